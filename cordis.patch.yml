@@ -1,0 +1,8 @@
+# No row carries a config: a user's override replaces it whole, so the defaults live in each row's schema.
+- insert:
+    - id: loopx-goalbar
+      name: dsh-loopx-plugin
+    - id: loopx-init-command
+      name: dsh-loopx-plugin/init-command
+    - id: loopx-driver
+      name: dsh-loopx-plugin/driver
