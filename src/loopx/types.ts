@@ -1,0 +1,41 @@
+import type { Runtime } from '../runtime/types.ts'
+
+/** Where a question is asked: a conversation's folder. */
+export interface Project {
+  runtime: Runtime
+  cwd: string
+  signal?: AbortSignal | undefined
+}
+
+/** The goal and the agent that a conversation is bound to. */
+export interface Pair {
+  goalId: string
+  agentId: string
+}
+
+export type Binding = ({ status: 'bound' } & Pair) | { status: 'missing' } | { status: 'ambiguous' }
+
+/** When to ask again while LoopX says wait. */
+export interface WaitPlan {
+  /** Never empty, already capped; the last one repeats. */
+  delaysMs: number[]
+  /** How many unchanged answers end the schedule; null for no end. */
+  limit: number | null
+  /** The count of waits restarts when this changes. */
+  resetToken: string
+}
+
+export type Admission =
+  | {
+      run: true
+      /** A user gate is open, so the model may be able to do nothing but ask the person. */
+      gate: boolean
+      /** LoopX waits for the model to choose a todo under this turn id. */
+      reuseTurn: boolean
+    }
+  | { run: false; why: 'quota' | 'schedule' | 'paused' | 'done' | 'gate' | 'attention'; plan?: WaitPlan }
+
+export interface TodoCounts {
+  done: number
+  total: number
+}
