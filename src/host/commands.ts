@@ -1,0 +1,33 @@
+import { asFailure } from '../shared/failure.ts'
+import { withServices } from './row.ts'
+import type { Agent, Context } from './types.ts'
+
+export interface Command {
+  name: string
+  description: string
+  /** Without a hint the browser sends `/name extra` to the model as chat. */
+  hint: string
+  /** Resolves with the text to show. A thrown Failure becomes the error line. */
+  run(call: { agent: Agent; input: string; signal: AbortSignal }): Promise<string>
+}
+
+interface Invocation {
+  agent: Agent
+  rawInput: string
+  signal: AbortSignal
+}
+
+export function registerCommand(ctx: Context, { name, description, hint, run }: Command): void {
+  async function handler({ agent, rawInput, signal }: Invocation): Promise<{ kind: string; text: string }> {
+    try {
+      return { kind: 'success', text: await run({ agent, input: rawInput.trim(), signal }) }
+    } catch (error) {
+      // DSH would put a thrown message in the browser and the log as it is.
+      return { kind: 'error', text: signal.aborted ? 'Cancelled.' : asFailure(error).line }
+    }
+  }
+  withServices(ctx, ['commands'], (scope) => {
+    const commands = scope.get('commands') as { register(definition: unknown): () => void }
+    scope.effect(() => commands.register({ name, description, input: { hint }, handler }))
+  })
+}

@@ -1,0 +1,50 @@
+import type { z } from 'zod'
+import { asFailure, Failure } from '../shared/failure.ts'
+import type { Context } from './types.ts'
+
+/** One line on DSH's terminal. `ctx.logger` prints nothing there. */
+export function say(text: string): void {
+  console.error(`[loopx] ${text}`)
+}
+
+/** `action` with its faults printed instead of thrown: a throw or an unhandled rejection would end DSH. */
+export function guarded<A extends unknown[]>(what: string, action: (...args: A) => unknown): (...args: A) => void {
+  const report = (error: unknown): void => say(`${what}: ${asFailure(error).line}`)
+  return (...args) => {
+    try {
+      const result = action(...args)
+      if (result instanceof Promise) result.catch(report)
+    } catch (error) {
+      report(error)
+    }
+  }
+}
+
+/** Runs `use` once all of `services` exist, which in some profiles is never. A row's own `inject` would fail the boot. */
+export function withServices(ctx: Context, services: readonly string[], use: (ctx: Context) => unknown): void {
+  ctx.inject(services, guarded(`Setting up ${services.join(', ')}`, use))
+}
+
+/** A row's `apply`. A bad setting or a fault in `setup` switches off this row alone. */
+export function defineRow<S extends z.ZodType>(
+  id: string,
+  schema: S,
+  setup: (ctx: Context, settings: z.output<S>) => unknown,
+): (ctx: Context, config?: unknown) => Promise<void> {
+  // An arrow function: Cordis calls anything that has a prototype with `new`.
+  return async (ctx, config) => {
+    try {
+      const parsed = schema.safeParse(config ?? {})
+      if (!parsed.success) throw badSettings(id, parsed.error)
+      await setup(ctx, parsed.data)
+    } catch (error) {
+      say(`${id} is off. ${asFailure(error).line}`)
+    }
+  }
+}
+
+function badSettings(id: string, error: z.ZodError): Failure {
+  // zod's messages name what was expected and never quote the value, which may be a secret.
+  const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'config'} (${message})`).join(', ')
+  return new Failure('bad_setting', `Bad setting: ${faults}.`, `Correct row ${id} in the profile's cordis.patch.yml.`)
+}
