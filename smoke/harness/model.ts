@@ -1,0 +1,102 @@
+// A loopback stand-in for the DeepSeek API, driven by a script. It speaks both of DSH's wire protocols.
+import { once } from 'node:events'
+import { createServer, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+import { chatCompletions, messages, type Protocol } from './protocols.ts'
+
+export interface ModelMessage {
+  role: 'user' | 'assistant' | 'tool'
+  text: string
+  toolCalls?: { name: string; args: Record<string, unknown> }[]
+}
+
+/** One request, the same whichever protocol carried it. `raw` is the body as DSH sent it. */
+export interface ModelRequest {
+  system: string
+  messages: ModelMessage[]
+  tools: string[]
+  raw: unknown
+}
+
+export type Reply =
+  /** An answer. `finish: 'length'` ends the turn at the output limit. */
+  | { text: string; finish?: string }
+  /** One tool call. String arguments are sent as they are. */
+  | { tool: { name: string; args: unknown } }
+  /** An HTTP failure. */
+  | { status: number; body?: unknown; headers?: Record<string, string> }
+  /** Starts streaming and never finishes. */
+  | { hang: true }
+  /** Drops the socket in mid-stream; 'eof' closes it cleanly, without the closing event. */
+  | { cut: true | 'eof' }
+
+export type Script = (request: ModelRequest) => Reply | Promise<Reply>
+
+export interface Model {
+  url: string
+  /** Every request so far, except those for a conversation's title, which never reach the script. */
+  requests: ModelRequest[]
+  /** Assign to it to change how later requests are answered. */
+  script: Script
+  close(): Promise<void>
+}
+
+export async function startModel(script: Script = () => ({ text: 'ok' })): Promise<Model> {
+  let calls = 0
+  const server = createServer(async (req, res) => {
+    const protocol = [chatCompletions, messages].find(({ path }) => req.url?.split('?')[0]?.endsWith(path))
+    if (req.method !== 'POST' || !protocol) return fail(res, { status: 404 })
+    try {
+      const request = protocol.read(await json(req))
+      if (asksForTitle(request)) return send(res, protocol, { text: 'Scripted conversation' }, '')
+      model.requests.push(request)
+      send(res, protocol, await model.script(request), `call_${port}_${++calls}`)
+    } catch (error) {
+      // DSH does not retry a 400, so a broken script fails the turn at once and names itself.
+      fail(res, { status: 400, body: { error: { message: `scripted model: ${error}` } } })
+    }
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const { port } = server.address() as AddressInfo
+
+  const model: Model = {
+    url: `http://127.0.0.1:${port}`,
+    requests: [],
+    script,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve())
+        server.closeAllConnections()
+      }),
+  }
+  return model
+}
+
+function asksForTitle({ tools, system }: ModelRequest): boolean {
+  return tools.length === 0 && /concise title/i.test(system)
+}
+
+function fail(res: ServerResponse, { status, body, headers }: Extract<Reply, { status: number }>): void {
+  const sent = body ?? { error: { message: `scripted HTTP ${status}` } }
+  res.writeHead(status, { 'content-type': 'application/json', ...headers })
+  res.end(typeof sent === 'string' ? sent : JSON.stringify(sent))
+}
+
+function send(res: ServerResponse, protocol: Protocol, reply: Reply, callId: string): void {
+  const stream = () => res.writeHead(200, { 'content-type': 'text/event-stream' })
+  if ('status' in reply) {
+    fail(res, reply)
+  } else if ('tool' in reply) {
+    const { name, args = {} } = reply.tool
+    stream().end(protocol.toolCall(callId, name, typeof args === 'string' ? args : JSON.stringify(args)))
+  } else if ('text' in reply) {
+    stream().end(protocol.answer(reply.text, reply.finish ?? 'stop'))
+  } else if ('hang' in reply) {
+    stream().write(protocol.unfinished('partial'))
+  } else if ('cut' in reply) {
+    stream().write(protocol.unfinished('partial'), () => (reply.cut === 'eof' ? res.end() : res.destroy()))
+  } else {
+    throw new TypeError(`unknown reply ${JSON.stringify(reply)}`)
+  }
+}

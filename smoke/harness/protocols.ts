@@ -1,0 +1,128 @@
+// The two wire protocols: OpenAI-style chat completions (DSH 0.1.0) and Anthropic-style messages (0.1.7 on).
+import type { ModelMessage, ModelRequest } from './model.ts'
+
+/** `answer`, `toolCall` and `unfinished` return the text of an event stream. */
+export interface Protocol {
+  path: string
+  read(body: unknown): ModelRequest
+  answer(text: string, finish: string): string
+  toolCall(id: string, name: string, args: string): string
+  unfinished(text: string): string
+}
+
+type Content = string | Block[] | null | undefined
+
+interface Block {
+  type: string
+  text?: string
+  name?: string
+  input?: Record<string, unknown>
+  content?: Content
+}
+
+interface ChatBody {
+  messages: { role: string; content: Content; tool_calls?: { function: { name: string; arguments: string } }[] }[]
+  tools?: { function: { name: string } }[]
+}
+
+interface MessagesBody {
+  system?: Content
+  messages: { role: string; content: Content }[]
+  tools?: { name: string }[]
+}
+
+const isSystem = ({ role }: { role: string }) => role === 'system' || role === 'developer'
+const blocksOf = (content: Content): Block[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? [])
+const textOf = (content: Content): string =>
+  blocksOf(content)
+    .flatMap((block) => (block.type === 'text' ? [block.text] : []))
+    .join('\n')
+
+function parseArgs(text: string): Record<string, unknown> {
+  try {
+    return JSON.parse(text)
+  } catch {
+    // A script may send broken arguments on purpose, and DSH echoes them back.
+    return {}
+  }
+}
+
+const chunk = (delta: object, finish: string | null = null) => {
+  const usage = finish ? { prompt_tokens: 10, completion_tokens: 5 } : undefined
+  return `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: finish }], usage })}\n\n`
+}
+const lastChunk = (finish: string) => `${chunk({}, finish)}data: [DONE]\n\n`
+
+export const chatCompletions: Protocol = {
+  path: '/chat/completions',
+  read(raw) {
+    const body = raw as ChatBody
+    const history = body.messages.filter((message) => !isSystem(message))
+    return {
+      system: textOf(body.messages.filter(isSystem).flatMap(({ content }) => blocksOf(content))),
+      messages: history.map(({ role, content, tool_calls }) => ({
+        role: role as ModelMessage['role'],
+        text: textOf(content),
+        ...(tool_calls?.length && {
+          toolCalls: tool_calls.map((call) => ({ name: call.function.name, args: parseArgs(call.function.arguments) })),
+        }),
+      })),
+      tools: (body.tools ?? []).map((tool) => tool.function.name),
+      raw,
+    }
+  },
+  answer: (text, finish) => chunk({ content: text }) + lastChunk(finish),
+  toolCall: (id, name, args) =>
+    chunk({ tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: args } }] }) +
+    lastChunk('tool_calls'),
+  unfinished: (text) => chunk({ content: text }),
+}
+
+const event = (type: string, data: object = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`
+const opening = (block: object, delta: object) =>
+  event('message_start', {
+    message: { id: 'scripted', type: 'message', role: 'assistant', content: [], usage: { input_tokens: 10 } },
+  }) +
+  event('content_block_start', { index: 0, content_block: block }) +
+  event('content_block_delta', { index: 0, delta })
+const openingText = (text: string) => opening({ type: 'text', text: '' }, { type: 'text_delta', text })
+const closing = (reason: string) =>
+  event('content_block_stop', { index: 0 }) +
+  event('message_delta', { delta: { stop_reason: reason }, usage: { output_tokens: 5 } }) +
+  event('message_stop')
+const STOP_REASONS: Record<string, string> = { stop: 'end_turn', length: 'max_tokens' }
+
+/** This protocol packs neighbouring user messages and tool results into one message; scripts see them apart. */
+function unpack({ role, content }: MessagesBody['messages'][number]): ModelMessage[] {
+  const blocks = blocksOf(content)
+  if (role === 'assistant') {
+    const calls = blocks.filter(({ type }) => type === 'tool_use')
+    const toolCalls = calls.map(({ name = '', input = {} }) => ({ name, args: input }))
+    return [{ role, text: textOf(blocks), ...(toolCalls.length > 0 && { toolCalls }) }]
+  }
+  return blocks.flatMap((block): ModelMessage[] => {
+    if (block.type === 'tool_result') return [{ role: 'tool', text: textOf(block.content) }]
+    return block.type === 'text' ? [{ role: 'user', text: block.text ?? '' }] : []
+  })
+}
+
+export const messages: Protocol = {
+  path: '/messages',
+  read(raw) {
+    const body = raw as MessagesBody
+    // A prompt that changes in mid-conversation arrives as a further system message inside the history.
+    const prompts = [body.system, ...body.messages.filter(isSystem).map(({ content }) => content)]
+    return {
+      system: textOf(prompts.flatMap(blocksOf)),
+      messages: body.messages.filter((message) => !isSystem(message)).flatMap(unpack),
+      tools: (body.tools ?? []).map(({ name }) => name),
+      raw,
+    }
+  },
+  answer: (text, finish) => openingText(text) + closing(STOP_REASONS[finish] ?? finish),
+  toolCall: (id, name, args) =>
+    opening({ type: 'tool_use', id, name, input: {} }, { type: 'input_json_delta', partial_json: args }) +
+    closing('tool_use'),
+  unfinished: openingText,
+}
