@@ -1,0 +1,15 @@
+// Everything that differs between the LoopX releases that we accept. docs/loopx.md explains each entry.
+
+/** `heartbeat-prompt` names its reply in one of these ways, the older first. */
+export const HEARTBEAT_SCHEMAS = ['loopx_heartbeat_prompt_v0', 'heartbeat_agent_input_v1'] as const
+
+/** Newer releases need an actor to stop or resume a goal; older ones reject the option. Tried in this order. */
+export const LIFECYCLE_ACTOR_ARGS = [['--actor-kind', 'owner'], []] as const
+
+/** Releases that know this variable would otherwise answer `should-run` with a pointer to the decision. */
+export const QUIET_ENV = { LOOPX_CONTEXT_DELIVERY: 'off' }
+
+/** The registry is the payload itself, or `[header, payload]`. */
+export function registryPayload(json: unknown): unknown {
+  return Array.isArray(json) ? json[1] : json
+}

@@ -1,0 +1,77 @@
+import { realpath, stat } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { Failure } from '../shared/failure.ts'
+import { readSmallFile } from './untrusted-file.ts'
+
+const MAX_GIT_FILE_BYTES = 256 * 1024
+const REMOTE_PROTOCOLS = new Set(['git:', 'http:', 'https:', 'ssh:'])
+
+interface Repository {
+  root: string
+  /** A linked worktree, as opposed to the main checkout. */
+  linked: boolean
+  config: string
+}
+
+/**
+ * Why LoopX would refuse to record work done in this folder. It admits turns there all the same, so this is an
+ * explanation, not a gate. Git's files are read directly; when they leave a doubt, there is no complaint.
+ */
+export async function folderProblem(cwd: string): Promise<Failure | undefined> {
+  const folder = await realpath(cwd).catch(() => undefined)
+  if (!folder) {
+    return new Failure('folder_missing', "This conversation's folder is gone.", 'Restore it, or open another folder.')
+  }
+  const repository = await findRepository(folder)
+  // An included file may define the origin.
+  if (!repository || /^[ \t]*\[include/im.test(repository.config)) return undefined
+  const origin = originOf(repository.config)
+  if (origin === undefined) return repository.root === folder && !repository.linked ? undefined : noOrigin()
+  return isPlainRemote(origin) ? undefined : badOrigin()
+}
+
+function noOrigin(): Failure {
+  const message = 'LoopX cannot record work here: the git repository has no "origin" remote.'
+  return new Failure('git_origin_missing', message, 'Run `git remote add origin <URL>`; nothing is pushed to it.')
+}
+
+function badOrigin(): Failure {
+  const message = 'LoopX cannot record work here: the git "origin" is a local path, or a URL with a password or query.'
+  return new Failure('git_origin_unusable', message, 'Run `git remote set-url origin <plain https or ssh URL>`.')
+}
+
+async function findRepository(root: string): Promise<Repository | undefined> {
+  const dotGit = join(root, '.git')
+  const stats = await stat(dotGit).catch(() => undefined)
+  if (!stats) return dirname(root) === root ? undefined : findRepository(dirname(root))
+  const gitDir = stats.isDirectory() ? dotGit : await pointerIn(dotGit)
+  if (!gitDir) return undefined
+  const commonDir = await pointerIn(join(gitDir, 'commondir'))
+  const config = await readSmallFile(join(commonDir ?? gitDir, 'config'), MAX_GIT_FILE_BYTES)
+  return config && { root, linked: commonDir !== undefined, config: config.toString().trim() }
+}
+
+/** The folder that one of git's one-line files names. A network path is never followed. */
+async function pointerIn(file: string): Promise<string | undefined> {
+  const text = (await readSmallFile(file, MAX_GIT_FILE_BYTES))?.toString()
+  const path = text?.trim().replace(/^gitdir: */, '')
+  return path && !/^[\\/]{2}/.test(path) ? resolve(dirname(file), path) : undefined
+}
+
+function originOf(config: string): string | undefined {
+  let inOrigin = false
+  let url: string | undefined
+  for (const line of config.split('\n').map((each) => each.trim())) {
+    const header = /^\[([^\]]*)\]/.exec(line)
+    if (header) inOrigin = /^remote(\s+"origin"|\.origin)$/.test(header[1]?.replace(/^remote/i, 'remote') ?? '')
+    const value = /^url\s*=\s*(?:"([^"]*)"|([^#;]*))/i.exec(line.slice(header?.[0].length ?? 0).trim())
+    if (inOrigin && value) url = (value[1] ?? value[2] ?? '').trim()
+  }
+  return url
+}
+
+function isPlainRemote(origin: string): boolean {
+  if (!origin.includes('://')) return /^[^:/]+:./.test(origin)
+  const url = URL.parse(origin)
+  return !!url && REMOTE_PROTOCOLS.has(url.protocol) && !!url.hostname && !url.password && !url.search && !url.hash
+}
