@@ -26,11 +26,12 @@ export async function readTodos(project: Project, pair: Pair): Promise<TodoCount
       // One todo is listed; the counts must still cover them all.
       todo_list_projection: z.object({ counts_cover_full_match: z.literal(true) }),
       agent_todos: z
-        .object({ done_count: count, total_count: count })
-        .refine((counts) => counts.done_count <= counts.total_count),
+        .object({ done_count: count, deferred_count: count.default(0), total_count: count })
+        .refine((counts) => counts.deferred_count <= counts.done_count && counts.done_count <= counts.total_count),
     }),
   })
-  return { done: todos.done_count, total: todos.total_count }
+  // LoopX counts a deferred todo as done, though it is still to come.
+  return { done: todos.done_count - todos.deferred_count, total: todos.total_count }
 }
 
 /** False while the goal is stopped. LoopX has no plain read for this, so it previews a stop. */

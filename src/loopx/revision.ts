@@ -37,8 +37,8 @@ async function contentOf(cwd: string, path: string): Promise<Buffer | string> {
 
 /** Empty counts as missing: SQLite creates and removes an empty log on mere reads. */
 async function stampOf(path: string | undefined): Promise<string> {
-  const stats = path && (await lstat(path, { bigint: true }).catch(() => undefined))
-  return stats && stats.isFile() && stats.size > 0n ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : ''
+  const stats = path ? await lstat(path, { bigint: true }).catch(() => undefined) : undefined
+  return stats?.isFile() && stats.size > 0n ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : ''
 }
 
 function stateFileOf(registry: Buffer | string, goalId: string): string | undefined {

@@ -1,0 +1,32 @@
+// Takes a goal of three todos to its end on one LoopX release, through the plugin's own questions.
+// Usage: node scripts/check-loopx-release.ts <version>
+import assert from 'node:assert/strict'
+import { workLog } from '../smoke/harness/project.ts'
+import { askAdmission } from '../src/loopx/admission.ts'
+import { resolveBinding } from '../src/loopx/binding.ts'
+import { readActive, readTodos, setActive } from '../src/loopx/goal.ts'
+import { heartbeatText } from '../src/loopx/heartbeat.ts'
+import { THREAD, withRelease } from '../test/loopx/real-loopx.ts'
+
+const version = process.argv[2]
+assert(version, 'Usage: node scripts/check-loopx-release.ts <version>')
+
+await withRelease(version, { todos: 3 }, async ({ say, ...project }) => {
+  console.log(await say('/loopx Take three steps'))
+  const pair = await resolveBinding(project, THREAD)
+  assert(pair.status === 'bound')
+
+  await setActive(project, pair.goalId, false)
+  assert.equal(await readActive(project, pair.goalId), false)
+  assert.deepEqual(await askAdmission(project, pair, 'turn-0'), { run: false, why: 'paused' })
+  await setActive(project, pair.goalId, true)
+
+  for (const turn of ['turn-1', 'turn-2', 'turn-3']) {
+    assert.equal((await askAdmission(project, pair, turn)).run, true)
+    console.log(await say(await heartbeatText(project, pair, turn)))
+  }
+  assert.deepEqual(await workLog(project.cwd), ['Step 1', 'Step 2', 'Step 3'])
+  assert.deepEqual(await readTodos(project, pair), { done: 3, total: 3 })
+  assert.deepEqual(await askAdmission(project, pair, 'turn-4'), { run: false, why: 'done' })
+})
+console.log(`LoopX ${version} passes.`)

@@ -1,0 +1,169 @@
+// A scripted model that works a real LoopX goal by typing bare `loopx` commands in DSH's bash tool.
+// It keeps no state: each reply is a function of the request, so it survives restarts and serves many conversations.
+import type { ModelMessage, Reply, Script } from './model.ts'
+
+export interface WorkerOptions {
+  /** The todos' texts, or how many: "Step 1", "Step 2", ... */
+  todos: string[] | number
+  /** By default each conversation gets a goal of its own, named after its id. */
+  goalId?: string
+  /** Gets one line for each todo: its text. Default: work.log. */
+  log?: string
+  /** Shell text to run as part of each todo, before it is logged and settled, such as `sleep 2`. */
+  work?: string
+}
+
+export const AGENT_ID = 'worker'
+export const GOAL_READY = 'The goal is set up.'
+export const SETUP_FAILED = 'I could not set the goal up.'
+export const TODO_DONE = 'Finished:'
+export const SMALL_TALK = 'Noted.'
+
+const HOST = '--host-surface deepseek-harness-native --thread-id "$DSH_SESSION_ID"'
+const SUCCESS = 'all-steps-passed'
+const TURN = /\bLOOPX_TURN=([\w.:-]+)/
+/** User-role messages that DSH itself adds to a step. */
+const HOST_CONTEXT = /^\s*(<system-reminder>|<skill_content|Current runtime context|Time sampled)/
+
+// Patterns for `grep -oE`, each giving one todo a line.
+const FLAT_FIELDS = String.raw`([^{}"]|"([^"\\]|\\.)*")*`
+const SUGGESTED = `"todo_id":"[^"]*","selection_role"${FLAT_FIELDS}`
+const LISTED = `"todo_id":"[^"]*","role":"agent","status":"open"${FLAT_FIELDS}`
+const MAX_SUGGESTIONS = 3
+
+// `lx` prints a reply on one line, or the start of a refusal, and then ends the script. The subshell keeps
+// that exit from closing a persistent shell.
+const PRELUDE = String.raw`lx() { out=$(loopx --format json "$@" 2>&1) || { printf 'refused: %s\n' "$out" | head -c 1500 >&2; exit 1; }; printf %s "$out" | tr -d '\n' | sed -E 's/([{,]) +"/\1"/g; s/": /":/g'; }`
+
+export function goalWorker(options: WorkerOptions): Script {
+  return ({ messages }) => {
+    const at = messages.findLastIndex(({ role, text }) => role === 'user' && !HOST_CONTEXT.test(text))
+    const prompt = messages[at]?.text ?? ''
+    const results = messages.slice(at + 1).flatMap(({ role, text }) => (role === 'tool' ? [text] : []))
+    if (TURN.test(prompt)) return workOneTodo(prompt, results, options)
+    const task = pendingTask(messages)
+    return task === undefined ? { text: SMALL_TALK } : setUp(task, results, options)
+  }
+}
+
+/** The last `/loopx <task>` whose set-up never reached its end. */
+function pendingTask(messages: ModelMessage[]): string | undefined {
+  const at = messages.findLastIndex(({ role, text }) => role === 'user' && /^\/loopx\s+\S/.test(text))
+  const ended = messages
+    .slice(at)
+    .some(({ text }) => text.startsWith(GOAL_READY) || text.startsWith(SETUP_FAILED) || TURN.test(text))
+  return ended ? undefined : messages[at]?.text.replace(/^\/loopx\s+/, '')
+}
+
+/** Every step may be repeated after a cut turn. The binding comes last, so the goal appears with all its todos. */
+function setUp(task: string, [guide, built]: string[], { todos, goalId }: WorkerOptions): Reply {
+  const goal = `--goal-id ${goalId ? quote(goalId) : '"goal-$(printf %s "$DSH_SESSION_ID" | tail -c 8)"'}`
+  if (guide === undefined) {
+    return bash('Ask LoopX how to start the goal', [
+      `lx start-goal --guided --project . ${goal} --goal-text=${quote(task)} ${HOST} | grep -oE -e '--adapter-kind [^"]*' | head -n 1 | grep .`,
+    ])
+  }
+  const failed = [guide, built].find((result) => result !== undefined && !result.includes(SUCCESS))
+  if (failed !== undefined) return { text: `${SETUP_FAILED}\n${failed}` }
+  if (built !== undefined) return { text: GOAL_READY }
+
+  // The options that follow the objective differ between releases, so they are taken from LoopX's reply.
+  const connect = guide.match(/--[a-z-]+(?: [a-z][\w-]*)?/g)?.join(' ')
+  const add = `todo add ${goal} --project . --role agent --claimed-by ${AGENT_ID} --task-class advancement_task`
+  return bash('Set the goal up', [
+    `lx bootstrap --project . ${goal} --objective=${quote(task)} ${connect} >/dev/null`,
+    `lx register-agent ${goal} --agent-id ${AGENT_ID} --execute >/dev/null`,
+    ...textsOf(todos).map((text) => `lx ${add} --action-kind implement --text ${quote(`[P0] ${text}`)} >/dev/null`),
+    `lx bind-agent-thread ${goal} --agent-id ${AGENT_ID} ${HOST} --execute >/dev/null`,
+  ])
+}
+
+function workOneTodo(heartbeat: string, results: string[], options: WorkerOptions): Reply {
+  const pair = /should-run (--goal-id \S+ --agent-id \S+)/.exec(heartbeat)?.[1]
+  const ownTurn = TURN.exec(heartbeat)?.[1]
+  if (!pair || !ownTurn) throw new Error('the heartbeat names no goal or turn')
+  const [first, ...later] = results
+  const plan = textsOf(options.todos)
+  if (first === undefined) {
+    const listOpen = `lx todo list ${pair} --role agent --status open | { grep -oE ${quote(LISTED)} || true; } | sort -u`
+    return guard(`${pair} --turn-instance-id ${ownTurn}`, plan.length > MAX_SUGGESTIONS ? [listOpen] : [])
+  }
+  const failed = results.find((result) => !result.includes(SUCCESS))
+  if (failed !== undefined) return { text: `LoopX refused a step, so I stop here.\n${failed}` }
+
+  // A turn that was cut must be settled under its own id before any other.
+  const cutTurn = field(first, 'prior_turn_instance_id')
+  const mustChoose = cutTurn !== undefined || first.includes('"selection_required":true')
+  const todoId =
+    field(first, 'binding_id') ?? field((mustChoose && earliest(plan, first)) || selected(first), 'todo_id')
+  if (!allows(first) || !todoId) return { text: 'LoopX has nothing for me to do now.' }
+  const identity = `${pair} --todo-id ${todoId} --turn-instance-id ${cutTurn ?? ownTurn}`
+  const [decision, settled] = mustChoose ? later : results
+  if (decision === undefined) return guard(identity)
+  if (!allows(decision)) return { text: 'LoopX has nothing for me to do now.' }
+
+  const todo = titleOf(selected(decision))
+  if (settled !== undefined) return { text: `${TODO_DONE} ${todo ?? todoId}` }
+  const log = quote(options.log ?? 'work.log')
+  // LoopX names no todo when the work is done and only its settlement is owed.
+  const work =
+    todo === undefined ? [] : [`grep -qsxF -e ${quote(todo)} ${log} || printf '%s\\n' ${quote(todo)} >> ${log}`]
+  const leased = decision.includes('"source_authority":"sqlite') || decision.includes('"handoff_mode":"hard_lease"')
+  const lease = `--task-lease-idempotency-key lease-${todoId}`
+  const claim = `lx todo claim ${pair} --todo-id ${todoId} --claimed-by ${AGENT_ID} ${lease}`
+  const progress = '--delivery-batch-scale single_surface --delivery-outcome outcome_progress'
+  return bash('Do the todo and settle the turn', [
+    ...(leased ? [`version=$(${claim} | grep -oE '"version":[0-9]+' | head -n 1 | cut -d: -f2 | grep .)`] : []),
+    ...(options.work ? [options.work] : []),
+    ...work,
+    `lx refresh-state ${identity} --classification validated_progress ${progress} --delivery-boundary in_flight_continuation >/dev/null`,
+    `lx quota spend-slot ${identity} --slots 1 --source heartbeat --execute >/dev/null`,
+    `lx todo complete ${identity} --evidence checked --no-follow-up${leased ? ` ${lease} --task-lease-expected-version "$version"` : ''} >/dev/null`,
+  ])
+}
+
+/** LoopX's decision is about 28 KB; only the fields that are acted on enter the conversation. */
+function guard(identity: string, more: string[] = []): Reply {
+  const scalars = 'should_run|selection_required|prior_turn_instance_id|binding_id|source_authority|handoff_mode'
+  const wanted = String.raw`"(${scalars})":[^,}]*|"selected_todo":\{${FLAT_FIELDS}|${SUGGESTED}`
+  return bash('Ask LoopX what to do', [
+    `lx quota should-run ${identity} --runtime-profile generic_cli | grep -oE ${quote(wanted)}`,
+    ...more,
+  ])
+}
+
+function textsOf(todos: WorkerOptions['todos']): string[] {
+  return typeof todos === 'number' ? Array.from({ length: todos }, (_, n) => `Step ${n + 1}`) : todos
+}
+
+function selected(decision: string): string {
+  return decision.split('\n').find((line) => line.startsWith('"selected_todo"')) ?? ''
+}
+
+/** LoopX ranks equal todos by their hashed ids and leaves the choice to the model, which keeps to its plan. */
+function earliest(plan: string[], decision: string): string | undefined {
+  const offered = decision.split('\n').filter((line) => line.startsWith('"todo_id"'))
+  return plan.map((text) => offered.find((line) => titleOf(line) === text)).find(Boolean)
+}
+
+function titleOf(todo: string): string | undefined {
+  return field(todo, 'text')?.replace(/^\[P\d\] /, '')
+}
+
+function allows(decision: string): boolean {
+  return /"should_run":(\w+)/.exec(decision)?.[1] === 'true'
+}
+
+function field(output: string, name: string): string | undefined {
+  const literal = new RegExp(String.raw`"${name}":("(?:[^"\\]|\\.)*")`).exec(output)?.[1]
+  return literal && JSON.parse(literal)
+}
+
+function bash(description: string, steps: string[]): Reply {
+  const command = ['(', PRELUDE, ...steps.map((step) => `{ ${step}; } || exit 1`), `echo ${SUCCESS}`, ')'].join('\n')
+  return { tool: { name: 'bash', args: { command, description, timeoutMs: 300_000 } } }
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", `'"'"'`)}'`
+}
