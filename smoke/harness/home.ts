@@ -1,0 +1,142 @@
+// A scratch user: an empty HOME with DSH's folders, a workspace, and the plugin added as a user adds it.
+import { constants, existsSync } from 'node:fs'
+import { copyFile, cp, mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { CACHE, cached } from '../../scripts/cache.mjs'
+import { systemPython, toolchain } from '../../scripts/toolchain.mjs'
+import { installedLoopx, packPlugin, runFolder, wheelhouse } from './artifacts.ts'
+import type { Host } from './hosts.ts'
+
+/** Environment variables; `undefined` removes one. */
+export type Env = Record<string, string | undefined>
+
+export interface HomeOptions {
+  /**
+   * 'existing' (the default) points LOOPX_BIN at a LoopX that is already installed, which saves pip's time.
+   * 'managed' leaves the plugin to install its own from the wheelhouse, as it does for a new user.
+   */
+  loopx?: 'existing' | 'managed'
+  /** The profiles that get the plugin. The default is ['web']; [] gives a bare DSH. */
+  profiles?: string[]
+  env?: Env
+  /** Use this folder, and keep it afterwards, instead of a scratch one. */
+  root?: string
+}
+
+export interface Home {
+  host: Host
+  /** HOME. */
+  root: string
+  dshHome: string
+  agentsHome: string
+  workspace: string
+  /** First on PATH, before /usr/bin and /bin. It holds links to node, pnpm and python3. */
+  bin: string
+  /** The plugin's `bin/loopx`, once it has started. */
+  launcher: string
+  /** The whole environment of every process started in this home. Changes reach the next one. */
+  env: Env
+  /** Run a program in the workspace to its end, as this user. A failure does not reject: read `exitCode`. */
+  run(file: string, args: string[], env?: Env): Promise<Finished>
+  /** The same for a `dsh` command. */
+  dsh(args: string[], env?: Env): Promise<Finished>
+  /** Replace a profile's own cordis.patch.yml. A running DSH applies it at once. */
+  writePatch(entries: object[], profile?: string): Promise<void>
+  /** What `remove` runs first, newest first. */
+  cleanups: (() => unknown)[]
+  /** End every DSH that was started here, and delete the folder. */
+  remove(): Promise<void>
+}
+
+export interface Finished {
+  exitCode: number | undefined
+  stdout: string
+  stderr: string
+}
+
+// The caller's own DSH, LoopX, Python and test runner must not show through. Registry and proxy settings do.
+const NOT_INHERITED =
+  /^(DSH_|DEEPSEEK_|XDG_|LOOPX_|CODEX_|CLAUDE_|PYTHON|PYENV|VIRTUAL_ENV|CONDA_|GIT_|VITEST|TEST$|NODE_(ENV|PATH|OPTIONS)$|npm_(?!config_registry))/
+
+async function emptyHome(host: Host, root: string, keep: boolean): Promise<Home> {
+  const at = (...parts: string[]) => join(root, ...parts)
+  const folders = { dshHome: at('.dsh'), agentsHome: at('.agents'), workspace: at('workspace'), bin: at('bin') }
+  for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true })
+  for (const [name, target] of Object.entries(await programs())) {
+    await rm(at('bin', name), { force: true })
+    await symlink(target, at('bin', name))
+  }
+  // `dsh plugin` runs pnpm, which needs the caller's registry settings.
+  const npmrc = join(homedir(), '.npmrc')
+  if (existsSync(npmrc)) await copyFile(npmrc, at('.npmrc'))
+
+  const dsh = await host.install()
+  const home: Home = {
+    host,
+    root,
+    ...folders,
+    launcher: at('.agents', 'runtime', 'dsh-loopx-plugin', 'bin', 'loopx'),
+    env: {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
+      HOME: root,
+      PATH: `${folders.bin}:/usr/bin:/bin`,
+      DSH_HOME: folders.dshHome,
+      DSH_AGENTS_HOME: folders.agentsHome,
+      DSH_TELEMETRY_DISABLED: '1',
+      DEEPSEEK_API_KEY: 'test',
+      DEEPSEEK_BASE_URL: 'invalid:no-model',
+      DEEPSEEK_SEARCH_BASE_URL: 'invalid:no-model',
+      LOOPX_USAGE_PING: '0',
+      // LoopX leaves a helper process behind for this long.
+      LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000',
+      npm_config_store_dir: join(CACHE, 'pnpm-store'),
+      npm_config_update_notifier: 'false',
+    },
+    async run(file, args, env) {
+      const options = { cwd: home.workspace, env: { ...home.env, ...env }, extendEnv: false, timeout: 300_000 }
+      const { exitCode, stdout, stderr } = await execa(file, args, { ...options, stdin: 'ignore', reject: false })
+      return { exitCode, stdout, stderr }
+    },
+    dsh: (args, env) => home.run(dsh, args, env),
+    writePatch: (entries, profile = 'web') =>
+      writeFile(at('.dsh', 'profiles', profile, 'cordis.patch.yml'), JSON.stringify(entries)),
+    cleanups: [],
+    async remove() {
+      for (const cleanup of home.cleanups.splice(0).reverse()) await cleanup()
+      if (!keep && !process.env.SMOKE_KEEP) await rm(root, { recursive: true, force: true, maxRetries: 10 })
+    },
+  }
+  return home
+}
+
+let found: Promise<Record<string, string>> | undefined
+function programs(): Promise<Record<string, string>> {
+  found ??= toolchain().then((tools: object) => ({ ...tools, python3: systemPython() }))
+  return found as Promise<Record<string, string>>
+}
+
+/** `dsh plugin add`, with this run's tarball unless `spec` names another plugin. */
+export async function addPlugin(home: Home, profile = 'web', spec?: string): Promise<void> {
+  const added = await home.dsh(['plugin', '--profile', profile, 'add', spec ?? (await packPlugin())])
+  if (added.exitCode !== 0) throw new Error(`dsh plugin add failed:\n${added.stdout}\n${added.stderr}`)
+}
+
+/** The real `add` runs once for each host and profile, in an empty home; further homes get a copy of its result. */
+async function copyProfile(home: Home, profile: string): Promise<void> {
+  const add = async (root: string) => addPlugin(await emptyHome(home.host, root, true), profile)
+  const template = await cached(`added-${home.host.name}-${profile}`, add, runFolder())
+  const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE }
+  await cp(join(template, '.dsh', 'profiles', profile), join(home.dshHome, 'profiles', profile), options)
+}
+
+export async function makeHome(host: Host, options: HomeOptions = {}): Promise<Home> {
+  const { loopx = 'existing', profiles = ['web'], env, root } = options
+  const home = await emptyHome(host, root ?? (await mkdtemp(join(runFolder(), 'home-'))), root !== undefined)
+  for (const profile of profiles) await (root ? addPlugin(home, profile) : copyProfile(home, profile))
+  home.env.LOOPX_WHEELHOUSE = await wheelhouse()
+  if (loopx === 'existing') home.env.LOOPX_BIN = await installedLoopx()
+  Object.assign(home.env, env)
+  return home
+}

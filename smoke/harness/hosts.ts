@@ -1,0 +1,61 @@
+// The DSH releases that scenarios run on, each downloaded once into the cache.
+import { createHash } from 'node:crypto'
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { cached, ROOT } from '../../scripts/cache.mjs'
+import { step, systemPython, toolchain } from '../../scripts/toolchain.mjs'
+
+export interface Host {
+  /** The release, for test titles. */
+  name: string
+  /** 'npm' is 0.1.0-rc.8. 'wheel' is the newer line, from `deepseek-harness-runtime-bin` on PyPI. */
+  kind: 'npm' | 'wheel'
+  /** Install it if need be, and resolve with the path of its `dsh` command. */
+  install(): Promise<string>
+}
+
+const WHEEL_VERSION = '0.2.1rc2'
+
+export const NPM_HOST: Host = {
+  name: '0.1.0-rc.8',
+  kind: 'npm',
+  async install() {
+    const manifest = join(ROOT, 'smoke', 'hosts', 'rc8')
+    const lock = createHash('sha256').update(readFileSync(join(manifest, 'pnpm-lock.yaml')))
+    const folder = await cached(`dsh-rc8-${lock.digest('hex').slice(0, 8)}`, async (cwd: string) => {
+      console.error(`Installing DSH ${NPM_HOST.name}`)
+      cpSync(manifest, cwd, { recursive: true })
+      step((await toolchain()).pnpm, ['install', '--frozen-lockfile'], { cwd })
+    })
+    return join(folder, 'node_modules', '.bin', 'dsh')
+  },
+}
+
+function wheelHost(version: string): Host {
+  return {
+    name: version,
+    kind: 'wheel',
+    async install() {
+      const folder = await cached(`dsh-${version}`, (target: string) => {
+        console.error(`Installing DSH ${version}`)
+        const wheel = `deepseek-harness-runtime-bin==${version}`
+        step(systemPython(), ['-m', 'pip', 'install', '--no-deps', '--target', target, wheel])
+      })
+      // The wheel's own `dsh` is a Python script that only executes this file, and some scenarios have no Python.
+      const runtime = join(folder, 'deepseek_harness_runtime', 'runtime')
+      const program = readdirSync(runtime).find((name) => /^deepseek-harness-.*-(x64|arm64)$/.test(name))
+      if (!program) throw new Error(`The ${version} wheel has no DSH executable in ${runtime}.`)
+      return join(runtime, program)
+    },
+  }
+}
+
+function hostNamed(name: string): Host {
+  if (['rc8', 'npm', NPM_HOST.name].includes(name)) return NPM_HOST
+  if (name === 'wheel') return wheelHost(WHEEL_VERSION)
+  if (/^\d+\.\d+\.\d+[a-z\d.]*$/.test(name)) return wheelHost(name)
+  throw new Error(`SMOKE_HOST takes rc8, wheel or a wheel version such as ${WHEEL_VERSION}, not "${name}".`)
+}
+
+/** Both hosts, oldest first, or those that SMOKE_HOST lists. */
+export const HOSTS: Host[] = (process.env.SMOKE_HOST || 'rc8,wheel').split(',').map((name) => hostNamed(name.trim()))

@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config'
+
+// The limits only end a hung test: a busy two-core machine is several times slower than a quiet one.
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: 'unit', include: ['test/**/*.test.{ts,tsx}'], testTimeout: 120_000, hookTimeout: 300_000 } },
+      {
+        test: {
+          name: 'smoke',
+          include: ['smoke/**/*.test.ts'],
+          globalSetup: 'smoke/harness/global-setup.ts',
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+})
