@@ -38,6 +38,8 @@ export interface SessionHeader {
   origin?: string
   parentSession?: string
   agentPreset?: string
+  /** Before DSH 0.1.5: how many events a fork copied from its parent. */
+  seedLength?: number
 }
 
 export interface Session {
@@ -46,6 +48,7 @@ export interface Session {
   /** Before DSH 0.1.5. */
   events?: readonly SessionEvent[]
   snapshotEvents?(): readonly SessionEvent[]
+  ownEvents?(): readonly SessionEvent[]
 }
 
 export interface Agent {
@@ -58,6 +61,11 @@ export interface Agent {
     remove(id: string): boolean
   }
   followup(message: Message): void
+  /** Joins the next step and wakes the agent. */
+  steer(message: Message): void
+  /** Joins the next step without waking the agent. */
+  inject(message: Message): void
+  whenIdle(): Promise<void>
   /** Holds an idle agent. Throws at once when it is busy. */
   runMaintenance<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T>
 }

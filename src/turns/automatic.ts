@@ -1,0 +1,15 @@
+import { isOurs, pluginMessage } from '../host/messages.ts'
+import type { Message, Session } from '../host/types.ts'
+
+export type AutomaticKind = 'goal' | 'resume'
+
+// A message's source may hold no field of ours, so these labels are also how a log tells our turns apart. Keep them.
+const LABELS: Record<AutomaticKind, string> = { goal: 'LoopX turn', resume: 'Auto-resume' }
+
+export function automaticMessage(session: Session, kind: AutomaticKind, text: string): Message {
+  return pluginMessage(session, LABELS[kind], text)
+}
+
+export function isAutomatic({ source }: Message): boolean {
+  return isOurs(source) && (source.summary === LABELS.goal || source.summary === LABELS.resume)
+}

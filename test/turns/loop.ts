@@ -1,0 +1,108 @@
+// DSH's real agent loop, in this process, with a scripted model and our gate on top.
+import { randomUUID } from 'node:crypto'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setImmediate as tick } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+import { onTestFinished, vi } from 'vitest'
+import { NPM_HOST } from '../../smoke/harness/hosts.ts'
+import { textOf } from '../../src/host/messages.ts'
+import { useGate } from '../../src/turns/gate.ts'
+
+const require = createRequire(join(await NPM_HOST.install(), '../../.pnpm/node_modules/index.js'))
+const load = (name) => import(pathToFileURL(require.resolve(`@deepseek-ai/${name}`)).href)
+const { Context } = await load('cordis')
+const { LlmAdapter } = await load('dsh-llm')
+const services = await Promise.all(
+  ['llm', 'session', 'agent', 'system-prompt', 'tools', 'agent-loop'].map((name) => load(`dsh-${name}`)),
+)
+
+export const message = (text, source) => ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source })
+export const typed = (text) => message(text, { kind: 'user' })
+export const skillInvoked = () => message('skill', { kind: 'skill-invocation', name: 'loopx', form: 'instructions' })
+
+/** Lets everything that is ready run. Nothing in these tests waits on I/O or on a clock. */
+export async function settle() {
+  for (let round = 0; round < 12; round += 1) await tick()
+}
+
+/** `respond` may return a promise, to keep a turn running, or `{ failure }`. */
+export async function bootLoop({ respond = (_request) => undefined, seed, meta } = {}) {
+  const home = mkdtempSync(join(tmpdir(), 'loop-'))
+  vi.stubEnv('DSH_HOME', join(home, '.dsh'))
+  const ctx = new Context()
+  for (const service of services) await ctx.plugin(service.default, {})
+
+  class Scripted extends LlmAdapter {
+    async *stream(request) {
+      const stopped = new Promise((resolve) => request.signal.addEventListener('abort', () => resolve(undefined)))
+      const reply = await Promise.race([respond(request), stopped])
+      if (reply?.failure) return yield { type: 'finish', reason: { kind: 'error', failure: reply.failure } }
+      yield { type: 'block-start', index: 0, blockType: 'text' }
+      yield { type: 'block-end', index: 0, block: { type: 'text', text: 'ok' } }
+      yield { type: 'finish', reason: { kind: reply?.finish ?? 'stop' } }
+    }
+  }
+  ctx.llm.registerAdapter(['scripted'], new Scripted())
+
+  let gate = null
+  const row = await ctx.plugin((scope) => {
+    gate = useGate(scope)
+  })
+  const agentOptions = { provider: 'scripted', model: 'scripted' }
+  const { agent } = await ctx.agents.create({
+    sessionId: 'session-1',
+    meta: { cwd: home, ...meta },
+    seed,
+    agentOptions,
+  })
+  const close = async () => {
+    await ctx.fiber.dispose()
+    rmSync(home, { recursive: true, force: true })
+  }
+  onTestFinished(close)
+  await settle()
+
+  return {
+    ctx,
+    row,
+    gate,
+    agent,
+    home,
+    close,
+    conversation: gate.get(agent.id),
+    /** The messages that entered the conversation, in order. */
+    heard: () => agent.session.events.filter(({ type }) => type === 'user/message').map(({ data }) => textOf(data)),
+    async activate() {
+      agent.followup(skillInvoked())
+      await settle()
+    },
+    async type(text) {
+      agent.followup(typed(text))
+      await settle()
+    },
+    stop: () => agent.cancel({ kind: 'user' }, { keepInbox: true }),
+  }
+}
+
+/** A Driver whose every question waits until the test answers it. */
+export function manualDriver() {
+  const questions = []
+  return {
+    questions,
+    propose() {
+      questions.push(Promise.withResolvers())
+      return questions.at(-1).promise
+    },
+    async allow(text, confirm = async () => true) {
+      questions.at(-1).resolve({ text, turnId: text, confirm })
+      await settle()
+    },
+    async hold(hold) {
+      questions.at(-1).resolve(hold)
+      await settle()
+    },
+  }
+}
