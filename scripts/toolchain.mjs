@@ -21,6 +21,13 @@ function isExecutable(file) {
   }
 }
 
+/** The browser for page tests: CHROMIUM_BIN, or the first Chromium or Chrome that is installed. */
+export function findChromium() {
+  const mac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'
+  const onPath = () => findProgram('chromium', 'chromium-browser', 'google-chrome')
+  return process.env.CHROMIUM_BIN || onPath() || [mac].find(isExecutable)
+}
+
 /** Run a set-up step, showing its output only if it fails. */
 export function step(command, args, options = {}) {
   const result = spawnSync(command, args, { cwd: ROOT, encoding: 'utf8', maxBuffer: 2 ** 28, ...options })

@@ -21,6 +21,8 @@ export interface BootOptions {
   patch?: object[]
   /** The default is any free port. */
   port?: number
+  /** Copy DSH's output to this process's stderr as it comes. */
+  echo?: boolean
 }
 
 export interface Exit {
@@ -81,13 +83,14 @@ export async function bootWeb(home: Home, options: BootOptions = {}): Promise<Ds
   const args = ['--profile', 'web', ...(await patchArgs(home, options)), '--port', `${options.port ?? 0}`, '--no-open']
   const program = await home.host.install()
   const started = performance.now()
-  const env = { ...home.env, ...envFor(options) }
+  const env = { ...home.env, ...home.host.webEnv, ...envFor(options) }
   const child = spawn(program, args, { cwd: home.workspace, env, stdio: ['ignore', 'pipe', 'pipe'] })
 
   let output = ''
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => {
       output += text
+      if (options.echo) process.stderr.write(text)
     })
   }
   const reap = () => void child.kill('SIGKILL')

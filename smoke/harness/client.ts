@@ -118,7 +118,6 @@ export async function connect(host: Host, url: string, workspace: string) {
     },
     /** Register `cwd` as a workspace, so that the sidebar lists it, and open a conversation in it. */
     async createSession(cwd = workspace, { agentPreset }: { agentPreset?: string } = {}): Promise<string> {
-      if (!old) return (await call('session.create', { cwd, agentPreset })).sessionId
       const { workspaceId } = (await call('workspace.create', { path: cwd })).workspace
       return (await call('session.create', { workspaceId, agentPreset })).sessionId
     },

@@ -10,11 +10,14 @@ export interface Host {
   name: string
   /** 'npm' is 0.1.0-rc.8. 'wheel' is the newer line, from `deepseek-harness-runtime-bin` on PyPI. */
   kind: 'npm' | 'wheel'
+  /** What its web profile needs in the environment. */
+  webEnv?: Record<string, string>
   /** Install it if need be, and resolve with the path of its `dsh` command. */
   install(): Promise<string>
 }
 
 const WHEEL_VERSION = '0.2.1rc2'
+const MEND_WHEEL = join(ROOT, 'smoke', 'hosts', 'mend-wheel.cjs')
 
 export const NPM_HOST: Host = {
   name: '0.1.0-rc.8',
@@ -35,6 +38,7 @@ function wheelHost(version: string): Host {
   return {
     name: version,
     kind: 'wheel',
+    webEnv: version === '0.2.1rc2' ? { NODE_OPTIONS: `--require ${JSON.stringify(MEND_WHEEL)}` } : {},
     async install() {
       const folder = await cached(`dsh-${version}`, (target: string) => {
         console.error(`Installing DSH ${version}`)

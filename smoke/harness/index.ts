@@ -18,6 +18,7 @@
 // SMOKE_HOST   rc8, wheel or a wheel version; commas between several. The default is rc8,wheel.
 // SMOKE_LOOPX  the LoopX release to use.
 // SMOKE_KEEP   set it to keep the scratch homes.
+export { findChromium } from '../../scripts/toolchain.mjs'
 export { installedLoopx, LOOPX_VERSION, packPlugin, runFolder, wheelhouse } from './artifacts.ts'
 export { type BootOptions, bootWeb, type Dsh, type Exit, runHeadless } from './boot.ts'
 export type { SessionEvent } from './client.ts'

@@ -1,0 +1,63 @@
+// Imports run one way: features -> loopx -> runtime; features -> turns -> host; client -> shared.
+// src/index.ts and src/cli/ compose features, so they may import them.
+const FEATURES = 'init|driver|resume|goalbar|status|memory|observer'
+const npm = (names) => `(^|/node_modules/)(${names})(/|$)`
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to })
+/** Within src/, `folder` may import only itself, shared/ and what `allowed` matches. */
+const layer = (folder, ...allowed) =>
+  rule(
+    `${folder}-imports`,
+    { path: `^src/${folder}/` },
+    { path: '^src/', pathNot: [`${folder}/`, 'shared/', ...allowed].map((path) => `^src/${path}`) },
+  )
+
+export default {
+  forbidden: [
+    rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    rule('every-import-resolves', {}, { couldNotResolve: true }),
+    rule('source-stays-in-src', { path: '^src/' }, { path: '^(test|smoke|scripts|bench)/' }),
+
+    layer('shared'),
+    layer('runtime'),
+    layer('host'),
+    layer('loopx', 'runtime/'),
+    layer('turns', 'host/'),
+    layer('client'),
+    // Beside the feed, every row needs the guard round its `apply` and the host's types.
+    layer('observer', 'host/(feed|row|types)\\.ts$', 'runtime/paths\\.ts$'),
+    rule(
+      'features-stay-apart',
+      { path: `^src/(${FEATURES})/` },
+      { path: `^src/((${FEATURES}|client|cli)/|index\\.ts$)`, pathNot: '^src/$1/' },
+    ),
+    rule('client-is-bundled-alone', { pathNot: '^src/client/' }, { path: '^src/client/' }),
+    rule('browser-code-has-no-node', { path: '^src/(client|shared)/' }, { dependencyTypes: ['core'] }),
+    rule(
+      'observer-cannot-act',
+      { path: '^src/observer/' },
+      { path: ['^src/(turns|loopx)/', '^src/host/send\\.ts$', npm('execa')], reachable: true },
+    ),
+
+    rule(
+      'only-runtime-starts-processes',
+      { path: '^src/', pathNot: '^src/runtime/' },
+      { path: ['^(node:)?(child_process|cluster)$', npm('execa')] },
+    ),
+    rule('only-turns-queues-messages', { pathNot: '^src/turns/' }, { path: '^src/host/send\\.ts$' }),
+    rule(
+      'only-host-names-dsh',
+      { path: '^src/', pathNot: '^src/(host/|client/index\\.tsx?$)' },
+      { path: npm('@deepseek-ai') },
+    ),
+    rule('dsh-is-for-types-only', { path: '^src/' }, { path: npm('@deepseek-ai'), dependencyTypesNot: ['type-only'] }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+}

@@ -1,0 +1,60 @@
+// Each import rule is shown a file that breaks it, so that a mistyped pattern cannot pass in silence.
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { execa } from 'execa'
+import { expect, test } from 'vitest'
+import { ROOT } from '../../scripts/cache.mjs'
+
+/** A file, what it imports, and the rule that must refuse it. */
+const CASES = [
+  ['shared/a.ts', '../host/feed.ts', 'shared-imports'],
+  ['shared/b.ts', 'node:fs', 'browser-code-has-no-node'],
+  ['runtime/a.ts', '../loopx/ask.ts', 'runtime-imports'],
+  ['host/a.ts', '../turns/gate.ts', 'host-imports'],
+  ['host/b.ts', '@deepseek-ai/dsh-agent', 'dsh-is-for-types-only'],
+  ['loopx/a.ts', '../host/feed.ts', 'loopx-imports'],
+  ['turns/a.ts', '../driver/index.ts', 'turns-imports'],
+  ['client/a.ts', '../goalbar/index.ts', 'client-imports'],
+  ['observer/a.ts', '../runtime/install.ts', 'observer-imports'],
+  ['observer/b.ts', '../host/row.ts', 'observer-cannot-act'],
+  ['resume/a.ts', '../driver/index.ts', 'features-stay-apart'],
+  ['status/a.ts', '../host/send.ts', 'only-turns-queues-messages'],
+  ['memory/a.ts', 'execa', 'only-runtime-starts-processes'],
+  ['cli/a.ts', 'node:child_process', 'only-runtime-starts-processes'],
+  ['init/a.ts', '@deepseek-ai/dsh-agent', 'only-host-names-dsh'],
+  ['cli/b.ts', '../client/a.ts', 'client-is-bundled-alone'],
+  ['host/row.ts', './send.ts', 'only-turns-queues-messages'],
+]
+const ALLOWED = [
+  ['index.ts', './goalbar/index.ts'],
+  ['cli/index.ts', '../driver/index.ts'],
+  ['driver/index.ts', '../turns/gate.ts'],
+  ['driver/wait.ts', './index.ts'],
+  ['goalbar/index.ts', '../loopx/ask.ts'],
+  ['loopx/ask.ts', '../runtime/install.ts'],
+  ['runtime/install.ts', 'execa'],
+  ['turns/gate.ts', '../host/send.ts'],
+  ['observer/index.ts', '../host/feed.ts'],
+  ['host/feed.ts', 'node:events'],
+  ['host/send.ts', 'node:crypto'],
+]
+
+test('the import rules refuse what runs the wrong way, and nothing else', async ({ onTestFinished }) => {
+  const cwd = mkdtempSync(join(tmpdir(), 'import-rules-'))
+  onTestFinished(() => rmSync(cwd, { recursive: true }))
+  symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'))
+  for (const [name, imported] of [...CASES, ...ALLOWED]) {
+    const file = join(cwd, 'src', name)
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, `import '${imported}'\n`)
+  }
+
+  const args = ['src', '--config', join(ROOT, '.dependency-cruiser.mjs'), '--output-type', 'json']
+  const { stdout } = await execa(join(ROOT, 'node_modules', '.bin', 'depcruise'), args, { cwd, reject: false })
+
+  const { violations } = JSON.parse(stdout).summary
+  const broken = (name) => violations.filter(({ from }) => from === `src/${name}`).map(({ rule }) => rule.name)
+  for (const [name, , rule] of CASES) expect(broken(name), name).toContain(rule)
+  for (const [name] of ALLOWED) expect(broken(name), name).toEqual([])
+})
