@@ -21,12 +21,15 @@ await withRelease(version, { todos: 3 }, async ({ say, ...project }) => {
   assert.deepEqual(await askAdmission(project, pair, 'turn-0'), { run: false, why: 'paused' })
   await setActive(project, pair.goalId, true)
 
-  for (const turn of ['turn-1', 'turn-2', 'turn-3']) {
-    assert.equal((await askAdmission(project, pair, turn)).run, true)
-    console.log(await say(await heartbeatText(project, pair, turn)))
+  // Releases before 1.0.5 add an onboarding todo of their own.
+  const { total } = await readTodos(project, pair)
+  for (let turn = 1; turn <= total; turn++) {
+    assert.equal((await askAdmission(project, pair, `turn-${turn}`)).run, true)
+    console.log(await say(await heartbeatText(project, pair, `turn-${turn}`)))
   }
-  assert.deepEqual(await workLog(project.cwd), ['Step 1', 'Step 2', 'Step 3'])
-  assert.deepEqual(await readTodos(project, pair), { done: 3, total: 3 })
-  assert.deepEqual(await askAdmission(project, pair, 'turn-4'), { run: false, why: 'done' })
+  const steps = (await workLog(project.cwd)).filter((line) => line.startsWith('Step'))
+  assert.deepEqual(steps, ['Step 1', 'Step 2', 'Step 3'])
+  assert.deepEqual(await readTodos(project, pair), { done: total, total })
+  assert.deepEqual(await askAdmission(project, pair, 'turn-last'), { run: false, why: 'done' })
 })
 console.log(`LoopX ${version} passes.`)

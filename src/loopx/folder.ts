@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { Failure } from '../shared/failure.ts'
+import { allowsNoOrigin } from './differences.ts'
 import { readSmallFile } from './untrusted-file.ts'
 
 const MAX_GIT_FILE_BYTES = 256 * 1024
@@ -17,7 +18,7 @@ interface Repository {
  * Why LoopX would refuse to record work done in this folder. It admits turns there all the same, so this is an
  * explanation, not a gate. Git's files are read directly; when they leave a doubt, there is no complaint.
  */
-export async function folderProblem(cwd: string): Promise<Failure | undefined> {
+export async function folderProblem(cwd: string, loopxVersion?: string): Promise<Failure | undefined> {
   const folder = await realpath(cwd).catch(() => undefined)
   if (!folder) {
     return new Failure('folder_missing', "This conversation's folder is gone.", 'Restore it, or open another folder.')
@@ -26,8 +27,8 @@ export async function folderProblem(cwd: string): Promise<Failure | undefined> {
   // An included file may define the origin.
   if (!repository || /^[ \t]*\[include/im.test(repository.config)) return undefined
   const origin = originOf(repository.config)
-  if (origin === undefined) return repository.root === folder && !repository.linked ? undefined : noOrigin()
-  return isPlainRemote(origin) ? undefined : badOrigin()
+  if (origin !== undefined) return isPlainRemote(origin) ? undefined : badOrigin()
+  return repository.root === folder && !repository.linked && allowsNoOrigin(loopxVersion) ? undefined : noOrigin()
 }
 
 function noOrigin(): Failure {
