@@ -1,5 +1,5 @@
 // Records what a real LoopX answers to the plugin's questions, into test/fixtures/loopx/<version>/.
-// Usage: node scripts/record-loopx.ts <version>
+// Usage: node scripts/record-loopx.ts <version> [--basics]    (--basics: each question once, for an old release)
 import assert from 'node:assert/strict'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -13,7 +13,7 @@ import type { Runtime } from '../src/runtime/types.ts'
 import { THREAD, withRelease } from '../test/loopx/real-loopx.ts'
 
 const version = process.argv[2]
-assert(version, 'Usage: node scripts/record-loopx.ts <version>')
+assert(version, 'Usage: node scripts/record-loopx.ts <version> [--basics]')
 const folder = join(import.meta.dirname, '..', 'test', 'fixtures', 'loopx', version)
 const pair = { goalId: 'demo', agentId: 'worker' }
 const HOST = ['--host-surface', 'deepseek-harness-native', '--thread-id', THREAD]
@@ -69,12 +69,17 @@ await withRelease(version, { todos: 4, goalId: pair.goalId }, async ({ say, term
   await record('binding-missing', (at) => resolveBinding(at, THREAD))
   await change(() => say('/loopx Take four steps'))
   await record('binding-bound', (at) => resolveBinding(at, THREAD))
-  await record('binding-invalid', (at) => resolveBinding(at, 'not a thread'))
   await record('active-yes', (at) => readActive(at, pair.goalId))
-  await record('refused-stop', (at) => setActive(at, 'other', false))
-  await record('admission-stranger', (at) => askAdmission(at, { ...pair, agentId: 'stranger' }, 'stranger'))
   await admission('eligible')
   await record('heartbeat', (at) => heartbeatText(at, pair, 'eligible'))
+  if (process.argv.includes('--basics')) {
+    await record('todos-open', (at) => readTodos(at, pair))
+    return record('set-stopped', (at) => setActive(at, pair.goalId, false))
+  }
+
+  await record('binding-invalid', (at) => resolveBinding(at, 'not a thread'))
+  await record('refused-stop', (at) => setActive(at, 'other', false))
+  await record('admission-stranger', (at) => askAdmission(at, { ...pair, agentId: 'stranger' }, 'stranger'))
   await change(() => work('eligible'))
   await admission('settled', 'eligible')
   await record('todos-one-done', (at) => readTodos(at, pair))
