@@ -1,1 +1,60 @@
-export function apply(): void {}
+import { z } from 'zod'
+import { registerCommand } from '../host/commands.ts'
+import { defineRow, say } from '../host/row.ts'
+import { setUp } from '../loopx/setup.ts'
+import { healthyReceipt } from '../runtime/health.ts'
+import { type Bootstrap, type BootstrapState, exposeLauncher } from '../runtime/index.ts'
+import { asFailure } from '../shared/failure.ts'
+import { describe, initCommand } from './command.ts'
+import { shareJob } from './shared-job.ts'
+
+export const name = 'loopx-init-command'
+
+const Settings = z.strictObject({
+  /** How long an install may hold back DSH's URL. */
+  bootWaitMs: z.int().min(0).max(3_600_000).default(10_000),
+  wheelhouse: z.string().nullish(),
+  indexUrl: z.string().trim().nullish(),
+  repairNotices: z.boolean().default(true),
+})
+
+export const apply = defineRow(name, Settings, async (ctx, settings) => {
+  const { env } = process
+  const unloaded = new AbortController()
+  ctx.effect(() => () => unloaded.abort())
+  exposeLauncher(env)
+
+  let state: BootstrapState = { phase: 'ready' }
+  const repair = shareJob(async (cancelled) => {
+    const signal = AbortSignal.any([cancelled, unloaded.signal])
+    const before = state
+    state = { phase: 'installing' }
+    try {
+      const sources = { wheelhouse: settings.wheelhouse ?? undefined, indexUrl: settings.indexUrl ?? undefined }
+      const result = await setUp({ env, signal, ...sources })
+      state = { phase: 'ready' }
+      return result
+    } catch (error) {
+      state = signal.aborted ? before : { phase: 'failed', failure: asFailure(error) }
+      throw error
+    }
+  })
+  registerCommand(ctx, initCommand(repair, settings.repairNotices))
+
+  if (!(await healthyReceipt(env, 'quick'))) {
+    const reported = repair(unloaded.signal).then(
+      (result) => say(describe(result)),
+      (error: unknown) => unloaded.signal.aborted || say(`LoopX is not ready. ${asFailure(error).line}`),
+    )
+    if (!(await settlesWithin(reported, settings.bootWaitMs))) {
+      say('Still installing LoopX in the background. /loopx will work once the next line says that it is ready.')
+    }
+  }
+  if (!unloaded.signal.aborted) ctx.provide('loopxBootstrap', { state: () => state } satisfies Bootstrap)
+})
+
+async function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  const late = Promise.withResolvers<boolean>()
+  const timer = setTimeout(late.resolve, ms, false)
+  return Promise.race([work.then(() => true), late.promise]).finally(() => clearTimeout(timer))
+}

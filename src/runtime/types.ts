@@ -1,6 +1,17 @@
+import type { Failure } from '../shared/failure.ts'
+
 export interface RunOptions {
   /** The project folder. LoopX reads `.loopx/` there; no code is ever imported from it. */
   cwd: string
+  signal?: AbortSignal | undefined
+  timeoutMs?: number
+  /** Added to the child's environment. */
+  env?: Record<string, string>
+}
+
+export interface PythonOptions {
+  /** Private text travels here, never in argv. */
+  input?: string
   signal?: AbortSignal | undefined
   timeoutMs?: number
   /** Added to the child's environment. */
@@ -16,8 +27,23 @@ export interface RunResult {
 
 /**
  * The one way to LoopX. It follows the receipt on disk, so a repair made by any row or process shows at the next call.
- * Rejects with a Failure: `runtime_missing`, `timed_out`, `spawn_failed` or `output_too_large`; or with the signal's reason.
+ * Rejects with a Failure: `runtime_missing`, `timed_out`, `spawn_failed`, `output_too_large` or
+ * `state_root_untrusted`; or with the signal's reason.
  */
 export interface Runtime {
   loopx(args: readonly string[], options: RunOptions): Promise<RunResult>
+  /**
+   * Runs a file of the package's python/ folder, in isolated mode: the script's own folder is not on `sys.path`.
+   * Needs an interpreter but no LoopX; rejects with `python_missing` when there is none.
+   */
+  python(script: string, args: readonly string[], options?: PythonOptions): Promise<RunResult>
+  /** From the receipt alone. */
+  versions(): Promise<{ python?: string; loopx?: string }>
+}
+
+export type BootstrapState = { phase: 'installing' | 'ready' } | { phase: 'failed'; failure: Failure }
+
+/** The `loopxBootstrap` service: how the latest install or repair in this process went. */
+export interface Bootstrap {
+  state(): BootstrapState
 }

@@ -1,0 +1,75 @@
+// The one routine behind start-up and /loopx-init.
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import type { Env } from '../runtime/environment.ts'
+import { parseJson } from '../runtime/files.ts'
+import { createRuntime } from '../runtime/index.ts'
+import { install } from '../runtime/install.ts'
+import { listFiles } from '../runtime/manifest.ts'
+import { agentsHome, runtimeDir, skillsDir } from '../runtime/paths.ts'
+import { Failure } from '../shared/failure.ts'
+import { type Ask, ensureSkills, offersSkills } from './skills.ts'
+
+const SKILLS_TIMEOUT_MS = 120_000
+
+export interface SetupOptions {
+  env: Env
+  wheelhouse?: string | undefined
+  indexUrl?: string | undefined
+  signal?: AbortSignal | undefined
+}
+
+export interface SetupResult {
+  loopx: string
+  python: string
+  /** `external` is a LoopX that the user installed. */
+  source: 'managed' | 'external'
+  built: boolean
+  skillsChanged: boolean
+  /** Choices that the user may not expect. */
+  notes: string[]
+}
+
+/** A version number proves little, so try what the plugin needs: the skills, and a goal, which takes Node and SQLite. */
+async function proof(ask: Ask, scratch: string): Promise<void> {
+  const state = ['--runtime-root', join(scratch, 'state'), '--format', 'json']
+  const goal = ask([...state, 'bootstrap', '--project', '.', '--goal-id', 'proof', '--objective', 'Prove the install'])
+  const skills = offersSkills(ask, join(scratch, 'skills'))
+  // Both must have ended before the stage goes.
+  await Promise.allSettled([goal, skills])
+  const created = parseJson(z.object({ ok: z.literal(true) }), (await goal).stdout)
+  const fault = !(await skills) ? 'find its skills' : !created && 'create a trial goal'
+  if (!fault) return
+  const hint =
+    'Check that the disk has room and that Node.js may listen on loopback, or use another LoopX release; then run /loopx-init.'
+  throw new Failure('loopx_unusable', `LoopX could not ${fault}.`, hint)
+}
+
+/** DSH takes the variable literally, so with `~` or quotes in it, it would never see the skills. */
+function checkAgentsHome(env: Env): void {
+  if (env.DSH_AGENTS_HOME === undefined || resolve(env.DSH_AGENTS_HOME) === agentsHome(env)) return
+  const message = 'DSH_AGENTS_HOME is blank or holds quotes, padding or ~, which DSH takes literally.'
+  throw new Failure('bad_setting', message, 'Set it to a full path or unset it, then restart DSH.')
+}
+
+/** Checks LoopX and its skills in full, and installs or repairs what is missing. */
+export async function setUp(options: SetupOptions): Promise<SetupResult> {
+  const { env, signal } = options
+  checkAgentsHome(env)
+  const runtime = createRuntime(env)
+  const ask: Ask = (args) => runtime.loopx(args, { cwd: runtimeDir(env), signal, timeoutMs: SKILLS_TIMEOUT_MS })
+  const notes: string[] = []
+  let skillsChanged = false
+  const { receipt, built } = await install({
+    ...options,
+    proof,
+    note: (text) => notes.push(text),
+    async installSkills() {
+      const { ids, changed } = await ensureSkills(ask, skillsDir(env))
+      skillsChanged = changed
+      return listFiles(skillsDir(env), ids)
+    },
+  })
+  const { loopx, python } = receipt
+  return { loopx: loopx.version, python: python.version, source: loopx.kind, built, skillsChanged, notes }
+}

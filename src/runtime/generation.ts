@@ -1,0 +1,73 @@
+// A generation is one LoopX install: `gen/<name>/site`, with `manifest.json` beside it. Once published it is never edited.
+import { randomBytes } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, readFile, rename, stat, utimes } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { discard, namesIn, parseJson, readText, replaceFile } from './files.ts'
+import { pythonEnv } from './interpreter.ts'
+import { type Depth, FileList, filesMatch, listFiles, sha256 } from './manifest.ts'
+import { installWheel, type Pip } from './pip.ts'
+import { ISOLATED, run } from './process.ts'
+import type { Managed, Receipt, Tool } from './receipt.ts'
+import type { Wheel } from './wheels.ts'
+
+const COMPILE_TIMEOUT_MS = 5 * 60_000
+/** A call that began before a switch, or LoopX's resident helper, may still be reading a retired generation. */
+const KEEP_RETIRED_MS = 24 * 3600_000
+
+const Manifest = z.object({ schema: z.literal(1), files: FileList })
+
+export const minorOf = (python: Tool): string => python.version.split('.').slice(0, 2).join('.')
+
+/** Builds a generation in `stage`, which is laid out like the runtime folder and holds `wheel` in `wheels/`. */
+export async function buildGeneration(stage: string, wheel: Wheel, python: Tool, pip: Pip): Promise<Managed> {
+  const generation = `${wheel.version}-${randomBytes(4).toString('hex')}`
+  const folder = join(stage, 'gen', generation)
+  const site = join(folder, 'site')
+  const wheelPath = join(stage, 'wheels', wheel.name)
+  await installWheel(pip, wheelPath, site)
+  // The sandbox cannot write bytecode, so each call would compile LoopX again. Unchecked bytecode survives a copied
+  // home. A file that does not compile is no fault here: the proof decides.
+  const compile = ['-m', 'compileall', '-qq', '-j', '0', '--invalidation-mode', 'unchecked-hash', site]
+  const options = { label: 'Python', cwd: pip.scratch, env: pythonEnv(pip.env), signal: pip.signal }
+  await run(python.path, [...ISOLATED, '-S', ...compile], { ...options, timeoutMs: COMPILE_TIMEOUT_MS })
+  const manifest = { schema: 1, files: await listFiles(folder, ['site']) }
+  await replaceFile(join(folder, 'manifest.json'), JSON.stringify(manifest))
+  const kept = { name: wheel.name, sha256: sha256(await readFile(wheelPath)) }
+  return { kind: 'managed', version: wheel.version, generation, compiledFor: minorOf(python), wheel: kept }
+}
+
+export async function generationIntact(root: string, { generation }: Managed, depth: Depth): Promise<boolean> {
+  const folder = join(root, 'gen', generation)
+  const manifest = parseJson(Manifest, await readText(join(folder, 'manifest.json')))
+  return manifest !== undefined && filesMatch(folder, manifest.files, depth)
+}
+
+/** Moves a staged generation and its wheel into `root`. Nothing uses them until the receipt names them. */
+export async function moveIn(stage: string, root: string, { generation, wheel }: Managed): Promise<void> {
+  for (const [folder, name] of [
+    ['wheels', wheel.name],
+    ['gen', generation],
+  ] as const) {
+    await mkdir(join(root, folder), { recursive: true })
+    await rename(join(stage, folder, name), join(root, folder, name))
+  }
+}
+
+/** Dates a generation's retirement, for `prune`. */
+export async function retire(root: string, { generation }: Managed): Promise<void> {
+  const folder = join(root, 'gen', generation)
+  if (existsSync(folder)) await utimes(folder, new Date(), new Date())
+}
+
+/** Removes the generations and wheels that the receipt no longer names, once they are old. */
+export async function prune(root: string, { loopx, previous }: Receipt): Promise<void> {
+  const named = [loopx, previous].flatMap((one) => (one?.kind === 'managed' ? [one.generation, one.wheel.name] : []))
+  for (const folder of [join(root, 'gen'), join(root, 'wheels')]) {
+    for (const name of namesIn(folder).filter((name) => !named.includes(name))) {
+      const stats = await stat(join(folder, name)).catch(() => undefined)
+      if (stats && Date.now() - stats.mtimeMs > KEEP_RETIRED_MS) await discard(join(folder, name))
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs'
+import type { Env } from './environment.ts'
+import { stampOf } from './external.ts'
+import { generationIntact } from './generation.ts'
+import { isExecutable, launcherInPlace } from './launcher.ts'
+import { type Depth, filesMatch } from './manifest.ts'
+import { runtimeDir, skillsDir } from './paths.ts'
+import { type Receipt, readReceipt } from './receipt.ts'
+import { acceptsLoopx, atLeast, MIN_NODE } from './versions.ts'
+
+export function pinsOf(env: Env): Receipt['pins'] {
+  return { python: env.PYTHON_BIN?.trim() ?? '', loopx: env.LOOPX_BIN?.trim() ?? '' }
+}
+
+/** The receipt, if all that it names is in place. Starts no process and writes nothing. */
+export async function healthyReceipt(env: Env, depth: Depth): Promise<Receipt | undefined> {
+  const root = runtimeDir(env)
+  const receipt = await readReceipt(root)
+  if (!receipt?.skills) return undefined
+  const { pins, python, node, loopx, skills } = receipt
+  const wanted = pinsOf(env)
+  const healthy =
+    pins.python === wanted.python &&
+    pins.loopx === wanted.loopx &&
+    isExecutable(python.path) &&
+    existsSync(node.path) &&
+    atLeast(node.version, MIN_NODE) &&
+    acceptsLoopx(loopx.version) &&
+    (await launcherInPlace(root, python.path)) &&
+    (await filesMatch(skillsDir(env), skills, depth)) &&
+    (loopx.kind === 'external' ? stampOf(loopx.path) === loopx.stamp : await generationIntact(root, loopx, depth))
+  return healthy ? receipt : undefined
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs'
+import { z } from 'zod'
+import { asFailure, Failure } from '../shared/failure.ts'
+import { type Candidate, pythonCandidates } from './candidates.ts'
+import { type Env, typedPath, without } from './environment.ts'
+import { parseJson } from './files.ts'
+import { pythonFile } from './paths.ts'
+import { ISOLATED, run } from './process.ts'
+import type { Tool } from './receipt.ts'
+import { atLeast, MIN_PYTHON } from './versions.ts'
+
+export const PROBE_TIMEOUT_MS = 10_000
+
+const Facts = z.object({ version: z.string(), executable: z.string(), base: z.string(), pip: z.boolean() })
+type Facts = z.infer<typeof Facts>
+
+export interface Search {
+  env: Env
+  signal?: AbortSignal | undefined
+}
+
+/** A folder with no project files in it: a shim reads `.python-version` and the like from its working folder. */
+export const neutralDir = (): string => pythonFile('.')
+
+export const pythonEnv = (env: Env): Env => without(env, /^PYTHON/i)
+
+/** The interpreter's facts, or why it is of no use. */
+async function probe({ path, args = [] }: Candidate, { env, signal }: Search): Promise<Facts | string> {
+  if (!existsSync(path)) return 'not found'
+  try {
+    const options = { label: 'Python', cwd: neutralDir(), env: pythonEnv(env), timeoutMs: PROBE_TIMEOUT_MS, signal }
+    const { exitCode, stdout } = await run(path, [...args, ...ISOLATED, '-B', pythonFile('probe.py')], options)
+    const facts = parseJson(Facts, /^dsh-loopx-probe (.*)/m.exec(stdout)?.[1])
+    if (!facts) return exitCode === 0 ? 'not a Python' : `exit code ${exitCode}`
+    return atLeast(facts.version, MIN_PYTHON) ? facts : `version ${facts.version}`
+  } catch (error) {
+    signal?.throwIfAborted()
+    return asFailure(error).code === 'timed_out' ? 'no answer' : 'does not start'
+  }
+}
+
+const candidatesFor = (env: Env): Candidate[] => pythonCandidates({ env, platform: process.platform })
+
+/** The first Python that is new enough. `known`, the receipt's, goes first unless `PYTHON_BIN` is set. */
+export async function findPython(search: Search, known?: string): Promise<Tool> {
+  const isPinned = typedPath(search.env.PYTHON_BIN, search.env) !== undefined
+  const remembered = known && !isPinned ? [{ name: 'the one used before', path: known }] : []
+  const rejected = new Set<string>()
+  for (const candidate of [...remembered, ...candidatesFor(search.env)]) {
+    const facts = await probe(candidate, search)
+    if (typeof facts === 'string') rejected.add(`${candidate.name} (${facts})`)
+    else return { path: existsSync(facts.base) ? facts.base : facts.executable, version: facts.version }
+  }
+  const hint = isPinned
+    ? `Put Python ${MIN_PYTHON} or newer where PYTHON_BIN points and run /loopx-init, or correct PYTHON_BIN and restart DSH.`
+    : `Install Python ${MIN_PYTHON} or newer, then run /loopx-init.`
+  throw new Failure('python_missing', `No usable Python. Tried: ${[...rejected].join(', ') || 'none found'}.`, hint)
+}
+
+/** A Python that has pip. It need not be the one that runs LoopX: the wheel is pure. */
+export async function findPip(search: Search, python: Tool): Promise<string> {
+  for (const candidate of [{ name: 'Python', path: python.path }, ...candidatesFor(search.env)]) {
+    const facts = await probe(candidate, search)
+    if (typeof facts !== 'string' && facts.pip) return facts.executable
+  }
+  const hint = 'Install pip (on Debian or Ubuntu: apt install python3-pip), then run /loopx-init.'
+  throw new Failure('installer_missing', `Python ${python.version} has no pip.`, hint)
+}

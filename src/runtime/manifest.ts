@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { readdir, readFile } from 'node:fs/promises'
+import { join, relative } from 'node:path'
+import { z } from 'zod'
+
+/** Size and SHA-256 by relative path. */
+export const FileList = z.record(z.string(), z.tuple([z.number(), z.string()]))
+export type FileList = z.infer<typeof FileList>
+
+/** `quick` compares sizes, `full` contents too. */
+export type Depth = 'quick' | 'full'
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex')
+}
+
+/** Every file in the given subfolders of `root`. */
+export async function listFiles(root: string, folders: readonly string[]): Promise<FileList> {
+  const files: FileList = {}
+  for (const folder of folders) {
+    for (const entry of await readdir(join(root, folder), { recursive: true, withFileTypes: true })) {
+      if (!entry.isFile()) continue
+      const path = join(entry.parentPath, entry.name)
+      const data = await readFile(path)
+      files[relative(root, path)] = [data.length, sha256(data)]
+    }
+  }
+  return files
+}
+
+export async function filesMatch(root: string, files: FileList, depth: Depth): Promise<boolean> {
+  try {
+    for (const [name, [size, hash]] of Object.entries(files)) {
+      const path = join(root, name)
+      // Thousands of files at every start: the synchronous call is several times cheaper.
+      if (statSync(path).size !== size) return false
+      if (depth === 'full' && sha256(await readFile(path)) !== hash) return false
+    }
+    return true
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,27 @@
+// Where everything lives. Nothing here or in what it imports starts a process.
+import { join, resolve } from 'node:path'
+import { type Env, homeDir, typedPath } from './environment.ts'
+
+export { loopxStateRoot } from './state-root.ts'
+
+export function agentsHome(env: Env = process.env): string {
+  return resolve(typedPath(env.DSH_AGENTS_HOME, env) ?? join(homeDir(env), '.agents'))
+}
+
+export function runtimeDir(env: Env = process.env): string {
+  return join(agentsHome(env), 'runtime', 'dsh-loopx-plugin')
+}
+
+export function skillsDir(env: Env = process.env): string {
+  return join(agentsHome(env), 'skills')
+}
+
+export function launcherPath(env: Env = process.env, platform: NodeJS.Platform = process.platform): string {
+  return join(runtimeDir(env), 'bin', platform === 'win32' ? 'loopx.cmd' : 'loopx')
+}
+
+/** A file of the package's python/ folder, from the bundle in lib/ and from this source file alike. */
+export function pythonFile(name: string): string {
+  const up = import.meta.filename.endsWith('.ts') ? '../..' : '..'
+  return join(import.meta.dirname, up, 'python', name)
+}

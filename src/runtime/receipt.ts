@@ -1,0 +1,53 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { parseJson, readText, replaceFile } from './files.ts'
+import { FileList } from './manifest.ts'
+
+const FileName = z.string().regex(/^\w[\w.+-]*$/)
+
+const Tool = z.object({ path: z.string(), version: z.string() })
+export type Tool = z.infer<typeof Tool>
+
+const Managed = z.object({
+  kind: z.literal('managed'),
+  version: z.string(),
+  generation: FileName,
+  /** The Python, as `major.minor`, that the generation's bytecode is for. */
+  compiledFor: z.string(),
+  wheel: z.object({ name: FileName, sha256: z.string() }),
+})
+export type Managed = z.infer<typeof Managed>
+
+const External = z.object({
+  kind: z.literal('external'),
+  version: z.string(),
+  path: z.string(),
+  /** Size and time of the executable, which its installer rewrites on an upgrade. */
+  stamp: z.string(),
+})
+export type External = z.infer<typeof External>
+
+/** `current.json`. Replacing it is what publishes an install; python/launcher.py reads it too. */
+const Receipt = z.object({
+  schema: z.literal(1),
+  /** `PYTHON_BIN` and `LOOPX_BIN` as they were, so that a change is noticed without a probe. */
+  pins: z.object({ python: z.string(), loopx: z.string() }),
+  python: Tool,
+  node: Tool,
+  loopx: z.discriminatedUnion('kind', [Managed, External]),
+  /** The generation before this one. */
+  previous: Managed.optional(),
+  /** Absent until the skills have been read back. */
+  skills: FileList.optional(),
+})
+export type Receipt = z.infer<typeof Receipt>
+
+export async function readReceipt(root: string): Promise<Receipt | undefined> {
+  return parseJson(Receipt, await readText(join(root, 'current.json')))
+}
+
+export async function writeReceipt(root: string, receipt: Receipt): Promise<void> {
+  const path = join(root, 'current.json')
+  const text = `${JSON.stringify(Receipt.parse(receipt))}\n`
+  if (text !== (await readText(path))) await replaceFile(path, text)
+}

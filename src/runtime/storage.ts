@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs'
+import { access, constants, mkdir } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { Failure } from '../shared/failure.ts'
+
+export function diskFull(): Failure {
+  const hint = 'Free about 200 MB, or set DSH_AGENTS_HOME to a folder on another disk; then run /loopx-init.'
+  return new Failure('disk_full', 'The disk is full.', hint)
+}
+
+/** A file system error as the Failure that a person can act on. Any other error is returned as it is. */
+export function explainStorage(error: unknown): unknown {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code ?? ''
+  if (['ENOSPC', 'EDQUOT'].includes(code)) return diskFull()
+  if (!['EROFS', 'EACCES', 'EPERM', 'ENOTDIR', 'EEXIST'].includes(code)) return error
+  const hint = 'Make it a writable folder and run /loopx-init, or set DSH_AGENTS_HOME to one and restart DSH.'
+  const message = `Cannot write under DSH_AGENTS_HOME, by default ~/.agents (${code}).`
+  return new Failure('home_unwritable', message, hint, { cause: error })
+}
+
+export async function ensureWritable(folder: string): Promise<void> {
+  // Asked first, because a recursive mkdir reports a read-only mount as ENOENT.
+  let existing = folder
+  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing)
+  await access(existing, constants.W_OK)
+  await mkdir(folder, { recursive: true })
+}
