@@ -6,7 +6,8 @@ import { LIFECYCLE_ACTOR_ARGS } from './differences.ts'
 import type { Pair, Project, TodoCounts } from './types.ts'
 
 const count = z.int().nonnegative()
-const NEVER_STARTED = new Set(['runtime_missing', 'spawn_failed'])
+// `spawn_failed` is not among these: it also names a child that a signal ended halfway.
+const NEVER_STARTED = new Set(['runtime_missing', 'state_root_untrusted'])
 
 const transitionOf = (goalId: string) =>
   z.object({

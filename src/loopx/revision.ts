@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { loopxStateRoot } from '../runtime/paths.ts'
 import { registryPayload } from './differences.ts'
 import { readSmallFile, realPathInside } from './untrusted-file.ts'
 
@@ -51,8 +52,13 @@ function stateFileOf(registry: Buffer | string, goalId: string): string | undefi
 }
 
 /** Where todos live in SQLite, the state file is only a projection, written later or not at all. */
-function databaseStamps(cwd: string, goalId: string): Promise<string[]> {
+async function databaseStamps(cwd: string, goalId: string): Promise<string[]> {
   const database = join('authority', 'sqlite-v0', `authority-${sha256(goalId)}.sqlite`)
-  const files = [database, `${database}-wal`].map((file) => realPathInside(cwd, join('.loopx', 'runtime', file)))
-  return Promise.all(files.map(async (file) => stampOf(await file)))
+  try {
+    const root = loopxStateRoot(cwd)
+    return await Promise.all([database, `${database}-wal`].map((file) => realPathInside(root, file).then(stampOf)))
+  } catch {
+    // The project names a root that we do not trust. The next question to LoopX reports that.
+    return []
+  }
 }

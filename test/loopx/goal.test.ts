@@ -47,6 +47,7 @@ test('a goal that does not exist cannot be stopped', async () => {
 
 test.each([
   ['a timeout', [fault('timed_out')], 'operation_result_unknown'],
+  ['a kill', [fault('spawn_failed')], 'operation_result_unknown'],
   ['a crash', [{ exitCode: 1 }], 'operation_result_unknown'],
   ['exit 2 that is no usage error', [{ exitCode: 2 }], 'operation_result_unknown'],
   ['no readback', altered('set-stopped', { 'readback.verified': false }), 'operation_result_unknown'],

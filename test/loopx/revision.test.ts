@@ -68,6 +68,12 @@ test("it follows SQLite's writes, not the files that a reader leaves", async () 
   expect(await moves(() => write(database, 'two pages'))).toBe(true)
 })
 
+test("a database in LoopX's usual folder is followed, and one in any other is not", async () => {
+  expect(await moves(() => write(`../home/.loopx/${DATABASE}`, 'page'))).toBe(true)
+  await write(REGISTRY, { ...registry(), common_runtime_root: join(root, 'elsewhere') })
+  expect(await moves(() => write(`../elsewhere/${DATABASE}`, 'page'))).toBe(false)
+})
+
 test('nothing outside the project is followed', async () => {
   await write('../outside', 'one')
   await symlink(join(root, 'outside'), join(cwd, 'link'))
