@@ -1,1 +1,19 @@
-export function apply(): void {}
+import { z } from 'zod'
+import { defineRow } from '../host/row.ts'
+import { createRuntime, exposeLauncher } from '../runtime/index.ts'
+import { useGate } from '../turns/gate.ts'
+import { Driver } from './driver.ts'
+
+const Settings = z.strictObject({
+  maxIdleTurns: z.int().min(1).default(3),
+  maxAutomaticTurns: z.int().min(0).default(200),
+})
+
+export const name = 'loopx-driver'
+
+export const apply = defineRow(name, Settings, (ctx, limits) => {
+  // LoopX's text says bare `loopx`, also when the init row is disabled.
+  exposeLauncher()
+  const gate = useGate(ctx)
+  ctx.effect(() => gate.addProposer('goal', new Driver(createRuntime(), limits)))
+})

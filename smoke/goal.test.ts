@@ -1,0 +1,64 @@
+import { readFile, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { goalWorker } from './harness/goal-worker.ts'
+import { HOSTS, waitFor } from './harness/index.ts'
+import { isPluginMessage, openScene } from './harness/scene.ts'
+
+describe.each(HOSTS)('DSH $name', (host) => {
+  test('a goal of three todos reaches its end on the first start, with a LoopX that the plugin installed', async (t) => {
+    const scene = await openScene(host, { home: { loopx: 'managed' } })
+    t.onTestFinished(scene.close)
+    const chat = await scene.chat(goalWorker({ todos: 3 }))
+    await chat.startGoal('写三个步骤')
+    await chat.reaches('done')
+
+    expect(await chat.workLog()).toEqual(['Step 1', 'Step 2', 'Step 3'])
+    const requests = chat.requests.length
+    expect(await chat.loopx.todos()).toEqual({ done: 3, total: 3 })
+    expect(await chat.automatic()).toHaveLength(3)
+    expect(chat.requests).toHaveLength(requests)
+    expect((await chat.events()).filter(({ type }) => type === 'approval/asked')).toEqual([])
+  })
+
+  test('the Driver leaves other conversations alone, and lets a message typed while LoopX decides go first', async (t) => {
+    const scene = await openScene(host, { prepare: watchLoopx })
+    t.onTestFinished(scene.close)
+    const calls = () => readFile(join(scene.home.root, 'calls'), 'utf8')
+    const brake = join(scene.home.root, 'brake')
+    const goal = await scene.chat(goalWorker({ todos: 1 }))
+    await scene.dsh.waitForSkill(goal.id)
+    await writeFile(brake, '')
+    await goal.startGoal()
+    await waitFor(async () => (await calls()).includes('should-run'))
+
+    await scene.dsh.turn(goal.id, 'wait, one more thing')
+    // The same folder, so LoopX's registry is there to be found.
+    const bystander = await scene.dsh.createSession(goal.cwd)
+    await scene.dsh.turn(bystander, 'what is loopx?')
+    await rm(brake)
+    await goal.reaches('done')
+
+    const messages = (await goal.events()).filter(
+      (event) => isPluginMessage(event) || event.data.source?.kind === 'user',
+    )
+    const said = messages.filter(({ type }) => type === 'user/message').map(({ data }) => data.content[0].text)
+    expect(said).toEqual(['/loopx Do the steps', 'wait, one more thing', expect.stringContaining('LOOPX_TURN=')])
+    expect(await calls()).toContain(goal.id)
+    expect(await calls()).not.toContain(bystander)
+    expect((await scene.dsh.events(bystander)).filter(isPluginMessage)).toEqual([])
+  })
+})
+
+/** The real LoopX behind a script that lists the plugin's calls, and holds admissions while the file `brake` exists. */
+async function watchLoopx({ root, env }) {
+  const script = `#!/bin/sh
+if [ -z "$DSH_SESSION_ID" ]; then
+  echo "$*" >> '${root}/calls'
+  case "$*" in *should-run*) while [ -e '${root}/brake' ]; do sleep 0.1; done ;; esac
+fi
+exec '${env.LOOPX_BIN}' "$@"
+`
+  env.LOOPX_BIN = join(root, 'watched-loopx')
+  await writeFile(env.LOOPX_BIN, script, { mode: 0o755 })
+}
