@@ -1,5 +1,6 @@
 // Imports run one way: features -> loopx -> runtime; features -> turns -> host; client -> shared.
 // src/index.ts and src/cli/ compose features, so they may import them.
+// Queuing a message is a method call, not an import, so test/scripts/import-rules.test.ts keeps that to turns/.
 const FEATURES = 'init|driver|resume|goalbar|status|memory|observer'
 const npm = (names) => `(^|/node_modules/)(${names})(/|$)`
 
@@ -36,7 +37,7 @@ export default {
     rule(
       'observer-cannot-act',
       { path: '^src/observer/' },
-      { path: ['^src/(turns|loopx)/', '^src/host/send\\.ts$', npm('execa')], reachable: true },
+      { path: ['^src/(turns|loopx)/', npm('execa')], reachable: true },
     ),
 
     rule(
@@ -44,7 +45,6 @@ export default {
       { path: '^src/', pathNot: '^src/runtime/' },
       { path: ['^(node:)?(child_process|cluster)$', npm('execa')] },
     ),
-    rule('only-turns-queues-messages', { pathNot: '^src/turns/' }, { path: '^src/host/send\\.ts$' }),
     rule(
       'only-host-names-dsh',
       { path: '^src/', pathNot: '^src/(host/|client/index\\.tsx?$)' },

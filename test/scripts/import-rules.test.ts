@@ -1,5 +1,5 @@
 // Each import rule is shown a file that breaks it, so that a mistyped pattern cannot pass in silence.
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
@@ -19,12 +19,11 @@ const CASES = [
   ['observer/a.ts', '../runtime/install.ts', 'observer-imports'],
   ['observer/b.ts', '../host/row.ts', 'observer-cannot-act'],
   ['resume/a.ts', '../driver/index.ts', 'features-stay-apart'],
-  ['status/a.ts', '../host/send.ts', 'only-turns-queues-messages'],
   ['memory/a.ts', 'execa', 'only-runtime-starts-processes'],
   ['cli/a.ts', 'node:child_process', 'only-runtime-starts-processes'],
   ['init/a.ts', '@deepseek-ai/dsh-agent', 'only-host-names-dsh'],
   ['cli/b.ts', '../client/a.ts', 'client-is-bundled-alone'],
-  ['host/row.ts', './send.ts', 'only-turns-queues-messages'],
+  ['host/row.ts', 'execa', 'only-runtime-starts-processes'],
 ]
 const ALLOWED = [
   ['index.ts', './goalbar/index.ts'],
@@ -34,10 +33,10 @@ const ALLOWED = [
   ['goalbar/index.ts', '../loopx/ask.ts'],
   ['loopx/ask.ts', '../runtime/install.ts'],
   ['runtime/install.ts', 'execa'],
-  ['turns/gate.ts', '../host/send.ts'],
+  ['turns/gate.ts', '../host/messages.ts'],
   ['observer/index.ts', '../host/feed.ts'],
   ['host/feed.ts', 'node:events'],
-  ['host/send.ts', 'node:crypto'],
+  ['host/messages.ts', 'node:crypto'],
 ]
 
 test('the import rules refuse what runs the wrong way, and nothing else', async ({ onTestFinished }) => {
@@ -57,4 +56,11 @@ test('the import rules refuse what runs the wrong way, and nothing else', async 
   const broken = (name) => violations.filter(({ from }) => from === `src/${name}`).map(({ rule }) => rule.name)
   for (const [name, , rule] of CASES) expect(broken(name), name).toContain(rule)
   for (const [name] of ALLOWED) expect(broken(name), name).toEqual([])
+})
+
+test('only turns/ queues a message on an agent', () => {
+  const queues = /\.(followup|steer)\(|agent\.(inject|send)\(|inbox\.(append|prepend|splice|replace)\(/i
+  const cwd = join(ROOT, 'src')
+  const files = globSync('**/*.{ts,tsx}', { cwd }).filter((file) => queues.test(readFileSync(join(cwd, file), 'utf8')))
+  expect([...new Set(files.map((file) => file.split('/')[0]))]).toEqual(['turns'])
 })
