@@ -1,7 +1,7 @@
 import semver from 'semver'
 
 /** The LoopX releases that we accept. */
-const LOOPX = { from: '2.0.0', before: '3.0.0' }
+const LOOPX = { from: '0.5.4', before: '3.0.0' }
 
 export const LOOPX_REQUIREMENT = `loopx>=${LOOPX.from},<${LOOPX.before}`
 export const MIN_PYTHON = '3.11'

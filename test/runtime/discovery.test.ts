@@ -1,0 +1,83 @@
+import { basename, join, relative } from 'node:path'
+import { expect, test } from 'vitest'
+import { systemPython } from '../../scripts/toolchain.mjs'
+import { isAppleStub, pythonCandidates } from '../../src/runtime/candidates.ts'
+import { createRuntime, exposeLauncher } from '../../src/runtime/index.ts'
+import { findPython } from '../../src/runtime/interpreter.ts'
+import { wrappers } from '../../src/runtime/launcher.ts'
+import { findNode } from '../../src/runtime/node.ts'
+import { acceptsLoopx } from '../../src/runtime/versions.ts'
+import { scratch, script } from './scratch.ts'
+
+const answering = (facts) => `echo 'dsh-loopx-probe ${JSON.stringify(facts)}'`
+const oldPython = answering({ version: '3.9.18', executable: '', base: '', pip: true })
+
+test('candidates come as python3, python3.N from high to low, python; never from a relative PATH entry', () => {
+  const at = scratch()
+  for (const name of ['python', 'python3.9', 'python3.15', 'python3', 'python3.9-config', 'py', 'project/python3']) {
+    script(join(at, name), '')
+  }
+  const env = { HOME: at, PATH: `${relative('.', join(at, 'project'))}:${at}` }
+  const names = (platform) =>
+    pythonCandidates({ env, platform }).flatMap(({ name, path }) => (path.startsWith(at) ? name : []))
+
+  expect(names('linux')).toEqual(['python3', 'python3.15', 'python3.9', 'python'])
+  expect(names('win32').at(-1)).toBe('py -3')
+})
+
+test('shims that refuse or are too old are skipped, and a banner does no harm', async () => {
+  const at = scratch()
+  script(join(at, 'python3'), 'exit 49')
+  script(join(at, 'python3.99'), oldPython)
+  script(join(at, 'python'), `printf Welcome; exec '${systemPython()}' "$@"`)
+  expect(await findPython({ env: { HOME: at, PATH: at } })).toMatchObject({ path: systemPython() })
+})
+
+test('PYTHON_BIN is the only candidate, however it is typed', async () => {
+  const at = scratch()
+  script(join(at, 'my python'), oldPython)
+  await expect(findPython({ env: { HOME: at, PATH: '/usr/bin', PYTHON_BIN: ' "~/my python"\r' } })).rejects.toThrow(
+    'No usable Python. Tried: PYTHON_BIN (version 3.9.18).',
+  )
+})
+
+test("Apple's stub is run only when developer tools are there", () => {
+  expect(isAppleStub('/usr/bin/python3', 'darwin', () => false)).toBe(true)
+  expect(isAppleStub('/usr/bin/python3', 'darwin', () => true)).toBe(false)
+  expect(isAppleStub('/usr/bin/python3', 'linux', () => false)).toBe(false)
+})
+
+test('Node: a host that is no node is never run, an old one is skipped, and a shim is seen through', async () => {
+  const at = scratch()
+  const host = script(join(at, 'dsh'), answering({ path: '/host/node', version: '24.0.0' }))
+  script(join(at, 'old', 'node'), answering({ path: '/old/node', version: '22.19.0' }))
+  script(join(at, 'shims', 'node'), answering({ path: '/real/node', version: '22.22.3' }))
+  const node = await findNode({ env: { HOME: at, PATH: `${at}/old:${at}/shims` } }, [host])
+  expect(node).toEqual({ path: '/real/node', version: '22.22.3' })
+  expect(basename((await findNode({ env: { HOME: at } }, [process.execPath])).path)).toBe('node')
+})
+
+test('LoopX versions are read as PEP 440', () => {
+  const accepted = ['0.5.4', '0.5.10', '2.1', '2.2.0rc1', '2.1.1.post1', '2.1.1+local']
+  const refused = ['0.5.3', '0.5.4rc1', '0.5.4.dev0', '3.0.0', '3.0.0a1', 'latest']
+  expect([...accepted, ...refused].filter(acceptsLoopx)).toEqual(accepted)
+})
+
+test('Windows gets a batch file too', () => {
+  expect(wrappers('C:\\r', 'C:\\100%\\python.exe', 'win32')['loopx.cmd']).toContain('@"C:\\100%%\\python.exe" -I')
+})
+
+test('the launcher goes first on PATH once, under the name that the system uses', () => {
+  const env = { DSH_AGENTS_HOME: '/a', Path: '/usr/bin' }
+  exposeLauncher(env)
+  exposeLauncher(env)
+  expect(env).toEqual({ DSH_AGENTS_HOME: '/a', Path: '/a/runtime/dsh-loopx-plugin/bin:/usr/bin' })
+})
+
+test('with nothing installed, scripts run and LoopX calls say what to do', async () => {
+  const cwd = scratch()
+  const runtime = createRuntime({ HOME: cwd, PYTHON_BIN: systemPython() })
+  expect((await runtime.python('probe.py', [])).stdout).toContain('dsh-loopx-probe')
+  expect(await runtime.versions()).toEqual({})
+  await expect(runtime.loopx(['--version'], { cwd })).rejects.toMatchObject({ code: 'runtime_missing' })
+})
