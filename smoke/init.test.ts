@@ -4,7 +4,7 @@ import { stat, symlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { systemPython } from '../scripts/toolchain.mjs'
-import { GOAL_READY, goalWorker } from './harness/goal-worker.ts'
+import { GOAL_READY, goalWorker, TODO_DONE } from './harness/goal-worker.ts'
 import {
   bootWeb,
   type Dsh,
@@ -29,9 +29,8 @@ describe.each(HOSTS)('DSH $name', (host) => {
     home = await makeHome(host, { loopx: 'managed' })
     home.env.PYTHON_BIN = join(home.root, 'python-to-be')
     await makeProject(home.workspace)
-    // The Driver has scenarios of its own, and its turns would blur the count of model requests.
     const settings = { 'loopx-init-command': { bootWaitMs: 120_000 } }
-    dsh = await bootWeb(home, { model, settings, disabled: ['loopx-driver'] })
+    dsh = await bootWeb(home, { model, settings })
     id = await dsh.createSession()
   })
   afterAll(async () => {
@@ -65,15 +64,17 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await dsh.waitForSkill(id)
   })
 
-  test("bare loopx sets a goal up in the model's sandbox, and a terminal sees the same state", async () => {
+  test("bare loopx finishes a goal in the model's sandbox, and a terminal sees the same state", async () => {
     const events = await dsh.turn(id, '/loopx Write the log', { timeoutMs: 300_000 })
 
     expect(
       JSON.stringify(events.filter(({ type }) => type === 'assistant/message' || type === 'tool/result')),
     ).toContain(GOAL_READY)
+    const finished = ({ type, data }) => type === 'assistant/message' && JSON.stringify(data).includes(TODO_DONE)
+    await dsh.waitForEvent(id, finished, { timeoutMs: 300_000 })
     expect(existsSync(join(home.workspace, '.loopx', 'runtime', 'registry.global.json'))).toBe(true)
     const terminal = loopxTerminal({ launcher: home.launcher, env: home.env, cwd: home.workspace })
-    expect(await terminal.todos()).toEqual({ done: 0, total: 1 })
+    expect(await terminal.todos()).toEqual({ done: 1, total: 1 })
     expect(existsSync(join(home.root, '.loopx', 'registry.global.json'))).toBe(false)
   })
 
