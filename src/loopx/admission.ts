@@ -80,8 +80,7 @@ function mayRun({ should_run, quota, unsettled_host_turn_recovery: recovery }: D
 }
 
 function admitted({ quota, heartbeat_receipt: receipt, unsettled_host_turn_recovery: recovery }: Decision): Admission {
-  const reuseTurn = receipt?.settlement_binding_owed === true && !recovery
-  return { run: true, gate: quota.state === 'operator_gate', reuseTurn }
+  return { run: true, gate: quota.state === 'operator_gate' }
 }
 
 function held(decision: Decision, turnId: string): Admission {

@@ -30,8 +30,6 @@ export type Admission =
       run: true
       /** A user gate is open, so the model may be able to do nothing but ask the person. */
       gate: boolean
-      /** LoopX waits for the model to choose a todo under this turn id. */
-      reuseTurn: boolean
     }
   | { run: false; why: 'quota' | 'schedule' | 'paused' | 'done' | 'gate' | 'attention'; plan?: WaitPlan }
 

@@ -16,9 +16,9 @@ const holds = [
 const ask = (name, changes = {}) => askAdmission(replay(altered(`admission-${name}`, changes)), pair, name)
 
 test.each([
-  ['eligible', { run: true, gate: false, reuseTurn: true }],
-  ['last-todo', { run: true, gate: false, reuseTurn: false }],
-  ['unsettled', { run: true, gate: false, reuseTurn: false }],
+  ['eligible', { run: true, gate: false }],
+  ['last-todo', { run: true, gate: false }],
+  ['unsettled', { run: true, gate: false }],
   ['done', { run: false, why: 'done' }],
   ...holds,
 ])('%s', async (name, admission) => {
