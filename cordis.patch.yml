@@ -6,3 +6,5 @@
       name: dsh-loopx-plugin/init-command
     - id: loopx-driver
       name: dsh-loopx-plugin/driver
+    - id: loopx-autoresume
+      name: dsh-loopx-plugin/autoresume

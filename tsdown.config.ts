@@ -5,6 +5,8 @@ export default defineConfig({
     index: 'src/index.ts',
     'init-command': 'src/init/index.ts',
     driver: 'src/driver/index.ts',
+    cli: 'src/cli/index.ts',
+    autoresume: 'src/resume/index.ts',
   },
   outDir: 'lib',
   platform: 'node',

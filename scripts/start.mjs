@@ -1,9 +1,5 @@
 // `npm start`: sets up what it needs on Node 20, then hands over to demo.ts on Node 24.
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
-import { join } from 'node:path'
-import { ROOT } from './cache.mjs'
-import { needHostPackages, prepare, runScript, SetupError } from './toolchain.mjs'
+import { handOver, runScript, SetupError } from './toolchain.mjs'
 
 const USAGE = `Usage: npm start [-- --once]
 Starts a private DSH with the plugin. With DEEPSEEK_API_KEY it uses the real model; without, a scripted one.
@@ -18,10 +14,5 @@ await runScript(async () => {
   const unknown = args.find((arg) => arg !== '--once')
   if (unknown !== undefined) throw new SetupError(`Unknown argument "${unknown}".\n${USAGE}`)
 
-  const node = await prepare()
-  needHostPackages()
-  const demo = spawn(node, [join(ROOT, 'scripts', 'demo.ts'), ...args], { stdio: 'inherit' })
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => demo.kill(signal))
-  const [code] = await once(demo, 'exit')
-  return code ?? 1
+  return handOver('scripts/demo.ts', args)
 })

@@ -1,5 +1,6 @@
 // Finds or fetches the programs that building and testing need. Runs on Node 20 with no dependencies.
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { accessSync, constants } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { CACHE, cached, hiddenBySandbox, ROOT } from './cache.mjs'
@@ -120,4 +121,14 @@ export async function runScript(main) {
     console.error(error instanceof SetupError ? error.message : error)
     process.exitCode = 1
   }
+}
+
+/** Sets the machine up, then runs one of the project's TypeScript files on Node 24. Resolves with its exit code. */
+export async function handOver(script, args) {
+  const node = await prepare()
+  needHostPackages()
+  const child = spawn(node, [join(ROOT, script), ...args], { stdio: 'inherit' })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  const [code] = await once(child, 'exit')
+  return code ?? 1
 }

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { isLocked, lockForLife } from './life-lock.ts'
+
+export interface Claim {
+  id: string
+  /** When its dead owner last worked on it. */
+  touchedAt: number
+}
+
+/**
+ * Which conversations this process has work for: `<folder>/<owner>/<conversation>`, empty files beside
+ * `<folder>/<owner>.lock`. Calls are synchronous, so a record is on disk before the turn that it covers begins.
+ */
+export class Records {
+  readonly #folder: string
+  readonly #owner = randomUUID()
+  #locked = false
+
+  constructor(folder: string) {
+    this.#folder = folder
+  }
+
+  keep(id: string): void {
+    writeFileSync(join(this.#own(), encodeURIComponent(id)), '', { mode: 0o600 })
+  }
+
+  drop(id: string): void {
+    if (this.#locked) rmSync(join(this.#folder, this.#owner, encodeURIComponent(id)), { force: true })
+  }
+
+  /** The conversations that this process has a record of. */
+  mine(): string[] {
+    return list(join(this.#folder, this.#owner)).map(decodeURIComponent)
+  }
+
+  heldByLiveOther(id: string): boolean {
+    const file = encodeURIComponent(id)
+    return this.#others().some((folder) => existsSync(join(folder, file)) && isLocked(`${folder}.lock`))
+  }
+
+  /** Takes over dead owners' records. A rename has one winner, so two starts never both get a conversation. */
+  claim(wanted: (id: string) => boolean): Claim[] {
+    const claims: Claim[] = []
+    for (const folder of this.#others().filter((other) => !isLocked(`${other}.lock`))) {
+      for (const file of list(folder)) {
+        attempt(() => {
+          const id = decodeURIComponent(file)
+          if (!wanted(id)) return
+          const touchedAt = statSync(join(folder, file)).mtimeMs
+          renameSync(join(folder, file), join(this.#own(), file))
+          claims.push({ id, touchedAt })
+        })
+      }
+      attempt(() => {
+        rmdirSync(folder)
+        rmSync(`${folder}.lock`, { force: true })
+      })
+    }
+    return claims
+  }
+
+  #others(): string[] {
+    const owners = list(this.#folder).filter((name) => name !== this.#owner && !name.includes('.'))
+    return owners.map((name) => join(this.#folder, name))
+  }
+
+  /** Made at first need. The lock comes first, so nobody ever sees a living owner's folder unlocked. */
+  #own(): string {
+    const own = join(this.#folder, this.#owner)
+    if (!this.#locked) {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+      lockForLife(`${own}.lock`)
+      this.#locked = true
+    }
+    mkdirSync(own, { recursive: true, mode: 0o700 })
+    return own
+  }
+}
+
+function list(folder: string): string[] {
+  return attempt(() => readdirSync(folder)) ?? []
+}
+
+/** Another process may have moved or removed the same thing a moment ago. */
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,54 @@
+import type { TodoCounts } from '../loopx/types.ts'
+import type { Failure } from '../shared/failure.ts'
+import type { Totals } from '../turns/journal.ts'
+import type { Status } from '../turns/proposals.ts'
+import { EXPLANATIONS } from './reasons.ts'
+
+export type GoalFacts = ({ goalId: string } & TodoCounts) | 'missing' | 'ambiguous' | Failure
+
+export interface Report {
+  versions: Record<'plugin' | 'DSH' | 'Python' | 'LoopX', string | undefined>
+  goal: GoalFacts
+  folderProblem: Failure | undefined
+  status: Status
+  /** The provider's code for the last turn's failure. Never its message, which may hold a URL or a key. */
+  errorCode: string | undefined
+  totals: Totals
+}
+
+/** The state comes first, because DSH shows one line until the result is opened. */
+export function render({ versions, goal, folderProblem, status, errorCode, totals }: Report, now: number): string {
+  const { turns, todosDone, resumes, waitedMs } = totals
+  return [
+    `${EXPLANATIONS[status.reason]} [${status.reason}]`,
+    status.failure?.line,
+    errorCode && `The last turn failed with ${errorCode}.`,
+    status.until !== undefined && nextLook(status.until, status.attempt, now),
+    folderProblem?.line,
+    `Goal: ${describeGoal(goal)}`,
+    `Since your last message: automatic turns ${turns}, todos done ${todosDone}, resumes ${resumes}, waited ${span(waitedMs)}.`,
+    `Versions: ${Object.entries(versions)
+      .map(([name, version]) => `${name} ${version ?? 'unknown'}`)
+      .join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+function describeGoal(goal: GoalFacts): string {
+  if (goal === 'missing') return 'none is bound to this conversation.'
+  if (goal === 'ambiguous') return 'several are bound to this conversation, so none runs or is shown.'
+  return 'goalId' in goal ? `${goal.goalId}, ${goal.done} of ${goal.total} todos done.` : `unknown. ${goal.line}`
+}
+
+function nextLook(until: number, attempt: number | undefined, now: number): string {
+  const clock = new Date(until).toTimeString().slice(0, 8)
+  return `Looks again in ${span(until - now)}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`
+}
+
+function span(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000))
+  if (seconds < 120) return `${seconds} s`
+  const minutes = Math.round(seconds / 60)
+  return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
