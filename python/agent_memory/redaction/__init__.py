@@ -1,0 +1,79 @@
+"""Removes secrets from text. Rules and limits: docs/redaction.md."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import known, tokens
+from .known import RedactionError
+from .view import HIDDEN, Span, View
+
+__all__ = ["RedactionError", "Redactor"]
+
+# Where spans start together, the earlier finder names the mark.
+_FINDERS = (tokens.find,)
+_MAX_PASSES = 6
+
+
+class Redactor:
+    def __init__(
+        self, store_root: str | os.PathLike[str] | None = None, dsh_home: str | os.PathLike[str] | None = None
+    ) -> None:
+        self.dsh_home = Path(dsh_home or os.environ.get("DSH_HOME") or "~/.dsh").expanduser()
+        root = store_root or os.environ.get("AGENT_MEMORY_ROOT") or self.dsh_home / "agent-memory"
+        self.store_root = Path(root).expanduser()
+        self.warnings: list[str] = []
+        self._known: list[str] | None = None
+
+    def harvest(self) -> int:
+        """Read the known values again and count them. Raises RedactionError if a source exists but cannot be read."""
+        self._known = None
+        values, self.warnings = known.collect(self.store_root, self.dsh_home, os.environ)
+        self._known = sorted({form for value in values for form in known.spellings(value)})
+        return len(values)
+
+    def redact(self, text: str) -> tuple[str, int]:
+        """The text with each secret replaced by `<REDACTED:label>`, and how many were. A second call changes nothing."""
+        if self._known is None:
+            self.harvest()
+        total = 0
+        # A mark changes what its neighbours look like, so only a pass that finds nothing proves the result stable.
+        for _ in range(_MAX_PASSES):
+            spans = self._spans(View(text))
+            if not spans:
+                return text, total
+            text = _replace(text, spans)
+            total += len(spans)
+        return "<REDACTED:message>", total
+
+    def contains_secret(self, data: bytes) -> bool:
+        """Whether `redact` would change this text."""
+        if self._known is None:
+            self.harvest()
+        return bool(self._spans(View(known.decode(data))))
+
+    def _spans(self, view: View) -> list[Span]:
+        found = [*self._find_known(view), *(span for find in _FINDERS for span in find(view))]
+        merged: list[Span] = []
+        for start, end, label in sorted(found, key=lambda span: span[0]):
+            if merged and start < merged[-1][1]:
+                merged[-1] = (merged[-1][0], max(end, merged[-1][1]), merged[-1][2])
+            else:
+                merged.append((start, end, label))
+        return [span for span in merged if view.raw[span[0] : span[1]].strip(HIDDEN + " \t\r\n")]
+
+    def _find_known(self, view: View) -> Iterator[Span]:
+        for text in {view.raw, view.text}:
+            for value in self._known or ():
+                start = text.find(value)
+                while start >= 0:
+                    yield start, start + len(value), "literal-secret"
+                    start = text.find(value, start + len(value))
+
+
+def _replace(text: str, spans: list[Span]) -> str:
+    parts, position = [], 0
+    for start, end, label in spans:
+        parts += [text[position:start], f"<REDACTED:{label}>"]
+        position = end
+    return "".join(parts) + text[position:]

@@ -1,0 +1,172 @@
+"""Values known to be secret: DSH's credentials, the files that `secrets.files` lists, and the environment."""
+
+import base64
+import codecs
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from .names import Kind, classify
+from .view import Pattern
+
+MIN_LENGTH = 8
+MAX_FILE_BYTES = 4 * 1024 * 1024
+
+_QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
+_ENTRY = Pattern(
+    rf"""[ \t]*+(?:-[ \t]++)?(?:({_QUOTED}|[^\s"'#{{\[]\S*?)[ \t]*:(?=\s|\Z))?[ \t]*+(?:[&!]\S*+[ \t]*+)?"""
+)
+_SCALAR = Pattern(_QUOTED)
+_FLOW = Pattern(rf"""({_QUOTED}|[^\s,:{{}}\[\]][^\s,{{}}\[\]]*+)(\s*:)?""")
+_SETTING = Pattern(
+    rf"""^[ \t]*+(?:(?:export|set|SET)[ \t]+|\$env:)?"?([^\s=]+)[ \t]*+=[ \t]*+(?:({_QUOTED})[ \t]*+(?:#.*)?$|(.*))"""
+)
+# Fields of a credential record that describe it and grant nothing.
+_DESCRIPTIVE = Pattern(
+    r"(?i)version|kind|(?:token_?)?type|scopes?|expir\w*|\w+(?:_at|(?-i:At))|provider|issuer|e?mail|label|name|models?"
+)
+_ORDINARY = {"production", "development", "localhost", "127.0.0.1", "disabled", "required"}
+
+
+class RedactionError(Exception):
+    """Redaction cannot be trusted, so the caller must store nothing. The message holds no secret."""
+
+
+def collect(store_root: Path, dsh_home: Path, environ: Mapping[str, str]) -> tuple[set[str], list[str]]:
+    """The known values, and a warning for each listed file that does not exist."""
+    values = list(_yaml_values(_read(dsh_home / ".credentials.yaml", "DSH's .credentials.yaml") or ""))
+    # A folder named .env is a Python virtual environment.
+    if (dsh_home / ".env").is_file():
+        values += _secret_named(_settings(_read(dsh_home / ".env", "DSH's .env") or ""))
+    values += _secret_named(environ.items())
+    warnings = []
+    for number, line in enumerate((_read(store_root / "secrets.files", "secrets.files") or "").split("\n"), 1):
+        if not line.strip() or line.strip().startswith("#"):
+            continue
+        title = f"the file on line {number} of secrets.files"
+        text = _read(_listed_path(line.strip(), store_root), title)
+        if text is None:
+            warnings.append(f"Could not find {title}. Correct the line or remove it.")
+        else:
+            values += _file_values(text)
+    return {value for value in map(str.strip, values) if len(value) >= MIN_LENGTH and value not in _ORDINARY}, warnings
+
+
+def spellings(value: str) -> set[str]:
+    """A value as it also appears in URLs, JSON strings and base64."""
+    data = value.encode("utf-8", "replace")
+    forms = {value, quote(data, safe=""), unquote(value), json.dumps(value)[1:-1], base64.b64encode(data).decode()}
+    return {form for form in forms if len(form) >= MIN_LENGTH}
+
+
+def decode(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Undecodable bytes survive as escapes, so that a path in another encoding still opens on POSIX.
+    text = data.decode("utf-16", "replace") if wide else data.decode("utf-8-sig", "surrogateescape")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read(path: Path, title: str) -> str | None:
+    try:
+        if not path.exists():
+            return None
+        if not path.is_file():
+            raise RedactionError(f"Cannot read {title}: it is not a regular file. Name the file that holds the secret.")
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise RedactionError(f"Cannot read {title}: {error.strerror}. Check its path and permissions.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise RedactionError(f"Cannot read {title}: it is over 4 MiB. Keep the secrets in a smaller file.")
+    text = decode(data)
+    if "\x00" in text:
+        raise RedactionError(f"Cannot read {title}: it is not UTF-8 text or UTF-16 with a BOM. Save it as UTF-8.")
+    return text
+
+
+def _listed_path(line: str, store_root: Path) -> Path:
+    names = [line, line.split(" #")[0].strip()]
+    # Path.expanduser would raise on an unknown user.
+    paths = [store_root / os.path.expanduser(os.path.expandvars(name.strip("\"'“”‘’"))) for name in names]  # noqa: PTH111
+    return next((path for path in paths if os.path.exists(path)), paths[0])  # noqa: PTH110
+
+
+def _secret_named(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for name, value in pairs:
+        kind = classify(name)
+        is_path = value.startswith(("/", "~/", "./")) and os.path.exists(value) or value[1:3] == ":\\"  # noqa: PTH110
+        if kind and not is_path and (kind is not Kind.VAGUE or len(value) >= 16 and not value.isalpha()):
+            yield value
+
+
+def _unquote(scalar: str) -> list[str]:
+    """Both readings of a quoted value, since only YAML and JSON would interpret its escapes."""
+    body = scalar[1:-1]
+    if scalar[0] == "'":
+        return [" ".join(body.replace("''", "'").split()), *body.split("\n")]
+    joined = " ".join(map(str.strip, "".join(part.lstrip() for part in body.split("\\\n")).split("\n")))
+    try:
+        return [body, joined, *json.loads(f'"{joined}"', strict=False).split("\n")]
+    except ValueError:
+        return [body, joined]
+
+
+def _settings(text: str) -> Iterator[tuple[str, str]]:
+    for name, quoted, bare in _SETTING.re.findall(text):
+        for value in _unquote(quoted) if quoted else [bare, bare.split(" #")[0].strip().strip("\"'“”‘’")]:
+            yield name, value
+
+
+def _yaml_values(text: str) -> Iterator[str]:
+    """Every scalar but descriptive ones. Nesting is ignored, so flat, versioned and half-written files all read."""
+    position = 0
+    while position < len(text):
+        entry = _ENTRY.re.match(text, position)
+        assert entry
+        start = entry.end()
+        quoted = _SCALAR.re.match(text, start)
+        end = text.find("\n", quoted.end() if quoted else start)
+        position = len(text) if end < 0 else end + 1
+        rest = text[start:position].strip()
+        if rest.startswith("#") or _DESCRIPTIVE.re.fullmatch((entry[1] or "").strip("\"'")):
+            continue
+        if quoted:
+            yield from _unquote(quoted[0])
+        elif rest.startswith(("{", "[")):
+            yield from _flow_values(rest)
+        else:
+            yield rest.split(" #")[0].strip().strip("\"'“”‘’")
+
+
+def _flow_values(text: str) -> Iterator[str]:
+    name = ""
+    for item, colon in _FLOW.re.findall(text):
+        if colon or item.endswith(":"):
+            name = item.strip("\"':")
+        elif not _DESCRIPTIVE.re.fullmatch(name):
+            yield from _unquote(item) if _SCALAR.re.fullmatch(item) else [item]
+
+
+def _file_values(text: str) -> Iterator[str]:
+    if text.lstrip().startswith(('{"', "{\n", "{ ", "[{", "[\n")):
+        yield from _flow_values(text)
+        return
+    yield from (value for _, value in _settings(text))
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    for line in lines:
+        fields = line.split(None, 6)
+        if len(fields) >= 6 and fields[1].upper() in ("TRUE", "FALSE"):
+            yield from (value.strip('"') for value in fields[6:])
+        elif len(lines) == 1 or not line.startswith(("#", "-----", "[")):
+            setting = _SETTING.re.match(line)
+            # A token's base64 padding is no assignment.
+            if not setting or not setting[2] and len(setting[3].strip("=")) < MIN_LENGTH and _is_token(line):
+                yield from _yaml_values(line)
+                yield line.strip("\"'“”‘’")
+
+
+def _is_token(line: str) -> bool:
+    name = line.partition("=")[0]
+    return len(name) >= 16 and " " not in line and not name.isupper() and not name.replace("_", "").isalpha()

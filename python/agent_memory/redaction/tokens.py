@@ -1,0 +1,117 @@
+"""Credentials that their shape gives away: providers' keys, JWTs and password hashes."""
+
+from collections.abc import Iterator
+
+from .view import Pattern, Span, View
+
+_B64 = r"[\w+/=-]"
+# (literal starts, what follows). A start is the gate, so a shape is compiled only for a text that holds it.
+_PREFIXED = (
+    ("sk- sk_ rk_live_ rk_test_ whsec_ ak- rk-", r"[\w-]{16,}+(?:\.[\w-]{16,}+)*+"),
+    (
+        "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ npm_ hf_ api_org_ gsk_ r8_ xai- pplx- nvapi- tvly- fw_ csk-",
+        r"[\w-]{16,}+",
+    ),
+    (
+        "glpat- glptt- glrt- gldt- glft- glcbt- gloas- glsoat- glagent- glimt- GR1348941",
+        r"[\w-]{16,}+(?:\.\w{2}\.\w{9})?",
+    ),
+    ("xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xoxd- xoxe.xox xapp-", r"[\w%-]{12,}+"),
+    ("pypi- dckr_pat_ dckr_oat_ rubygems_ CLOJARS_ oy2 AKCp cmVmdGtu sqp_ squ_ sqa_ bkua_ CCIPAT_", r"[\w-]{24,}+"),
+    ("AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}\b"),
+    ("LTAI AKID AKLT AKTP ALTAK", r"[\w-]{12,}+"),
+    ("AIza GOCSPX- ya29. 1//0 AQ.Ab", r"[\w-]*+(?:\.[\w-]++)*+"),
+    ("shpat_ shpss_ shpca_ shppa_ sq0atp- sq0csp- EAAA EAAC EAAG EAAB FLWSECK xkeysib- xsmtpsib-", r"[\w-]{20,}+"),
+    ("dop_v1_ doo_v1_ dor_v1_ dapi pul- PMAK- NRAK- NRII- lin_api_ ntn_ secret_ figd_ sbp_ sb_secret_", r"[\w-]{24,}+"),
+    ("nfp_ rnd_ vcp_ HRKU- napi_ tskey- lsv2_ ls__ pcsk_ jina_ fc- phx_ re_ key- pat- cio wandb_v1_", r"[\w-]{24,}+"),
+    ("glsa_ glc_ sntrys_ sntryu_ ATATT ATCTT ATBB ops_ fo1_ fm2_ pscale_ ABSK AGE-SECRET-KEY- AVNS_", _B64 + "{16,}+"),
+    ("SG. hvs. hvb. hvr. dp.pt. dp.st. dp.sa. dp.ct. sl. sk.eyJ dt0c01. v1.0- bce-v3/", r"[\w/-]*+(?:\.[\w-]++)*+"),
+    ("v2.local. v2.public. v4.local. v4.public. xprv yprv zprv", r"[\w-]{40,}+"),
+    ("t-g u-g", r"\d[\w.-]{30,}+"),
+    ("SK SEC SCT ms-", r"[0-9a-fA-F][\w-]{31,}+"),
+)
+_SHAPES = [
+    (tuple(starts.split()), Pattern(f"(?:{starts.replace('.', '[.]').replace(' ', '|')})({rest})"))
+    for starts, rest in _PREFIXED
+]
+# (gate, label, pattern) for shapes that prove themselves.
+_EXACT = (
+    ("eyJ", "jwt", Pattern(r"eyJ[\w-]{8,}+(?:(?P<proof>\.[\w-]*+)(?:\.[\w-]++){0,3})?")),
+    (":AA", "api-key", Pattern(r"(?P<proof>(?<!\d)\d{6,12}:AA[\w-]{30,}+)")),
+    (
+        ".",
+        "api-key",
+        Pattern(r"(?P<proof>\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b|\b[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+)"),
+    ),
+    ("-us", "api-key", Pattern(r"(?P<proof>\b[0-9a-f]{32}-us\d\d?\b)")),
+    (".atlasv1.", "api-key", Pattern(r"(?P<proof>\w{14}\.atlasv1\.[\w=-]{20,}+)")),
+    ("pat", "api-key", Pattern(r"(?P<proof>\bpat\w{14}\.[0-9a-f]{64})")),
+    ("Q~", "api-key", Pattern(r"(?P<proof>[\w~.-]{3}\dQ~[\w~.-]{31,34})")),
+    (
+        "$",
+        "password-hash",
+        Pattern(
+            r"(?P<proof>\$(?:2[abxy]?|[1567y]|gy|apr1|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,9}|sha1)\$[\w./+=,$-]{19,}[\w./=]"
+            r"|\$[PHS]\$[\w./]{31,}+|\b(?:pbkdf2|scrypt|SCRAM-SHA-)[\w:]{0,24}\$[\w./+=:$]{20,}+)"
+        ),
+    ),
+    ("{", "password-hash", Pattern(r"(?P<proof>\{(?:S?SHA\d{0,3}|S?MD5|CRYPT)\}[\w+/=.$]{13,}+)")),
+    ("*", "password-hash", Pattern(r"(?P<proof>(?<![\w*])\*[0-9A-F]{40}\b)")),
+)
+_LONG_RUN = Pattern(r"[!-~]{16,}+")
+_PIECES = Pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_HEX = Pattern(r"(?<![A-Za-z0-9])[0-9a-fA-F]{12,}+(?![A-Za-z0-9])|[0-9a-f]{8}-[0-9a-f]{4}-")
+_NO_VOWEL = Pattern(r"(?i)[^aeiouy]{3,}|.*[^aeiouy]{5}.*")
+_ESCAPE = Pattern(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
+
+
+def looks_random(value: str) -> bool:
+    """True for what a generator made; false for words, identifiers and paths, with or without numbers."""
+    value = value[:200]
+    if any(not run.isalpha() and not run.isdigit() for run in _HEX.re.findall(value)):
+        return True
+    pieces = _PIECES.re.findall(value)
+    size = sum(map(len, pieces))
+    # Words are long, pronounceable pieces. Random text changes between cases and digits every two characters or so.
+    words = sum(len(p) for p in pieces if len(p) >= 3 and p.isalpha() and not _NO_VOWEL.re.fullmatch(p))
+    joints = len(pieces) - len("".join(c if c.isalnum() else " " for c in value).split())
+    return size >= 8 and (joints * 3.2 >= size or joints * 8 >= size and words < 0.55 * size)
+
+
+def _starts_word(text: str, index: int) -> bool:
+    previous = text[index - 1 : index]
+    return not (previous.isascii() and previous.isalnum()) or bool(_ESCAPE.re.search(text[max(0, index - 3) : index]))
+
+
+def _is_issued(body: str) -> bool:
+    if len(body) < 12 or "xxxxxx" in body.lower():
+        return False
+    return (
+        looks_random(body)
+        or len(body) >= 16
+        and body.isalnum()
+        and (not body.isalpha() or body.isupper() or len(body) > 31)
+    )
+
+
+def find(view: View) -> Iterator[Span]:
+    for run in _LONG_RUN.re.finditer(view.text):
+        word, offset = run[0], run.start()
+        for starts, shape in _SHAPES:
+            if not any(map(word.__contains__, starts)):
+                continue
+            for match in shape.re.finditer(word):
+                start = match.start()
+                if not _starts_word(word, start):
+                    # "task-sk-..." hides a key behind a false start.
+                    inner = shape.re.search(word, start + 1, match.end())
+                    if not inner or not _starts_word(word, inner.start()):
+                        continue
+                    match, start = inner, inner.start()
+                if _is_issued(match[1]):
+                    yield offset + start, offset + match.end(), "api-key"
+        for gate, label, shape in _EXACT:
+            if gate in word:
+                for match in shape.re.finditer(word):
+                    if len(match["proof"] or "") > 1 or match["proof"] and match[0].count(".") > 1:
+                        yield offset + match.start(), offset + match.end(), label
