@@ -7,6 +7,7 @@ import { createRuntime } from '../runtime/index.ts'
 import { install } from '../runtime/install.ts'
 import { listFiles } from '../runtime/manifest.ts'
 import { agentsHome, runtimeDir, skillsDir } from '../runtime/paths.ts'
+import { parsePin } from '../runtime/versions.ts'
 import { Failure } from '../shared/failure.ts'
 import { type Ask, ensureSkills, offersSkills } from './skills.ts'
 
@@ -16,6 +17,12 @@ export interface SetupOptions {
   env: Env
   wheelhouse?: string | undefined
   indexUrl?: string | undefined
+  /** The only LoopX version to accept. */
+  loopxVersion?: string | undefined
+  /** Fetch the newest accepted LoopX, or the pinned one, into a new generation even if the current one is healthy. */
+  upgrade?: boolean | undefined
+  /** Hears each step as it begins. */
+  onProgress?: ((step: string) => void) | undefined
   signal?: AbortSignal | undefined
 }
 
@@ -62,6 +69,7 @@ export async function setUp(options: SetupOptions): Promise<SetupResult> {
   let skillsChanged = false
   const { receipt, built } = await install({
     ...options,
+    loopxVersion: parsePin(options.loopxVersion),
     proof,
     note: (text) => notes.push(text),
     async installSkills() {
@@ -69,6 +77,10 @@ export async function setUp(options: SetupOptions): Promise<SetupResult> {
       skillsChanged = changed
       return listFiles(skillsDir(env), ids)
     },
+  }).catch((error: unknown) => {
+    // Why the user's own LoopX was passed over may be the easier thing to cure.
+    if (notes.length === 0 || !(error instanceof Failure)) throw error
+    throw new Failure(error.code, [...notes, error.message].join(' '), error.hint, { cause: error })
   })
   const { loopx, python } = receipt
   return { loopx: loopx.version, python: python.version, source: loopx.kind, built, skillsChanged, notes }

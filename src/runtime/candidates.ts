@@ -85,6 +85,11 @@ export function pythonCandidates(machine: Machine): Candidate[] {
   ].filter(({ path }) => !isAppleStub(path, platform))
 }
 
+export function uvCandidates(machine: Machine): string[] {
+  const own = ['.local', '.cargo'].map((folder) => join(homeDir(machine.env), folder, 'bin'))
+  return executablesIn([...new Set([...pathFolders(machine.env), ...own, ...usualFolders(machine)])], 'uv')
+}
+
 export function nodeCandidates(machine: Machine): string[] {
   const { env, platform } = machine
   const home = homeDir(env)

@@ -5,7 +5,7 @@ import { neutralDir, PROBE_TIMEOUT_MS, type Search } from './interpreter.ts'
 import { isExecutable, LAUNCHER_MARK, loopxEnv } from './launcher.ts'
 import { run } from './process.ts'
 import type { External } from './receipt.ts'
-import { acceptsLoopx, LOOPX_REQUIREMENT } from './versions.ts'
+import { acceptsLoopx, requirementFor } from './versions.ts'
 
 export function stampOf(path: string): string | undefined {
   const stats = isExecutable(path) ? statSync(path) : undefined
@@ -24,7 +24,11 @@ function isOurLauncher(path: string): boolean {
 }
 
 /** The user's own LoopX, if we accept its version. `note` hears why one was passed over. */
-export async function findExternal(search: Search, note: (text: string) => void): Promise<External | undefined> {
+export async function findExternal(
+  search: Search,
+  note: (text: string) => void,
+  loopxVersion?: string,
+): Promise<External | undefined> {
   const { env, signal } = search
   const pin = pinned(env.LOOPX_BIN, env)
   const name = pin === undefined ? 'The loopx on PATH' : 'LOOPX_BIN'
@@ -37,8 +41,10 @@ export async function findExternal(search: Search, note: (text: string) => void)
     const result = stamp ? await run(path, ['--version'], options).catch(() => undefined) : undefined
     signal?.throwIfAborted()
     const version = /^loopx (\d[\w.+]{0,40})\s*$/m.exec(result?.stdout ?? '')?.[1]
-    if (stamp && version && acceptsLoopx(version)) return { kind: 'external', version, path, stamp }
-    note(`${name} is not used: ${version ? `it is ${version}, not ${LOOPX_REQUIREMENT}` : 'it does not run'}.`)
+    if (stamp && version && acceptsLoopx(version, loopxVersion)) return { kind: 'external', version, path, stamp }
+    note(
+      `${name} is not used: ${version ? `it is ${version}, not ${requirementFor(loopxVersion)}` : 'it does not run'}.`,
+    )
   }
   return undefined
 }

@@ -17,6 +17,12 @@ export function readText(path: string): Promise<string | undefined> {
   return readFile(path, 'utf8').catch(() => undefined)
 }
 
+/** A file that a person saved: UTF-8 with or without a BOM, or the UTF-16 that PowerShell and Notepad write. */
+export function decodeText(data: Buffer): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[data.toString('hex', 0, 2)]
+  return new TextDecoder(encoding).decode(data)
+}
+
 /** Undefined when the text is absent, not JSON or of another shape. */
 export function parseJson<S extends z.ZodType>(schema: S, text: string | undefined): z.output<S> | undefined {
   try {

@@ -1,16 +1,16 @@
 // A generation is one LoopX install: `gen/<name>/site`, with `manifest.json` beside it. Once published it is never edited.
 import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, readFile, rename, stat, utimes } from 'node:fs/promises'
+import { mkdir, rename, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { discard, namesIn, parseJson, readText, replaceFile } from './files.ts'
+import { installWheels, type Workshop } from './installers.ts'
 import { pythonEnv } from './interpreter.ts'
-import { type Depth, FileList, filesMatch, listFiles, sha256 } from './manifest.ts'
-import { installWheel, type Pip } from './pip.ts'
+import { type Depth, FileList, filesMatch, listFiles } from './manifest.ts'
 import { ISOLATED, run } from './process.ts'
-import type { Managed, Receipt, Tool } from './receipt.ts'
-import type { Wheel } from './wheels.ts'
+import type { KeptFile, Managed, Receipt, Tool } from './receipt.ts'
+import { copyChecked, dependencyWheels, keptFiles, type Wheel } from './wheels.ts'
 
 const COMPILE_TIMEOUT_MS = 5 * 60_000
 /** A call that began before a switch, or LoopX's resident helper, may still be reading a retired generation. */
@@ -20,22 +20,38 @@ const Manifest = z.object({ schema: z.literal(1), files: FileList })
 
 export const minorOf = (python: Tool): string => python.version.split('.').slice(0, 2).join('.')
 
-/** Builds a generation in `stage`, which is laid out like the runtime folder and holds `wheel` in `wheels/`. */
-export async function buildGeneration(stage: string, wheel: Wheel, python: Tool, pip: Pip): Promise<Managed> {
+/** A LoopX wheel, and the folder that holds it and the wheels that it needs. */
+export interface Source {
+  folder: string
+  wheel: Wheel
+}
+
+/** Builds a generation in `stage`, which is laid out like the runtime folder. */
+export async function buildGeneration(stage: string, source: Source, python: Tool, shop: Workshop): Promise<Managed> {
+  const { wheel } = source
   const generation = `${wheel.version}-${randomBytes(4).toString('hex')}`
   const folder = join(stage, 'gen', generation)
   const site = join(folder, 'site')
-  const wheelPath = join(stage, 'wheels', wheel.name)
-  await installWheel(pip, wheelPath, site)
+  const keep = (name: string): Promise<KeptFile> => copyChecked(name, source.folder, join(stage, 'wheels'))
+  const kept = await keep(wheel.name)
+  await installWheels(shop, join(stage, 'wheels', wheel.name), site, source.folder)
+  // Only the installer knows which it needed. None of their code has run yet.
+  const dependencies = await Promise.all(dependencyWheels(site, source.folder).map(keep))
   // The sandbox cannot write bytecode, so each call would compile LoopX again. Unchecked bytecode survives a copied
   // home. A file that does not compile is no fault here: the proof decides.
   const compile = ['-m', 'compileall', '-qq', '-j', '0', '--invalidation-mode', 'unchecked-hash', site]
-  const options = { label: 'Python', cwd: pip.scratch, env: pythonEnv(pip.env), signal: pip.signal }
+  const options = { label: 'Python', cwd: shop.scratch, env: pythonEnv(shop.env), signal: shop.signal }
   await run(python.path, [...ISOLATED, '-S', ...compile], { ...options, timeoutMs: COMPILE_TIMEOUT_MS })
   const manifest = { schema: 1, files: await listFiles(folder, ['site']) }
   await replaceFile(join(folder, 'manifest.json'), JSON.stringify(manifest))
-  const kept = { name: wheel.name, sha256: sha256(await readFile(wheelPath)) }
-  return { kind: 'managed', version: wheel.version, generation, compiledFor: minorOf(python), wheel: kept }
+  return {
+    kind: 'managed',
+    version: wheel.version,
+    generation,
+    compiledFor: minorOf(python),
+    wheel: kept,
+    dependencies,
+  }
 }
 
 export async function generationIntact(root: string, { generation }: Managed, depth: Depth): Promise<boolean> {
@@ -45,11 +61,9 @@ export async function generationIntact(root: string, { generation }: Managed, de
 }
 
 /** Moves a staged generation and its wheel into `root`. Nothing uses them until the receipt names them. */
-export async function moveIn(stage: string, root: string, { generation, wheel }: Managed): Promise<void> {
-  for (const [folder, name] of [
-    ['wheels', wheel.name],
-    ['gen', generation],
-  ] as const) {
+export async function moveIn(stage: string, root: string, built: Managed): Promise<void> {
+  const moves = [...keptFiles(built).map(({ name }) => ['wheels', name] as const), ['gen', built.generation] as const]
+  for (const [folder, name] of moves) {
     await mkdir(join(root, folder), { recursive: true })
     await rename(join(stage, folder, name), join(root, folder, name))
   }
@@ -63,7 +77,9 @@ export async function retire(root: string, { generation }: Managed): Promise<voi
 
 /** Removes the generations and wheels that the receipt no longer names, once they are old. */
 export async function prune(root: string, { loopx, previous }: Receipt): Promise<void> {
-  const named = [loopx, previous].flatMap((one) => (one?.kind === 'managed' ? [one.generation, one.wheel.name] : []))
+  const named = [loopx, previous].flatMap((one) =>
+    one?.kind === 'managed' ? [one.generation, ...keptFiles(one).map(({ name }) => name)] : [],
+  )
   for (const folder of [join(root, 'gen'), join(root, 'wheels')]) {
     for (const name of namesIn(folder).filter((name) => !named.includes(name))) {
       const stats = await stat(join(folder, name)).catch(() => undefined)

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import type { Env } from './environment.ts'
 import { stampOf } from './external.ts'
 import { generationIntact } from './generation.ts'
@@ -13,7 +13,7 @@ export function pinsOf(env: Env): Receipt['pins'] {
 }
 
 /** The receipt, if all that it names is in place. Starts no process and writes nothing. */
-export async function healthyReceipt(env: Env, depth: Depth): Promise<Receipt | undefined> {
+export async function healthyReceipt(env: Env, depth: Depth, loopxVersion?: string): Promise<Receipt | undefined> {
   const root = runtimeDir(env)
   const receipt = await readReceipt(root)
   if (!receipt?.skills) return undefined
@@ -23,9 +23,10 @@ export async function healthyReceipt(env: Env, depth: Depth): Promise<Receipt | 
     pins.python === wanted.python &&
     pins.loopx === wanted.loopx &&
     isExecutable(python.path) &&
+    (!python.target || python.target === realpathSync(python.path)) &&
     existsSync(node.path) &&
     atLeast(node.version, MIN_NODE) &&
-    acceptsLoopx(loopx.version) &&
+    acceptsLoopx(loopx.version, loopxVersion) &&
     (await launcherInPlace(root, python.path)) &&
     (await filesMatch(skillsDir(env), skills, depth)) &&
     (loopx.kind === 'external' ? stampOf(loopx.path) === loopx.stamp : await generationIntact(root, loopx, depth))

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { z } from 'zod'
 import { asFailure, Failure } from '../shared/failure.ts'
 import { type Candidate, pythonCandidates } from './candidates.ts'
@@ -11,7 +11,14 @@ import { atLeast, MIN_PYTHON } from './versions.ts'
 
 export const PROBE_TIMEOUT_MS = 10_000
 
-const Facts = z.object({ version: z.string(), executable: z.string(), base: z.string(), pip: z.boolean() })
+const Facts = z.object({
+  version: z.string(),
+  executable: z.string(),
+  base: z.string(),
+  pip: z.boolean(),
+  userSite: z.string().nullish(),
+  pipWheelFolders: z.array(z.string()).default([]),
+})
 type Facts = z.infer<typeof Facts>
 
 export interface Search {
@@ -25,7 +32,7 @@ export const neutralDir = (): string => pythonFile('.')
 export const pythonEnv = (env: Env): Env => without(env, /^PYTHON/i)
 
 /** The interpreter's facts, or why it is of no use. */
-async function probe({ path, args = [] }: Candidate, { env, signal }: Search): Promise<Facts | string> {
+export async function probePython({ path, args = [] }: Candidate, { env, signal }: Search): Promise<Facts | string> {
   if (!existsSync(path)) return 'not found'
   try {
     const options = { label: 'Python', cwd: neutralDir(), env: pythonEnv(env), timeoutMs: PROBE_TIMEOUT_MS, signal }
@@ -47,9 +54,12 @@ export async function findPython(search: Search, known?: string): Promise<Tool> 
   const remembered = known && !isPinned ? [{ name: 'the one used before', path: known }] : []
   const rejected = new Set<string>()
   for (const candidate of [...remembered, ...candidatesFor(search.env)]) {
-    const facts = await probe(candidate, search)
-    if (typeof facts === 'string') rejected.add(`${candidate.name} (${facts})`)
-    else return { path: existsSync(facts.base) ? facts.base : facts.executable, version: facts.version }
+    const facts = await probePython(candidate, search)
+    if (typeof facts !== 'string') {
+      const path = existsSync(facts.base) ? facts.base : facts.executable
+      return { path, version: facts.version, target: realpathSync(path) }
+    }
+    rejected.add(`${candidate.name} (${facts})`)
   }
   const hint = isPinned
     ? `Put Python ${MIN_PYTHON} or newer where PYTHON_BIN points and run /loopx-init, or correct PYTHON_BIN and restart DSH.`
@@ -57,10 +67,21 @@ export async function findPython(search: Search, known?: string): Promise<Tool> 
   throw new Failure('python_missing', `No usable Python. Tried: ${[...rejected].join(', ') || 'none found'}.`, hint)
 }
 
+/** The usable Pythons other than `python`, probed one at a time. */
+export async function* otherPythons(search: Search, python: string): AsyncGenerator<Facts> {
+  const seen = new Set([python])
+  for (const candidate of candidatesFor(search.env)) {
+    const facts = seen.has(candidate.path) ? 'seen' : await probePython(candidate, search)
+    if (typeof facts === 'string' || seen.has(facts.executable)) continue
+    seen.add(facts.executable)
+    yield facts
+  }
+}
+
 /** A Python that has pip. It need not be the one that runs LoopX: the wheel is pure. */
 export async function findPip(search: Search, python: Tool): Promise<string> {
   for (const candidate of [{ name: 'Python', path: python.path }, ...candidatesFor(search.env)]) {
-    const facts = await probe(candidate, search)
+    const facts = await probePython(candidate, search)
     if (typeof facts !== 'string' && facts.pip) return facts.executable
   }
   const hint = 'Install pip (on Debian or Ubuntu: apt install python3-pip), then run /loopx-init.'

@@ -1,107 +1,94 @@
 import { devNull } from 'node:os'
-import { asFailure, Failure } from '../shared/failure.ts'
+import { pathToFileURL } from 'node:url'
+import { asFailure } from '../shared/failure.ts'
 import { type Env, without } from './environment.ts'
+import { downloadFailure, unexplained, unreachable, wheelFailure } from './install-failures.ts'
 import { pythonEnv } from './interpreter.ts'
+import { isUrl, namesLoopx, type PipSettings, placesIn, readPipSettings } from './pip-settings.ts'
 import { ISOLATED, run } from './process.ts'
-import { diskFull } from './storage.ts'
 import type { RunResult } from './types.ts'
-import { LOOPX_REQUIREMENT } from './versions.ts'
+import { requirementFor } from './versions.ts'
 
-const DOWNLOAD_TIMEOUT_MS = 15 * 60_000
-const INSTALL_TIMEOUT_MS = 5 * 60_000
+export { notOnOffer } from './install-failures.ts'
+
+export const DOWNLOAD_TIMEOUT_MS = 15 * 60_000
+export const INSTALL_TIMEOUT_MS = 5 * 60_000
 const COMMON = ['--no-input', '--no-cache-dir', '--disable-pip-version-check', '--only-binary', ':all:']
-const OFFLINE_CURE = 'or set LOOPX_WHEELHOUSE to a folder that holds the LoopX wheel'
 
 export interface Pip {
-  /** A Python that has pip. */
   python: string
+  /** pip's package, in a wheel or a folder that `python` does not search. Absent when `python` has its own. */
+  from?: string | undefined
   /** An empty folder in the stage: pip's working and temporary folder. */
   scratch: string
   env: Env
   signal?: AbortSignal | undefined
 }
 
-function runPip({ python, scratch, signal }: Pip, args: string[], env: Env, timeoutMs: number): Promise<RunResult> {
-  const options = { label: 'pip', cwd: scratch, env: { ...pythonEnv(env), TMPDIR: scratch }, timeoutMs, signal }
-  return run(python, [...ISOLATED, '-m', 'pip', ...args], options)
+/** An installer's environment: no setting of pip's or uv's that we did not put there, and temp files in the stage. */
+export function installerEnv({ env, scratch }: Pip): Env {
+  return { ...without(pythonEnv(env), /^(PIP|UV)_|^(VIRTUAL_ENV|CONDA_PREFIX)$/i), TMPDIR: scratch, NO_COLOR: '1' }
 }
 
-/** Downloads with the user's own pip settings: index, proxy, certificates and constraints. */
-export async function download(pip: Pip, folder: string, indexUrl: string | undefined): Promise<void> {
-  // The URL may hold a password, which argv would show to every user of the machine.
-  const env = { ...pip.env, PIP_REQUIRE_VIRTUALENV: '0', PIP_QUIET: '0', ...(indexUrl && { PIP_INDEX_URL: indexUrl }) }
-  // Only at -vv does pip say why it could not read an index.
-  const args = [
-    'download',
-    '-vv',
-    '--no-deps',
-    ...COMMON,
-    '--retries',
-    '1',
-    '--timeout',
-    '15',
-    '--dest',
-    folder,
-    LOOPX_REQUIREMENT,
-  ]
-  const result = await runPip(pip, args, env, DOWNLOAD_TIMEOUT_MS).catch((error: unknown) => {
-    pip.signal?.throwIfAborted()
-    throw asFailure(error).code === 'timed_out' ? unreachable('the download was too slow') : error
-  })
-  if (result.exitCode !== 0) throw downloadFailure(`${result.stdout}\n${result.stderr}`, result.exitCode)
+function runPip(pip: Pip, args: string[], settings: PipSettings, timeoutMs: number): Promise<RunResult> {
+  // As variables, because argv would show a password to every user of the machine.
+  const passed = Object.entries(settings).map(([name, value]) => [
+    `PIP_${name.toUpperCase().replaceAll('-', '_')}`,
+    value,
+  ])
+  // Only this keeps pip from a machine-wide pip.conf; --isolated does not.
+  const PIP_CONFIG_FILE = process.platform === 'win32' ? 'nul' : devNull
+  const env = { ...installerEnv(pip), ...Object.fromEntries(passed), PIP_CONFIG_FILE }
+  const options = { label: 'pip', cwd: pip.scratch, env, timeoutMs, signal: pip.signal }
+  return run(pip.python, [...ISOLATED, ...(pip.from ? [pip.from] : ['-m', 'pip']), ...args], options)
 }
 
-/** Installs a local wheel with no network and none of the user's pip settings. */
-export async function installWheel(pip: Pip, wheel: string, target: string): Promise<void> {
-  // --isolated alone still obeys a machine-wide pip.conf.
-  const env = { ...without(pip.env, /^PIP_/i), PIP_CONFIG_FILE: process.platform === 'win32' ? 'nul' : devNull }
-  const flags = ['--isolated', '--no-index', '--no-user', '--no-compile', ...COMMON]
-  const args = ['install', ...flags, '--target', target, wheel]
-  const { exitCode, stderr } = await runPip(pip, args, env, INSTALL_TIMEOUT_MS)
-  if (exitCode === 0) return
-  if (NO_SPACE.test(stderr)) throw diskFull()
-  const cause = /is invalid|BadZipFile|zlib\.error/.test(stderr) ? 'the file is damaged' : `exit code ${exitCode}`
-  const hint = 'If the wheel came from a wheelhouse, download it again. Then run /loopx-init.'
-  throw new Failure('install_failed', `pip could not install the LoopX wheel (${cause}).`, hint)
-}
-
-const NO_SPACE = /No space left on device|Disk quota exceeded|not enough space on the disk/
-
-const NETWORK_CAUSES: [RegExp, string][] = [
-  [/\b40[137] (Client )?Error|HTTP error 40[137]|User for \S+:/, 'it refused the credentials'],
-  [/CERTIFICATE_VERIFY_FAILED|SSLError/, 'its certificate is not trusted'],
-  [/ProxyError/, 'the proxy failed'],
-  [/Timeout(Error)?\(|timed out/, 'it did not answer'],
-  [/NewConnectionError|connection error|ConnectionResetError/, 'no connection'],
-  [/too many 5\d\d error|\b5\d\d Server Error|HTTP error 5\d\d/, 'it answered with a server error'],
-]
-
-function unreachable(cause: string): Failure {
-  const hint = `Check the network and pip's index and proxy settings, ${OFFLINE_CURE}; then run /loopx-init.`
-  return new Failure('index_unreachable', `Could not get LoopX from the package index: ${cause}.`, hint)
-}
-
-export function notOnOffer(where: string, versions: readonly string[]): Failure {
-  const offer = versions.length > 0 ? `only ${versions.slice(-5).join(', ')}` : 'no LoopX wheel'
-  const hint = `Use an index or a wheelhouse that has one (pip download "${LOOPX_REQUIREMENT}"), then run /loopx-init.`
-  return new Failure('version_unavailable', `${LOOPX_REQUIREMENT} is needed, but ${where} has ${offer}.`, hint)
-}
-
-/** pip's output may hold credentials, so only fixed words and version numbers leave this function. */
-function downloadFailure(output: string, exitCode: number): Failure {
-  if (NO_SPACE.test(output)) return diskFull()
-  const policy = /in --require-hashes mode/i.test(output)
-    ? 'require-hashes'
-    : /\(constraint\)/.test(output) && 'constraint'
-  if (policy) {
-    const hint = `Allow it there, ${OFFLINE_CURE}; then run /loopx-init.`
-    return new Failure('pip_policy', `pip's ${policy} setting forbids downloading ${LOOPX_REQUIREMENT}.`, hint)
+/** The user's settings for a download. Places become URLs, which survive being split at spaces. */
+export function downloadSettings({ env, python }: Pip, indexUrl: string | undefined): PipSettings {
+  const { constraint, 'find-links': links, ...rest } = readPipSettings({ env, platform: process.platform }, python)
+  const asUrls = (places: string[]): string =>
+    places.map((place) => (isUrl(place) ? place : pathToFileURL(place).href)).join(' ')
+  const constraints = placesIn(constraint, env).filter((file) => namesLoopx(file))
+  return {
+    ...(!rest['default-timeout'] && { timeout: '15' }),
+    retries: '1',
+    ...rest,
+    ...(links && { 'find-links': asUrls(placesIn(links, env)) }),
+    ...(constraints.length > 0 && { constraint: asUrls(constraints) }),
+    ...(indexUrl && { 'index-url': indexUrl, 'no-index': '' }),
   }
-  const listed = /\(from versions: ([^)]*)\)/.exec(output)?.[1]
-  const versions = listed?.split(', ').filter((version) => /^\d[\w.+]{0,40}$/.test(version)) ?? []
-  const cause = NETWORK_CAUSES.find(([pattern]) => pattern.test(output))?.[1]
-  if (cause && versions.length === 0) return unreachable(cause)
-  if (listed) return notOnOffer('the package index', versions)
-  const hint = `Run pip download "${LOOPX_REQUIREMENT}" in a terminal to see why, ${OFFLINE_CURE}; then run /loopx-init.`
-  return new Failure('install_failed', `pip could not download LoopX (exit code ${exitCode}).`, hint)
+}
+
+/** For a download's `catch`: our own deadline is a fault of the network. */
+export function tooSlow(error: unknown): never {
+  throw asFailure(error).code === 'timed_out' ? unreachable('the download was too slow') : error
+}
+
+export interface Wanted {
+  loopxVersion?: string | undefined
+  /** Settle for a wheel in one of pip's `find-links` folders, without asking an index for a newer one. */
+  localFirst?: boolean | undefined
+}
+
+/** Downloads LoopX and what it needs into `folder`, with the user's index, proxy, certificates and constraints. */
+export async function download(pip: Pip, folder: string, indexUrl?: string, wanted: Wanted = {}): Promise<void> {
+  const settings = downloadSettings(pip, indexUrl)
+  const requirement = requirementFor(wanted.loopxVersion)
+  // Only at -vv does pip say why it could not read an index.
+  const args = ['download', '-vv', ...COMMON, '--dest', folder, requirement]
+  const folders = settings['find-links']?.split(' ').filter((place) => place.startsWith('file:')) ?? []
+  if (wanted.localFirst && folders.length > 0) {
+    const offline = { ...settings, 'no-index': '1', 'find-links': folders.join(' ') }
+    if ((await runPip(pip, args, offline, INSTALL_TIMEOUT_MS)).exitCode === 0) return
+  }
+  const result = await runPip(pip, args, settings, DOWNLOAD_TIMEOUT_MS).catch(tooSlow)
+  if (result.exitCode !== 0) throw downloadFailure('pip', result, requirement)
+}
+
+/** Installs a local wheel, and what it needs from the folder `others`, with no network and no user setting. */
+export async function installWheel(pip: Pip, wheel: string, target: string, others: string): Promise<void> {
+  const flags = ['--isolated', '--no-index', '--no-user', '--no-compile', '--no-warn-script-location', ...COMMON]
+  const args = ['install', ...flags, '--find-links', others, '--target', target, wheel]
+  const { exitCode, stderr } = await runPip(pip, args, {}, INSTALL_TIMEOUT_MS)
+  if (exitCode !== 0) throw wheelFailure(stderr) ?? unexplained('pip', 'install', exitCode)
 }

@@ -5,7 +5,15 @@ import { FileList } from './manifest.ts'
 
 const FileName = z.string().regex(/^\w[\w.+-]*$/)
 
-const Tool = z.object({ path: z.string(), version: z.string() })
+const KeptFile = z.object({ name: FileName, sha256: z.string() })
+export type KeptFile = z.infer<typeof KeptFile>
+
+const Tool = z.object({
+  path: z.string(),
+  version: z.string(),
+  /** Where a Python's links led. It changes when `python3` comes to mean another version. */
+  target: z.string().optional(),
+})
 export type Tool = z.infer<typeof Tool>
 
 const Managed = z.object({
@@ -14,7 +22,9 @@ const Managed = z.object({
   generation: FileName,
   /** The Python, as `major.minor`, that the generation's bytecode is for. */
   compiledFor: z.string(),
-  wheel: z.object({ name: FileName, sha256: z.string() }),
+  wheel: KeptFile,
+  /** The wheels of the packages that it needs. */
+  dependencies: z.array(KeptFile).optional(),
 })
 export type Managed = z.infer<typeof Managed>
 

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
-import { access, constants, mkdir } from 'node:fs/promises'
+import { access, constants, mkdir, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { Failure } from '../shared/failure.ts'
+import { asFailure, Failure } from '../shared/failure.ts'
+
+const FULL_BELOW_BYTES = 1024 * 1024
 
 export function diskFull(): Failure {
   const hint = 'Free about 200 MB, or set DSH_AGENTS_HOME to a folder on another disk; then run /loopx-init.'
@@ -16,6 +18,17 @@ export function explainStorage(error: unknown): unknown {
   const hint = 'Make it a writable folder and run /loopx-init, or set DSH_AGENTS_HOME to one and restart DSH.'
   const message = `Cannot write under DSH_AGENTS_HOME, by default ~/.agents (${code}).`
   return new Failure('home_unwritable', message, hint, { cause: error })
+}
+
+/** A child that runs out of room seldom says so in words that we know, so look at the disk before cleaning up. */
+export async function blameFullDisk<T>(folder: string, job: () => Promise<T>): Promise<T> {
+  try {
+    return await job()
+  } catch (error) {
+    if (!['installer_failed', 'loopx_unusable', 'skills_failed'].includes(asFailure(error).code)) throw error
+    const disk = await statfs(folder).catch(() => undefined)
+    throw disk?.blocks && disk.bavail * disk.bsize < FULL_BELOW_BYTES ? diskFull() : error
+  }
 }
 
 export async function ensureWritable(folder: string): Promise<void> {

@@ -1,4 +1,5 @@
 import semver from 'semver'
+import { Failure } from '../shared/failure.ts'
 
 /** The LoopX releases that we accept. */
 const LOOPX = { from: '0.5.4', before: '3.0.0' }
@@ -17,9 +18,22 @@ function asSemver(version: string): string | undefined {
   return semver.valid(`${major}.${minor}.${patch}${pre ? `-${pre.replace('.', '')}` : ''}`) ?? undefined
 }
 
-export function acceptsLoopx(version: string): boolean {
+/** Whether `version` is in our range and, given a `pin`, is that release. */
+export function acceptsLoopx(version: string, pin?: string): boolean {
   const parsed = asSemver(version)
-  return parsed !== undefined && semver.gte(parsed, LOOPX.from) && semver.lt(parsed, `${LOOPX.before}-0`)
+  if (parsed === undefined || (typeof pin === 'string' && parsed !== asSemver(pin))) return false
+  return semver.gte(parsed, LOOPX.from) && semver.lt(parsed, `${LOOPX.before}-0`)
+}
+
+export const requirementFor = (pin: string | undefined): string => (pin ? `loopx==${pin}` : LOOPX_REQUIREMENT)
+
+/** `loopxVersion` as people type it: padded, quoted, `v2.1.1` or `loopx==2.1.1`. Undefined when blank. */
+export function parsePin(typed: string | undefined): string | undefined {
+  const pin = typed?.trim().replace(/^["']?(loopx)?\s*(==)?\s*v?|["']$/gi, '')
+  if (!typed?.trim()) return undefined
+  if (pin && /^[\w.+]{1,40}$/.test(pin) && acceptsLoopx(pin)) return pin
+  const message = `loopxVersion is not one version in the range ${LOOPX_REQUIREMENT}.`
+  throw new Failure('bad_setting', message, 'Give one such as "2.1.1", or remove the setting.')
 }
 
 /** Sorts versions that `acceptsLoopx` passed. */

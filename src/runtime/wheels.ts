@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
-import { copyFile, mkdir, readFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Failure } from '../shared/failure.ts'
-import { namesIn } from './files.ts'
+import { decodeText, namesIn } from './files.ts'
+import { notOnOffer } from './install-failures.ts'
 import { sha256 } from './manifest.ts'
-import { notOnOffer } from './pip.ts'
-import type { Managed } from './receipt.ts'
-import { acceptsLoopx, newestFirst } from './versions.ts'
+import type { KeptFile, Managed } from './receipt.ts'
+import { acceptsLoopx, newestFirst, requirementFor } from './versions.ts'
 
 export interface Wheel {
   name: string
@@ -20,38 +20,58 @@ function wheelsIn(folder: string): Wheel[] {
   })
 }
 
-/** The newest LoopX wheel in `folder` that we accept. `where` names the folder in a failure. */
-export function bestWheel(folder: string, where: string): Wheel {
-  const wheels = wheelsIn(folder)
-  const [best] = wheels.filter(({ version }) => acceptsLoopx(version)).sort((a, b) => newestFirst(a.version, b.version))
+/** The newest LoopX wheel in `folder` that we accept; like pip, a pre-release last. `where` names the folder. */
+export function bestWheel(folder: string, where: string, pin?: string): Wheel {
+  const wheels = wheelsIn(folder).sort((a, b) => newestFirst(a.version, b.version))
+  const accepted = wheels.filter(({ version }) => acceptsLoopx(version, pin))
+  const best = accepted.find(({ version }) => !/^[\d.]+(a|b|rc|dev)/.test(version)) ?? accepted[0]
   if (best) return best
-  throw notOnOffer(
-    where,
-    wheels.map(({ version }) => version),
+  throw notOnOffer(where, wheels.map(({ version }) => version).reverse(), requirementFor(pin))
+}
+
+export function requireWheelhouse(wheelhouse: string): void {
+  if (existsSync(wheelhouse)) return
+  const hint = 'Create it and run /loopx-init, or correct LOOPX_WHEELHOUSE or the wheelhouse setting.'
+  throw new Failure('wheelhouse_missing', 'The wheelhouse folder does not exist.', hint)
+}
+
+/** Copies a wheel. If its folder has a `SHA256SUMS`, the bytes that are copied must be listed there. */
+export async function copyChecked(name: string, from: string, to: string): Promise<KeptFile> {
+  const sums = join(from, 'SHA256SUMS')
+  const [data, listing] = await Promise.all([readFile(join(from, name)), existsSync(sums) && readFile(sums)]).catch(
+    (error: NodeJS.ErrnoException) => {
+      const hint = 'Make its files readable, then run /loopx-init.'
+      throw new Failure('wheelhouse_unreadable', `Cannot read ${name} or its checksum (${error.code}).`, hint)
+    },
   )
-}
-
-export async function copyFromWheelhouse(wheelhouse: string, folder: string): Promise<Wheel> {
-  if (!existsSync(wheelhouse)) {
-    const hint = 'Create it and run /loopx-init, or correct LOOPX_WHEELHOUSE or the wheelhouse setting.'
-    throw new Failure('wheelhouse_missing', 'The wheelhouse folder does not exist.', hint)
+  const hash = sha256(data)
+  if (listing) {
+    const lines = [...decodeText(listing).matchAll(/^\s*([\da-f]{64})\s+\*?(?:.*[/\\])?(.+?)\s*$/gim)]
+    const listed = lines.find((line) => line[2] === name)?.[1]?.toLowerCase()
+    if (listed !== hash) {
+      const message = `${name} ${listed ? 'does not match' : 'is not listed in'} the wheelhouse's SHA256SUMS.`
+      throw new Failure('checksum_mismatch', message, 'Copy or bundle the wheelhouse again, then run /loopx-init.')
+    }
   }
-  const wheel = bestWheel(wheelhouse, 'the wheelhouse')
-  await copyWheel(wheel, wheelhouse, folder)
-  return wheel
-}
-
-/** The wheel that `installed` was built from, if we still have it whole. */
-export async function copyKept(root: string, installed: Managed, folder: string): Promise<Wheel | undefined> {
-  const wheel = { name: installed.wheel.name, version: installed.version }
-  const kept = join(root, 'wheels')
-  const data = await readFile(join(kept, wheel.name)).catch(() => undefined)
-  if (!data || sha256(data) !== installed.wheel.sha256) return undefined
-  await copyWheel(wheel, kept, folder)
-  return wheel
-}
-
-async function copyWheel({ name }: Wheel, from: string, to: string): Promise<void> {
   await mkdir(to, { recursive: true })
-  await copyFile(join(from, name), join(to, name))
+  await writeFile(join(to, name), data)
+  return { name, sha256: hash }
+}
+
+/** The wheels in `folder` of the packages, other than LoopX, that were installed into `site`. */
+export function dependencyWheels(site: string, folder: string): string[] {
+  const key = (name: string): string => name.toLowerCase().split('-', 2).join('-').replaceAll('.', '_')
+  const installed = namesIn(site).flatMap((name) => /^(?!loopx-)(.+)\.dist-info$/i.exec(name)?.[1] ?? [])
+  return namesIn(folder).filter((name) => name.endsWith('.whl') && installed.map(key).includes(key(name)))
+}
+
+export const keptFiles = ({ wheel, dependencies = [] }: Managed): KeptFile[] => [wheel, ...dependencies]
+
+/** Whether we still have, whole, every wheel that `installed` was built from. */
+export async function wheelsKept(root: string, installed: Managed): Promise<boolean> {
+  for (const { name, sha256: hash } of keptFiles(installed)) {
+    const data = await readFile(join(root, 'wheels', name)).catch(() => undefined)
+    if (!data || sha256(data) !== hash) return false
+  }
+  return true
 }

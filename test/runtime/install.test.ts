@@ -128,7 +128,7 @@ test.each([
 
   await expect(setUp({ env: theirs })).rejects.toMatchObject({
     code: 'version_unavailable',
-    message: 'loopx>=0.5.4,<3.0.0 is needed, but the wheelhouse has only 0.5.2.',
+    message: expect.stringMatching(/^(LOOPX_BIN|Your own).* is needed, but the wheelhouse has only 0.5.2/),
   })
 })
 

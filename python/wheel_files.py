@@ -1,0 +1,68 @@
+"""Wheel work for a Python that has no pip: `unpack WHEEL SITE` and `repack SITE FOLDER`."""
+
+import csv
+import errno
+import re
+import sys
+import zipfile
+import zlib
+from email.parser import HeaderParser
+from pathlib import Path, PurePosixPath
+
+# src/runtime/installers.ts reads these from stderr.
+DAMAGED = "BadZipFile"
+NEEDS_OTHERS = "has dependencies"
+
+
+def has_dependencies(wheel: zipfile.ZipFile) -> bool:
+    """A requirement under any marker but an extra counts: we do not evaluate markers."""
+    name = next((name for name in wheel.namelist() if re.fullmatch(r"[^/]+\.dist-info/METADATA", name)), None)
+    if name is None:
+        raise zipfile.BadZipFile("no METADATA")
+    metadata = HeaderParser().parsestr(wheel.read(name).decode("utf-8", "replace"))
+    return any(not re.search(r";.*\bextra\s*==", line) for line in metadata.get_all("Requires-Dist", []))
+
+
+def destination(name: str) -> PurePosixPath | None:
+    """Where `pip install --target` puts a member; None for scripts and headers, which the launcher never uses."""
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or re.search(r"[\\:]", name):
+        raise zipfile.BadZipFile("a path leaves the install")
+    if not path.parts[0].endswith(".data"):
+        return path
+    return PurePosixPath(*path.parts[2:]) if path.parts[1] in ("data", "purelib", "platlib") else None
+
+
+def unpack(path: Path, site: Path) -> None:
+    with zipfile.ZipFile(path) as wheel:
+        if has_dependencies(wheel):
+            sys.exit(NEEDS_OTHERS)
+        for member in wheel.infolist():
+            if member.is_dir() or (relative := destination(member.filename)) is None:
+                continue
+            target = site / relative
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(wheel.read(member))
+            if member.external_attr >> 16 & 0o100:
+                target.chmod(0o755)
+
+
+def repack(site: Path, folder: Path) -> None:
+    """uv installs from an index but keeps no wheel, so make one of each package for later repairs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for info in site.glob("*.dist-info"):
+        tag = HeaderParser().parsestr((info / "WHEEL").read_text("utf-8")).get_all("Tag", ["py3-none-any"])[-1]
+        recorded = {row[0] for row in csv.reader((info / "RECORD").read_text("utf-8").splitlines()) if row}
+        with zipfile.ZipFile(folder / f"{info.stem}-{tag}.whl", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as wheel:
+            for name in sorted(recorded):
+                if not name.startswith(("../", "bin/", "Scripts/")) and (site / name).is_file():
+                    wheel.write(site / name, name)
+
+
+if __name__ == "__main__":
+    try:
+        {"unpack": unpack, "repack": repack}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        sys.exit(DAMAGED)
+    except OSError as error:
+        sys.exit(errno.errorcode.get(error.errno or 0, "OSError"))
