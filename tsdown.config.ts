@@ -1,6 +1,6 @@
 import { defineConfig } from 'tsdown'
 
-export default defineConfig({
+const host = defineConfig({
   entry: {
     index: 'src/index.ts',
     'init-command': 'src/init/index.ts',
@@ -14,3 +14,18 @@ export default defineConfig({
   fixedExtension: false,
   dts: false,
 })
+
+// DSH's page loads one classic script for each plugin, and lends it React through `require`.
+const client = defineConfig({
+  entry: { client: 'src/client/index.ts' },
+  outDir: 'lib',
+  platform: 'neutral',
+  target: 'es2022',
+  format: 'cjs',
+  deps: { neverBundle: ['react', 'react/jsx-runtime'] },
+  banner: "window.__ModuleLoader__.load({ id: 'dsh-loopx-plugin', factory(require) { const exports = {};",
+  footer: 'return exports } })',
+  dts: false,
+})
+
+export default [host, client]

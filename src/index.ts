@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { addGoalBar } from './goalbar/index.ts'
 import { defineRow } from './host/row.ts'
 import { createRuntime } from './runtime/index.ts'
 import { addStatusCommand } from './status/index.ts'
@@ -7,5 +8,8 @@ import { useGate } from './turns/gate.ts'
 export const name = 'loopx-goalbar'
 
 export const apply = defineRow(name, z.strictObject({}), (ctx) => {
-  addStatusCommand(ctx, useGate(ctx), createRuntime())
+  const gate = useGate(ctx)
+  const runtime = createRuntime()
+  addStatusCommand(ctx, gate, runtime)
+  addGoalBar(ctx, gate, runtime)
 })

@@ -1,0 +1,70 @@
+// DSH's page in Chromium, on either host.
+//
+//   const browser = await openBrowser(dsh.home, { theme: 'dark', language: 'zh' })
+//   const page = await browser.open(dsh, sessionId)
+import { type BrowserContext, chromium, type Page } from 'playwright-core'
+import { findChromium } from '../../scripts/toolchain.mjs'
+import type { Dsh } from './boot.ts'
+import type { Home } from './home.ts'
+
+export interface Look {
+  theme?: 'light' | 'dark'
+  language?: 'en' | 'zh'
+  width?: number
+  height?: number
+  /** Device pixels for each CSS pixel. */
+  scale?: number
+}
+
+export type Browser = Awaited<ReturnType<typeof openBrowser>>
+
+const PATIENCE_MS = Number(process.env.SMOKE_PATIENCE_MS) || 120_000
+/** Where both hosts' pages keep the selected conversation. */
+const SELECTION = 'dsh.sessions.current'
+
+/** One Chromium, closed with the home. Its tabs share cookies, storage and connections, as a person's do. */
+export async function openBrowser(home: Home, look: Look = {}) {
+  const executablePath = findChromium()
+  if (!executablePath) throw new Error('No Chromium. Install it, or set CHROMIUM_BIN.')
+  const browser = await chromium.launch({ executablePath })
+  home.cleanups.push(() => browser.close())
+  /** Uncaught exceptions in any tab. */
+  const errors: Error[] = []
+
+  /** A browser profile of its own. DSH takes its theme and language from the browser's. */
+  async function profile({ theme = 'light', language = 'en', width = 1100, height = 760, scale = 1 }: Look) {
+    const context = await browser.newContext({
+      colorScheme: theme,
+      locale: language === 'zh' ? 'zh-CN' : 'en-US',
+      viewport: { width, height },
+      deviceScaleFactor: scale,
+      reducedMotion: 'reduce',
+    })
+    context.setDefaultTimeout(PATIENCE_MS)
+    context.on('weberror', (error) => errors.push(error.error()))
+    return { context, open: (dsh: Dsh, sessionId: string) => openConversation(context, dsh, sessionId) }
+  }
+
+  return { ...(await profile(look)), profile, errors }
+}
+
+/** A new tab on this conversation. DSH's first-run notice is dismissed whenever it is in the way. */
+async function openConversation(context: BrowserContext, dsh: Dsh, sessionId: string): Promise<Page> {
+  const page = await context.newPage()
+  const select = ([key, value]: string[]) => location.protocol === 'http:' && localStorage.setItem(key, value)
+  await page.addInitScript(select, [SELECTION, JSON.stringify({ sessionId })])
+  await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click())
+  await page.goto(dsh.url)
+  return page
+}
+
+/** Headless Chromium shows every tab, so this tells the page what a browser would when the person leaves or returns. */
+export function setHidden(page: Page, hidden: boolean): Promise<void> {
+  return page.evaluate((value) => {
+    Object.defineProperties(document, {
+      hidden: { value, configurable: true },
+      visibilityState: { value: value ? 'hidden' : 'visible', configurable: true },
+    })
+    document.dispatchEvent(new Event('visibilitychange'))
+  }, hidden)
+}

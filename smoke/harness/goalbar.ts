@@ -1,0 +1,34 @@
+// The GoalBar without a browser: the calls that its row makes, over the real channel.
+import type { Action, ActionReply, Row, Snapshot } from '../../src/shared/goalbar.ts'
+import type { Dsh } from './boot.ts'
+import { type WaitOptions, waitFor } from './wait.ts'
+
+/** Bound to this DSH process: after a restart, make a new one. */
+export function goalBar(dsh: Dsh, sessionId: string) {
+  /** One raw call; `payload` is sent as it is. */
+  const call = (name: string, payload: unknown) =>
+    dsh.home.host.kind === 'npm' ? dsh.rpc(name, payload, '/loopx') : dsh.rpc(`loopx/${name}`, payload)
+
+  /** Null where the page shows no row: with no single binding, or while the conversation is not live. */
+  async function read(): Promise<Row | null> {
+    const snapshot: Snapshot = await call('read', { sessionId })
+    return snapshot.row
+  }
+
+  async function press(action: Action): Promise<ActionReply> {
+    const goal = (await read())?.goal
+    if (!goal) throw new Error(`No goal is shown, so there is nothing to ${action}.`)
+    return call(action, { sessionId, goalId: goal.goalId, agentId: goal.agentId })
+  }
+
+  return {
+    call,
+    read,
+    /** A refusal resolves too: check that `outcome` is 'applied'. */
+    pause: () => press('pause'),
+    start: () => press('start'),
+    /** Reads until the row is in this state. */
+    reaches: (state: Row['state'], options: WaitOptions = {}): Promise<Row> =>
+      waitFor(() => read().then((row) => (row?.state === state ? row : null)), { what: `a ${state} row`, ...options }),
+  }
+}

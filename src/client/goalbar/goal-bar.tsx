@@ -1,0 +1,124 @@
+import { type ReactNode, useEffect, useId, useState, useSyncExternalStore } from 'react'
+import type { Action, Row } from '../../shared/goalbar.ts'
+import type { Call } from '../channel.ts'
+import type { ViewProps } from '../page.ts'
+import { useAttention } from './attention.ts'
+import { countdownOf, labelOf, type T, toneOf } from './describe.ts'
+import { Details } from './details.tsx'
+import { Icon } from './icon.tsx'
+import { RowStore } from './store.ts'
+import type { Key } from './text.en.ts'
+
+export function GoalBar({ sessionId, t, call }: ViewProps<Key> & { call: Call }): ReactNode {
+  const [store] = useState(() => new RowStore(call, sessionId))
+  const { row, skewMs, offline, pending, notice } = useSyncExternalStore(store.subscribe, store.get)
+  const [open, setOpen] = useState(false)
+  const detailsId = useId()
+  useAttention(sessionId, row, t)
+  useEffect(() => {
+    const unmounted = new AbortController()
+    void store.follow(unmounted.signal)
+    return () => unmounted.abort()
+  }, [store])
+  if (!row) return null
+
+  const { goal, problem } = row
+  const state = pending ? ({ pause: 'pausing', start: 'starting' } as const)[pending] : row.state
+  const label = offline ? t('offline') : labelOf(state, t)
+  const hint = offline ? t('offline.hint') : t(`${state}.hint`)
+  const urgent = !offline && toneOf(state) === 'needs'
+  const busy = state === 'pausing' || state === 'starting'
+  const action = busy ? (state === 'pausing' ? 'pause' : 'start') : row.action
+
+  return (
+    <section className="loopx-bar" aria-label={t('region')} data-state={offline ? 'offline' : state}>
+      <div className="loopx-line">
+        <span className="loopx-dot" data-tone={offline ? 'held' : toneOf(state)} />
+        <span className="loopx-words" title={hint}>
+          <span className="loopx-state" role="status">
+            {label}
+          </span>
+          {!offline && !pending && row.until !== undefined && <Countdown row={row} skewMs={skewMs} t={t} />}
+          <span className="loopx-goal" title={goal?.goalId}>
+            {goal?.goalId}
+          </span>
+        </span>
+        {goal && <Progress done={goal.done} total={goal.total} t={t} />}
+        {action && <ActionButton action={action} disabled={busy || offline} press={() => store.press(action)} t={t} />}
+        <button
+          type="button"
+          className="loopx-button loopx-toggle"
+          aria-label={t('timeline')}
+          title={t('timeline')}
+          aria-expanded={open}
+          aria-controls={open ? detailsId : undefined}
+          onClick={() => setOpen(!open)}
+        >
+          <Icon name="chevron" />
+        </button>
+      </div>
+      {(urgent || open) && <p className="loopx-note">{hint}</p>}
+      {problem && !offline && <p className="loopx-note">{t(`problem.${problem}`)}</p>}
+      {notice && (
+        <div className="loopx-note loopx-notice">
+          <span role="alert">{t(`outcome.${notice}`)}</span>
+          <button type="button" className="loopx-button" aria-label={t('dismiss')} onClick={() => store.dismiss()}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+      {open && <Details id={detailsId} row={row} t={t} />}
+    </section>
+  )
+}
+
+function Countdown({ row, skewMs, t }: { row: Row; skewMs: number; t: T }): ReactNode {
+  const [, tick] = useState(0)
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 1000)
+    return () => clearInterval(timer)
+  }, [])
+  return (
+    <span className="loopx-countdown" role="timer">
+      {countdownOf(row, Date.now() + skewMs, t)}
+    </span>
+  )
+}
+
+function Progress({ done, total, t }: { done: number; total: number; t: T }): ReactNode {
+  const text = t('progress', { done, total })
+  return (
+    <span
+      className="loopx-progress"
+      role="progressbar"
+      title={text}
+      aria-label={t('todos')}
+      aria-valuemin={0}
+      aria-valuemax={total}
+      aria-valuenow={done}
+      aria-valuetext={text}
+    >
+      <span className="loopx-track">
+        <span style={{ width: `${total > 0 ? (100 * done) / total : 0}%` }} />
+      </span>
+      {done}/{total}
+    </span>
+  )
+}
+
+/** One element for both actions, and never `disabled`, so that the keyboard's focus stays on it. */
+function ActionButton(props: { action: Action; disabled: boolean; press(): void; t: T }): ReactNode {
+  const { action, disabled, press, t } = props
+  return (
+    <button
+      type="button"
+      className="loopx-button loopx-action"
+      aria-label={t(action)}
+      aria-disabled={disabled}
+      onClick={disabled ? undefined : press}
+    >
+      <Icon name={action} />
+      <span>{t(action)}</span>
+    </button>
+  )
+}

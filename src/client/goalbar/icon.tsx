@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react'
+
+const PATHS = {
+  start: 'M4 2.5v9L11.5 7z',
+  pause: 'M4.5 2.5v9M9.5 2.5v9',
+  chevron: 'M3 9l4-4 4 4',
+  close: 'M3.5 3.5l7 7M10.5 3.5l-7 7',
+}
+
+export function Icon({ name }: { name: keyof typeof PATHS }): ReactNode {
+  return (
+    <svg viewBox="0 0 14 14" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  )
+}

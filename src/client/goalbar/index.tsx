@@ -1,0 +1,19 @@
+import { openChannel } from '../channel.ts'
+import { addView, type Page } from '../page.ts'
+import { GoalBar } from './goal-bar.tsx'
+import { css } from './style.ts'
+import { en } from './text.en.ts'
+import { zh } from './text.zh.ts'
+
+export function addGoalBar(page: Page): void {
+  const call = openChannel(page.connection, 'loopx')
+  addView(page, {
+    id: 'loopx-goalbar',
+    slot: 'conversation.input.dock',
+    // DSH's own goal bar is 10, and its queue 20.
+    order: 15,
+    texts: { en, zh },
+    css,
+    component: (props) => <GoalBar {...props} call={call} />,
+  })
+}

@@ -1,0 +1,121 @@
+import type { Action, ActionReply, Outcome, Row, Snapshot } from '../../shared/goalbar.ts'
+import type { Call } from '../channel.ts'
+
+const POLL_MS = 2000
+const FIRST_RETRY_MS = 500
+const SLOWEST_RETRY_MS = 5000
+/** Longer than the host's lease. It ends a request that a sleeping laptop has left hanging. */
+const READ_TIMEOUT_MS = 60_000
+const ACTION_TIMEOUT_MS = 180_000
+
+export interface Shown {
+  row: Row | null
+  /** The host's clock less ours. */
+  skewMs: number
+  /** The host cannot be asked, so `row` is the last one known. */
+  offline: boolean
+  /** Clicked here and not yet answered. */
+  pending?: Action | undefined
+  /** Why the last click did not simply work. */
+  notice?: Exclude<Outcome, 'applied'> | undefined
+}
+
+/** One tab's copy of a conversation's row. */
+export class RowStore {
+  readonly #call: Call
+  readonly #sessionId: string
+  readonly #listeners = new Set<() => void>()
+  #shown: Shown = { row: null, skewMs: 0, offline: false }
+  #cursor: string | undefined
+
+  constructor(call: Call, sessionId: string) {
+    this.#call = call
+    this.#sessionId = sessionId
+  }
+
+  readonly get = (): Shown => this.#shown
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  /** Keeps the row current until `signal` aborts, through any failure. */
+  async follow(signal: AbortSignal): Promise<void> {
+    let faults = 0
+    while (!signal.aborted) {
+      try {
+        const waited = await withSeat((wait) => this.#read(wait, signal))
+        faults = 0
+        if (!waited) await sleep(POLL_MS, signal)
+      } catch {
+        this.#cursor = undefined
+        if (faults > 0) this.#set({ offline: true })
+        await sleep(Math.min(FIRST_RETRY_MS * 2 ** faults++, SLOWEST_RETRY_MS), signal)
+      }
+    }
+  }
+
+  /** Sends the action once, whatever becomes of the reply. */
+  async press(action: Action): Promise<void> {
+    const goal = this.#shown.row?.goal
+    if (!goal || this.#shown.pending) return
+    this.#set({ pending: action, notice: undefined })
+    const request = { sessionId: this.#sessionId, goalId: goal.goalId, agentId: goal.agentId }
+    try {
+      const reply = await this.#call<ActionReply>(action, request, AbortSignal.timeout(ACTION_TIMEOUT_MS))
+      this.#take(reply.snapshot)
+      this.#set({ pending: undefined, notice: reply.outcome === 'applied' ? undefined : reply.outcome })
+    } catch {
+      this.#cursor = undefined
+      this.#set({ pending: undefined, notice: 'operation_result_unknown' })
+    }
+  }
+
+  dismiss(): void {
+    this.#set({ notice: undefined })
+  }
+
+  async #read(wait: boolean, signal: AbortSignal): Promise<void> {
+    const request = { sessionId: this.#sessionId, cursor: this.#cursor, wait }
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)])
+    this.#take(await this.#call<Snapshot>('read', request, limit))
+  }
+
+  #take({ cursor, now, live, row }: Snapshot): void {
+    this.#cursor = cursor
+    this.#set(live ? { row, skewMs: now - Date.now(), offline: false } : { offline: true })
+  }
+
+  #set(change: Partial<Shown>): void {
+    this.#shown = { ...this.#shown, ...change }
+    for (const listener of this.#listeners) listener()
+  }
+}
+
+/**
+ * A browser allows six connections to a host across all tabs, so a held request in each would freeze DSH's page.
+ * One visible and one hidden tab may hold theirs; the others poll. Resolves with whether this one could.
+ */
+async function withSeat(read: (wait: boolean) => Promise<void>): Promise<boolean> {
+  const run = (seated: boolean): Promise<boolean> => read(seated).then(() => seated)
+  // Web Locks exist only on loopback and HTTPS.
+  if (!navigator.locks) return run(false)
+  const seat = `loopx-goalbar-${document.visibilityState}`
+  return navigator.locks.request(seat, { ifAvailable: true }, (lock) => run(lock !== null))
+}
+
+/** Ends early when the person comes back, since a hidden tab's timers may be a minute late. */
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer)
+      document.removeEventListener('visibilitychange', end)
+      signal.removeEventListener('abort', end)
+      resolve()
+    }
+    const timer = setTimeout(end, signal.aborted ? 0 : ms)
+    document.addEventListener('visibilitychange', end)
+    signal.addEventListener('abort', end)
+  })
+}

@@ -1,0 +1,16 @@
+import type { Context } from '../host/types.ts'
+import { endpoint, serveChannel } from '../host/web.ts'
+import type { Runtime } from '../runtime/types.ts'
+import { ActionReply, ActionRequest, ReadRequest, Snapshot } from '../shared/goalbar.ts'
+import type { Gate } from '../turns/gate.ts'
+import { GoalBars } from './service.ts'
+
+export function addGoalBar(ctx: Context, gate: Gate, runtime: Runtime): void {
+  const bars = new GoalBars(gate, runtime)
+  ctx.effect(() => () => bars.close())
+  serveChannel(ctx, 'loopx', {
+    read: endpoint(ReadRequest, Snapshot, (request, signal) => bars.read(request, signal)),
+    start: endpoint(ActionRequest, ActionReply, (request) => bars.act('start', request)),
+    pause: endpoint(ActionRequest, ActionReply, (request) => bars.act('pause', request)),
+  })
+}

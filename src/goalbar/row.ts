@@ -1,0 +1,72 @@
+import { type Action, MAX_TIMELINE_ENTRIES, Problem, type Row, type State } from '../shared/goalbar.ts'
+import type { Journal } from '../turns/journal.ts'
+import type { Status } from '../turns/proposals.ts'
+import type { Facts } from './source.ts'
+
+/** Everything that the row depends on. */
+export interface Situation extends Facts {
+  status: Status
+  running: boolean
+  activated: boolean
+  /** The Start or Pause under way. */
+  acting: Action | undefined
+  summary: ReturnType<Journal['summary']>
+}
+
+/** Where nothing goes on until the person says so. */
+const STARTABLE: readonly State[] = [
+  'paused',
+  'stopped',
+  'needs_credentials',
+  'no_progress',
+  'turn_limit',
+  'resume_limit',
+  'outage_limit',
+  'turn_failed',
+  'plugin_refused',
+  'interrupted',
+  'too_old',
+]
+
+/** Joins LoopX's answers with the gate's status. Null hides the row. */
+export function rowOf(situation: Situation): Row | null {
+  const { goal, status, failure, activated, summary } = situation
+  // With LoopX silent the binding is unknown, but whoever typed /loopx here needs the cure.
+  if (!goal && !(failure && activated)) return null
+  const state = stateOf(situation)
+  const { until, attempt, failure: gateFailure }: Partial<Status> = state === status.reason ? status : {}
+  const problem = failure ?? gateFailure ?? situation.folderProblem
+  const { turns, resumes, todosDone, waitedMs, entries } = summary
+  return {
+    goal: goal && { goalId: goal.goalId, agentId: goal.agentId, done: goal.done, total: goal.total },
+    state,
+    until,
+    attempt,
+    problem: problem && Problem.catch('internal').parse(problem.code),
+    action: actionOf(state, situation),
+    totals: { turns, resumes, todosDone, waitedMs },
+    timeline: entries.slice(-MAX_TIMELINE_ENTRIES).map(({ time, code }) => ({ time, code })),
+  }
+}
+
+function stateOf({ goal, failure, status: { reason }, running, acting }: Situation): State {
+  if (acting) return acting === 'pause' ? 'pausing' : 'starting'
+  // A turn that waits for the person never ends by itself, paused or not.
+  if (running && (reason === 'needs_approval' || reason === 'needs_answer')) return reason
+  if (failure || !goal) return 'loopx_unavailable'
+  if (!goal.active) return running ? 'pausing' : 'paused'
+  // LoopX's files say otherwise by now, and the gate is about to notice.
+  if (reason === 'paused' || reason === 'binding_ambiguous') return 'deciding'
+  // Bound from outside after the gate last looked; it looks again on Start.
+  if (reason === 'no_goal') return 'stopped'
+  const unasked = reason === 'not_activated' || reason === 'driver_off'
+  return unasked && goal.total > 0 && goal.done === goal.total ? 'done' : reason
+}
+
+function actionOf(state: State, { goal, running, acting }: Situation): Action | undefined {
+  if (!goal || acting || state === 'pausing') return undefined
+  if (!goal.active || STARTABLE.includes(state)) return running ? undefined : 'start'
+  // The gate leaves a finished goal alone, even when todos are added from outside.
+  if (state === 'done') return goal.done < goal.total ? 'start' : undefined
+  return 'pause'
+}
