@@ -7,7 +7,7 @@ import { Bar } from './bar.ts'
 import type { GoalSource } from './source.ts'
 
 /** How long a watch is held when nothing changes. */
-const LEASE_MS = 25_000
+const LEASE_MS = 10_000
 /** How often LoopX's files are compared while any tab watches. */
 const CHECK_MS = 1000
 

@@ -40,7 +40,7 @@ export function GoalBar({ sessionId, t, call }: ViewProps<Key> & { call: Call })
           </span>
           {!offline && !pending && row.until !== undefined && <Countdown row={row} skewMs={skewMs} t={t} />}
           <span className="loopx-goal" title={goal?.goalId}>
-            {goal?.goalId}
+            {goal && `LoopX · ${goal.goalId}`}
           </span>
         </span>
         {goal && <Progress done={goal.done} total={goal.total} t={t} />}

@@ -2,11 +2,13 @@ import { openChannel } from '../channel.ts'
 import { addView, type Page } from '../page.ts'
 import { GoalBar } from './goal-bar.tsx'
 import { css } from './style.ts'
+import { announceTab } from './tabs.ts'
 import { en } from './text.en.ts'
 import { zh } from './text.zh.ts'
 
 export function addGoalBar(page: Page): void {
   const call = openChannel(page.connection, 'loopx')
+  page.effect(announceTab)
   addView(page, {
     id: 'loopx-goalbar',
     slot: 'conversation.input.dock',

@@ -1,7 +1,8 @@
 import type { Action, ActionReply, Outcome, Row, Snapshot } from '../../shared/goalbar.ts'
 import type { Call } from '../channel.ts'
+import { mayHoldRequest } from './tabs.ts'
 
-const POLL_MS = 2000
+const POLL_MS = 1000
 const FIRST_RETRY_MS = 500
 const SLOWEST_RETRY_MS = 5000
 /** Longer than the host's lease. It ends a request that a sleeping laptop has left hanging. */
@@ -45,9 +46,10 @@ export class RowStore {
     let faults = 0
     while (!signal.aborted) {
       try {
-        const waited = await withSeat((wait) => this.#read(wait, signal))
+        const wait = await mayHoldRequest()
+        await this.#read(wait, signal)
         faults = 0
-        if (!waited) await sleep(POLL_MS, signal)
+        if (!wait) await sleep(POLL_MS, signal)
       } catch {
         this.#cursor = undefined
         if (faults > 0) this.#set({ offline: true })
@@ -91,18 +93,6 @@ export class RowStore {
     this.#shown = { ...this.#shown, ...change }
     for (const listener of this.#listeners) listener()
   }
-}
-
-/**
- * A browser allows six connections to a host across all tabs, so a held request in each would freeze DSH's page.
- * One visible and one hidden tab may hold theirs; the others poll. Resolves with whether this one could.
- */
-async function withSeat(read: (wait: boolean) => Promise<void>): Promise<boolean> {
-  const run = (seated: boolean): Promise<boolean> => read(seated).then(() => seated)
-  // Web Locks exist only on loopback and HTTPS.
-  if (!navigator.locks) return run(false)
-  const seat = `loopx-goalbar-${document.visibilityState}`
-  return navigator.locks.request(seat, { ifAvailable: true }, (lock) => run(lock !== null))
 }
 
 /** Ends early when the person comes back, since a hidden tab's timers may be a minute late. */
