@@ -1,0 +1,66 @@
+import { parseArgs } from 'node:util'
+import { Failure } from '../shared/failure.ts'
+import { COMMANDS, type CommandName, type Input, type Option } from './commands.ts'
+
+export type Request =
+  | { kind: 'help'; topic: CommandName | undefined }
+  | { kind: 'version' }
+  | ({ kind: 'command'; name: CommandName } & Input)
+
+const OPTIONS = {
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'V' },
+  json: { type: 'boolean' },
+  wheelhouse: { type: 'string' },
+  'index-url': { type: 'string' },
+  'loopx-version': { type: 'string' },
+} as const
+
+export function usage(message: string, topic = ''): Failure {
+  return new Failure('usage', message, `See dsh-loopx ${topic && `${topic} `}--help.`)
+}
+
+function split(args: string[]): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true })
+  } catch (error) {
+    // Node's first sentence names the option; the rest is advice for programmers.
+    throw usage(`${(error as Error).message.split(/\.\s/)[0]}.`)
+  }
+}
+
+function commandNamed(word: string): CommandName {
+  if (Object.hasOwn(COMMANDS, word)) return word as CommandName
+  if (word === 'memory') throw usage('memory must be the first word.', 'memory')
+  throw usage(`There is no command ${JSON.stringify(word)}.`)
+}
+
+export function parse(args: string[]): Request {
+  const { values, positionals } = split(args)
+  const { help, version, json: _json, ...options } = values
+  const [word, ...operands] = positionals
+  if (word === 'help') return { kind: 'help', topic: operands[0] ? commandNamed(operands[0]) : undefined }
+  if (word === undefined) {
+    if (help) return { kind: 'help', topic: undefined }
+    if (version) return { kind: 'version' }
+    throw usage(`Name a command: ${Object.keys(COMMANDS).join(', ')} or memory.`)
+  }
+  const name = commandNamed(word)
+  if (help) return { kind: 'help', topic: name }
+  if (version) throw usage('--version goes alone; --loopx-version chooses a LoopX release.', name)
+
+  const command = COMMANDS[name]
+  for (const [option, value] of Object.entries(options)) {
+    if (!command.options.includes(option as Option)) throw usage(`${name} does not take --${option}.`, name)
+    if (!value.trim()) throw usage(`--${option} needs a value.`, name)
+  }
+  if (operands.length !== (command.operand ? 1 : 0) || operands[0]?.trim() === '') {
+    throw usage(`${name} takes ${command.operand ? `one ${command.operand}` : 'no arguments'}.`, name)
+  }
+  const sources = {
+    wheelhouse: options.wheelhouse,
+    indexUrl: options['index-url']?.trim(),
+    loopxVersion: options['loopx-version']?.trim(),
+  }
+  return { kind: 'command', name, operand: operands[0] ?? '', sources }
+}

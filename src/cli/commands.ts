@@ -1,0 +1,130 @@
+import { resolve } from 'node:path'
+import manifest from '../../package.json' with { type: 'json' }
+import { describe } from '../init/command.ts'
+import { setUp } from '../loopx/setup.ts'
+import { removeSkills } from '../loopx/skill-removal.ts'
+import { bundle } from '../runtime/bundle.ts'
+import { type Env, typedPath } from '../runtime/environment.ts'
+import { runtimeDir } from '../runtime/paths.ts'
+import { readReceipt } from '../runtime/receipt.ts'
+import { planRollback } from '../runtime/rollback.ts'
+import { uninstall } from '../runtime/uninstall.ts'
+import { CHECKS, doctor } from './doctor.ts'
+import { profilesWithPlugin } from './profiles.ts'
+
+export type CommandName = 'init' | 'doctor' | 'upgrade' | 'rollback' | 'uninstall' | 'bundle'
+export type Option = 'wheelhouse' | 'index-url' | 'loopx-version'
+
+export interface Input {
+  operand: string
+  sources: { wheelhouse: string | undefined; indexUrl: string | undefined; loopxVersion: string | undefined }
+}
+
+interface Call extends Input {
+  env: Env
+  signal: AbortSignal
+  progress(step: string): void
+}
+
+export interface Outcome {
+  ok: boolean
+  /** For --json. */
+  data: object
+  /** For people. */
+  lines: string[]
+}
+
+interface Command {
+  summary: string
+  operand?: string
+  options: readonly Option[]
+  /** Whether a cure says to run this command again, rather than `init`. */
+  retryAsItself?: true
+  run(call: Call): Promise<Outcome>
+}
+
+const SOURCES: readonly Option[] = ['wheelhouse', 'index-url', 'loopx-version']
+
+export const COMMANDS: Record<CommandName, Command> = {
+  init: {
+    summary: 'Check LoopX and its skills, and install or repair them',
+    options: SOURCES,
+    async run({ env, signal, sources, progress }) {
+      const result = await setUp({ env, signal, ...sources, onProgress: progress })
+      return { ok: true, data: result, lines: [describe(result)] }
+    },
+  },
+
+  doctor: {
+    summary: 'Check everything, change nothing, and give a cure for each fault',
+    options: [],
+    run: ({ env, signal }) => doctor(CHECKS, { env, signal }),
+  },
+
+  upgrade: {
+    summary: 'Move to the newest LoopX on offer, and keep the present one',
+    options: SOURCES,
+    retryAsItself: true,
+    async run({ env, signal, sources, progress }) {
+      const from = (await readReceipt(runtimeDir(env)))?.loopx.version ?? null
+      const result = await setUp({ env, signal, ...sources, upgrade: true, onProgress: progress })
+      const lines = [...result.notes, upgraded(from, result.loopx)]
+      return { ok: true, data: { ...result, from }, lines }
+    },
+  },
+
+  rollback: {
+    summary: 'Go back to the LoopX that was in use before',
+    options: [],
+    async run({ env, signal, progress }) {
+      const { from, to } = await planRollback(env)
+      const result = await setUp({ env, signal, loopxVersion: to, onProgress: progress })
+      const lines = [...result.notes, `LoopX ${result.loopx} is in use again, in place of ${from}.`]
+      return { ok: true, data: { ...result, from }, lines }
+    },
+  },
+
+  uninstall: {
+    summary: 'Remove the private LoopX and its skills; goals and memory stay',
+    options: [],
+    retryAsItself: true,
+    async run({ env, signal, progress }) {
+      progress('Removing LoopX and its skills')
+      const result = await uninstall({ env, signal }, () => removeSkills(env, signal))
+      const { runtime, removedSkills, keptSkills } = result
+      const lines = [runtime ? `Removed ${runtimeDir(env)}.` : `Nothing is installed in ${runtimeDir(env)}.`]
+      if (removedSkills.length > 0) lines.push(`Removed the skills ${removedSkills.join(', ')}.`)
+      if (keptSkills.length > 0) lines.push(`Kept the skills that were edited: ${keptSkills.join(', ')}.`)
+      lines.push('Goals and memory were not touched.')
+      for (const { name } of await profilesWithPlugin(env)) {
+        lines.push(
+          `DSH installs LoopX again at its next start, unless you run: dsh plugin --profile ${name} remove ${manifest.name}`,
+        )
+      }
+      return { ok: true, data: result, lines }
+    },
+  },
+
+  bundle: {
+    summary: 'Write a wheelhouse for a machine with no network and no pip',
+    operand: 'DIR',
+    options: ['index-url', 'loopx-version'],
+    retryAsItself: true,
+    async run({ env, signal, operand, sources, progress }) {
+      const folder = resolve(typedPath(operand, env) ?? operand)
+      const result = await bundle(folder, { env, signal, ...sources, onProgress: progress })
+      const next = 'Copy the folder to the other machine, and there run: dsh-loopx init --wheelhouse <folder>'
+      return {
+        ok: true,
+        data: { folder, ...result },
+        lines: [`Wrote ${result.files.join(', ')} in ${folder}.`, ...result.notes, next],
+      }
+    },
+  },
+}
+
+function upgraded(from: string | null, to: string): string {
+  if (from === null) return `LoopX ${to} is installed.`
+  if (from === to) return `LoopX stays at ${to}.`
+  return `LoopX ${to} is in use, in place of ${from}. To go back: dsh-loopx rollback`
+}

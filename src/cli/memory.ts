@@ -1,0 +1,27 @@
+import { runAttached } from '../runtime/attached.ts'
+import type { Env } from '../runtime/environment.ts'
+import { usage } from './arguments.ts'
+import { table } from './help.ts'
+
+const SCRIPTS = {
+  scan: "Read DSH's conversation logs into the store",
+  note: 'Add a note',
+  search: 'Search notes and past messages',
+  forget: 'Remove a note, a message or a conversation for good',
+  scrub: 'List, or with --apply redact, the secrets in an old store',
+}
+
+/** Hands over to python/memory-<name>.py, which owns its options, its output and its exit code. */
+export async function memory([name, ...args]: string[], env: Env, signal: AbortSignal): Promise<number> {
+  if (name === '--help' || name === '-h') {
+    const rows = table(Object.entries(SCRIPTS))
+    console.log(
+      ['Usage: dsh-loopx memory COMMAND [options]', '', 'Commands, each with its own --help:', ...rows].join('\n'),
+    )
+    return 0
+  }
+  if (name === undefined || !Object.hasOwn(SCRIPTS, name)) {
+    throw usage(`memory takes one of: ${Object.keys(SCRIPTS).join(', ')}.`, 'memory')
+  }
+  return runAttached(`memory-${name}.py`, args, { env, signal })
+}
