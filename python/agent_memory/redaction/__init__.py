@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import known, tokens
+from . import assignments, blocks, commands, known, prose, tables, tokens, web
 from .known import RedactionError
 from .view import HIDDEN, Span, View
 
 __all__ = ["RedactionError", "Redactor"]
 
 # Where spans start together, the earlier finder names the mark.
-_FINDERS = (tokens.find,)
+_FINDERS = (blocks.find, tokens.find, web.find, assignments.find, commands.find, tables.find, prose.find)
 _MAX_PASSES = 6
 
 
@@ -33,7 +33,7 @@ class Redactor:
         return len(values)
 
     def redact(self, text: str) -> tuple[str, int]:
-        """The text with each secret replaced by `<REDACTED:label>`, and how many were. A second call changes nothing."""
+        """The text with each secret replaced by `<REDACTED:label>`, and how many were. Idempotent."""
         if self._known is None:
             self.harvest()
         total = 0

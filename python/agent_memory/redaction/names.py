@@ -16,6 +16,27 @@ class Kind(Enum):
     PIN = "pin"
 
 
+CUES = (
+    *("pass", "pw", "psw", "psk", "secret", "token", "key", "auth", "cred", "bearer", "jwt", "pat", "pin", "otp", "cv"),
+    *(
+        "sess",
+        "sid",
+        "sk",
+        "ak",
+        "sig",
+        "salt",
+        "pepper",
+        "seed",
+        "cookie",
+        "licen",
+        "hmac",
+        "mima",
+        "senha",
+        "mnemonic",
+    ),
+)
+"""Every ASCII name that `classify` accepts holds one of these."""
+
 _WORDS = Pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Words that may follow the secret word and leave its meaning alone, as in SECRET_KEY_BASE or TOKEN_PROD.
 _TRAILING = Pattern(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from .values import looks_random
 from .view import Pattern, Span, View
 
 _B64 = r"[\w+/=-]"
@@ -59,23 +60,7 @@ _EXACT = (
     ("*", "password-hash", Pattern(r"(?P<proof>(?<![\w*])\*[0-9A-F]{40}\b)")),
 )
 _LONG_RUN = Pattern(r"[!-~]{16,}+")
-_PIECES = Pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_HEX = Pattern(r"(?<![A-Za-z0-9])[0-9a-fA-F]{12,}+(?![A-Za-z0-9])|[0-9a-f]{8}-[0-9a-f]{4}-")
-_NO_VOWEL = Pattern(r"(?i)[^aeiouy]{3,}|.*[^aeiouy]{5}.*")
 _ESCAPE = Pattern(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
-
-
-def looks_random(value: str) -> bool:
-    """True for what a generator made; false for words, identifiers and paths, with or without numbers."""
-    value = value[:200]
-    if any(not run.isalpha() and not run.isdigit() for run in _HEX.re.findall(value)):
-        return True
-    pieces = _PIECES.re.findall(value)
-    size = sum(map(len, pieces))
-    # Words are long, pronounceable pieces. Random text changes between cases and digits every two characters or so.
-    words = sum(len(p) for p in pieces if len(p) >= 3 and p.isalpha() and not _NO_VOWEL.re.fullmatch(p))
-    joints = len(pieces) - len("".join(c if c.isalnum() else " " for c in value).split())
-    return size >= 8 and (joints * 3.2 >= size or joints * 8 >= size and words < 0.55 * size)
 
 
 def _starts_word(text: str, index: int) -> bool:

@@ -1,0 +1,157 @@
+"""A secret's name joined to a value, in shell, source code and configuration formats."""
+
+from collections.abc import Iterator
+
+from .names import CUES, Kind, classify
+from .values import REACH, Place, Value, is_secret, read, whole
+from .view import Pattern, Span, View
+from .words import is_passphrase
+
+_NAME = Pattern(rf"(?<![\w.-])(?=[\w.-]*?(?:{'|'.join(CUES)}))[\w.-]++")
+_S = r"[ \t]{0,80}+"
+_QUOTE = r"""(?:\\{0,3}["']|`|&quot;)"""
+_STRING = rf"(?=(?:[bruln@]|\[\]byte\()?{_QUOTE})"
+_JOINT = Pattern(
+    rf"(?:{_QUOTE}|\*\*)?(?:\[\d{{0,4}}\]|[\])]{{1,2}})?(?:"
+    # name="password" value="...", Kubernetes' name and value, Terraform's default
+    rf"""(?P<pair>(?:,?\s{{1,80}}+|,|\s{{0,9}}\{{[^{{}}]{{0,160}}?|</\w{{1,9}}>\s{{0,80}}+<)"?(?:parameter)?"""
+    rf"""(?:value|default|content)"?{_S}[:=>]{_S})"""
+    rf"|(?P<element>(?:{_S}[\w:]{{1,30}}=\"[^\"\n]{{0,60}}\"){{0,3}}>(?:</\w{{1,9}}>)?\s{{0,80}}+(?:<!\[cdata\[)?"
+    rf"|</key>\s{{0,80}}+<string>)"
+    rf"|(?P<typed>(?::{_S}|[ ])(?:&'static |as )?[\w&.\[\]<>?|]{{1,30}}(?: \| \w{{1,9}})?{_S}={_S}{_STRING})"
+    rf"|(?P<equals>{_S}(?:=>|[:?!]?={{1,3}}|<-|->(?= )){_S}(?:\(?\s{{1,80}}+{_STRING})?)"
+    rf"|(?P<fallback>:-(?=[^\s}}]{{1,80}}\}}))"
+    rf"|(?P<colon>{_S}:(?!:)(?:\*\*(?= ))?{_S}(?:!!\w{{1,9}} )?)"
+    rf"|(?P<argument>{_S}(?:[(,]|\|\||\?[?:]|or |\.equals\()\s{{0,80}}+(?:default=)?{_STRING})"
+    rf"|(?P<space>[ \t]{{1,80}}+))"
+)
+_WRAPPER = Pattern(r"""(?:new )?(?:[\w.:]{0,20}(?:String|Secret|Str|Password|from|Some|bytes|of|new))\((?=b?["'])""")
+_SCHEME = Pattern(r"(?i)(?:bearer|basic|token|bot|apikey|ssws|negotiate|ntlm|key|oauth|splunk)[ ]+(?=\S)")
+_FIELD_END = Pattern(r"[ \t]{0,80}+(?:$|#|//)|;|&\w|[\u2e80-\uffff]")
+_BLOCK = Pattern(r"(?:[|>][+-]?)?[ \t]{0,80}+\n(?:[ \t]{0,80}\n)?(?:```\w{0,12}\s{0,2}\n)?([ \t]{0,80}+)(?:- )?")
+_ITEM = Pattern(r"\[\s{0,80}+(?=[\"'])|,\s{0,80}+(?=[\"'])")
+_LINE = Pattern(r"[^\n]*+")
+_DIRECTIVE = Pattern(r"[ \t]*(?:(?:env|arg|setx?|setenv|set -\w+|#define|config set|option)[ \t]+)?")
+_OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "bearer", "jwt", "pat", "creds", "pass"}
+
+
+def find(view: View) -> Iterator[Span]:
+    if not view.has(CUES):
+        return
+    done = 0
+    for match in _NAME.re.finditer(view.low):
+        name = view.text[match.start() : match.end()]
+        if match.start() < done or len(name) > 120 or name.endswith(".") or not (kind := classify(name)):
+            continue
+        if joint := _JOINT.re.match(view.low, match.end()):
+            for start, done in _values(view, name, match.start(), kind, joint.lastgroup or "", joint.end()):
+                yield start, done, kind.value
+
+
+def _values(view: View, name: str, at: int, kind: Kind, joint: str, start: int) -> Iterator[tuple[int, int]]:
+    text = view.text
+    if joint in ("colon", "equals") and (block := _BLOCK.re.match(text, start)):
+        yield from _below(text, kind, block.end(), block[1], text[start] in "|>")
+        return
+    if joint == "element" or joint == "pair" and text[start - 1] == ">":
+        end = text.find("</", start, start + 16 * REACH)
+        body = text[start : max(start, end)].removesuffix("]]>").rstrip()
+        if not body.startswith("<") and is_secret(body, kind, Place.LITERAL):
+            yield start, start + len(body)
+        return
+    if skipped := _WRAPPER.re.match(text, start) or _ITEM.re.match(text, start):
+        start = skipped.end()
+    value = read(text, start)
+    if not value:
+        return
+    if kind is not Kind.PASSWORD and (scheme := _SCHEME.re.match(text, value.start)):
+        value = read(text, scheme.end())
+        if value and is_secret(value.text, Kind.KEY, Place.LOOSE):
+            yield value.start, whole(text, value)
+        return
+    lead = view.before(at, 40)
+    if not value.quote and (joint == "fallback" or lead.endswith(("?", "&", "${"))):
+        value = _cut(value, "}" if lead.endswith("${") else "&#\"'")
+    if not value.quote and kind is Kind.PASSWORD and joint in ("colon", "equals"):
+        line = text[value.start : value.start + REACH].partition("\n")[0].partition(" #")[0].rstrip(" .")
+        if is_passphrase(line):
+            yield value.start, value.start + len(line)
+            return
+    if (
+        name == "PASS"
+        and joint != "equals"
+        or not value.quote
+        and joint == "space"
+        and name.isalpha()
+        and not _is_directive(view, lead, value)
+    ):
+        return
+    if is_secret(value.text, kind, _place(view, name, lead, joint, value)):
+        yield value.start, whole(text, value)
+        while skipped and skipped[0].startswith("[") and (comma := _ITEM.re.match(text, value.end + 1)):
+            value = read(text, comma.end())
+            if not value or not is_secret(value.text, kind, Place.LOOSE):
+                return
+            yield value.start, whole(text, value)
+
+
+def _cut(value: Value, stops: str) -> Value:
+    text = value.text
+    for stop in stops:
+        text = text.partition(stop)[0]
+    return Value(value.start, value.start + len(text), text, "")
+
+
+def _is_directive(view: View, lead: str, value: Value) -> bool:
+    """A whole line such as `requirepass hunter2`."""
+    return bool(_DIRECTIVE.re.fullmatch(lead) and _FIELD_END.re.match(view.text, value.end))
+
+
+def _place(view: View, name: str, lead: str, joint: str, value: Value) -> Place:
+    text = view.text
+    if (
+        name.lower() in _OPAQUE
+        and not name.isupper()
+        or joint == "argument"
+        and not name.lower().startswith("set")
+        and not name.isupper()
+    ):
+        return Place.LOOSE
+    if value.quote:
+        return (
+            Place.LOOSE if joint == "space" and name.isalpha() and not _DIRECTIVE.re.fullmatch(lead) else Place.LITERAL
+        )
+    ends_field = bool(_FIELD_END.re.match(text, value.end))
+    if joint == "space":
+        if name.startswith("-"):
+            return Place.FIELD if ends_field or text.startswith(" -", value.end) else Place.LOOSE
+        is_setting = name.isupper() and "_" in name or name in ("requirepass", "masterauth", "auth_pass")
+        return Place.FIELD if is_setting and _is_directive(view, lead, value) else Place.LOOSE
+    if joint == "equals":
+        tight = text[value.start - 1] == "=" and text[value.start - 2] not in " ="
+        if tight and (name.isupper() or name.startswith("-") or lead.endswith((";", "&"))):
+            return Place.FIELD if "(" in value.text or "[" in value.text or ".env." in value.text else Place.LITERAL
+        # In source code a bare word is a variable, and its line is indented or ends in a semicolon.
+        if lead or text.startswith(";", value.end) or not value.text.islower():
+            return Place.LOOSE
+    return Place.FIELD if ends_field or joint == "fallback" else Place.LOOSE
+
+
+def _below(text: str, kind: Kind, start: int, indent: str, is_block: bool) -> Iterator[tuple[int, int]]:
+    """A value on the lines under its name."""
+    value = read(text, start)
+    if (
+        not value
+        or not is_block
+        and ("=" in value.text.rstrip("=") or not _FIELD_END.re.match(text, value.end + len(value.quote)))
+    ):
+        return
+    if not is_secret(value.text, kind, Place.FIELD if is_block else Place.LOOSE):
+        return
+    end = whole(text, value)
+    while is_block and (line := _LINE.re.match(text, end)):
+        end = line.end()
+        if not indent or not text.startswith("\n" + indent, end):
+            break
+        end += 1
+    yield value.start, end
