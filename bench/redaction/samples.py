@@ -11,7 +11,7 @@ R = random.Random()
 ALNUM = string.ascii_letters + string.digits
 URLSAFE = ALNUM + "-_"
 HEX = "0123456789abcdef"
-WORDS = "maple river tiger cloud pixel amber lunar cedar delta mango otter quartz".split()
+WORDS = "maple river tiger cloud pixel amber lunar cedar delta mango otter quartz".split()  # noqa: SIM905
 
 
 def rnd(n, alphabet=ALNUM):

@@ -53,7 +53,11 @@ class Redactor:
         return bool(self._spans(View(known.decode(data))))
 
     def _spans(self, view: View) -> list[Span]:
-        found = [*self._find_known(view), *(span for find in _FINDERS for span in find(view))]
+        found = []
+        for find in (self._find_known, *_FINDERS):
+            for span in find(view):
+                found.append(span)
+                view.take(span[0], span[1])
         merged: list[Span] = []
         for start, end, label in sorted(found, key=lambda span: span[0]):
             if merged and start < merged[-1][1]:

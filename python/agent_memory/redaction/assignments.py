@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from .names import CUES, Kind, classify
+from .names import Kind, classify
 from .values import REACH, Place, Value, is_secret, read, whole
 from .view import Pattern, Span, View
 from .words import is_passphrase
 
-_NAME = Pattern(rf"(?<![\w.-])(?=[\w.-]*?(?:{'|'.join(CUES)}))[\w.-]++")
+_NAME = Pattern(r"(?<![\w.-])[\w.-]{2,120}+(?=[^\w.\n-])")
 _S = r"[ \t]{0,80}+"
 _QUOTE = r"""(?:\\{0,3}["']|`|&quot;)"""
 _STRING = rf"(?=(?:[bruln@]|\[\]byte\()?{_QUOTE})"
@@ -32,16 +32,14 @@ _BLOCK = Pattern(r"(?:[|>][+-]?)?[ \t]{0,80}+\n(?:[ \t]{0,80}\n)?(?:```\w{0,12}\
 _ITEM = Pattern(r"\[\s{0,80}+(?=[\"'])|,\s{0,80}+(?=[\"'])")
 _LINE = Pattern(r"[^\n]*+")
 _DIRECTIVE = Pattern(r"[ \t]*(?:(?:env|arg|setx?|setenv|set -\w+|#define|config set|option)[ \t]+)?")
-_OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "bearer", "jwt", "pat", "creds", "pass"}
+_OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "bearer", "jwt", "pat", "creds"}
 
 
 def find(view: View) -> Iterator[Span]:
-    if not view.has(CUES):
-        return
     done = 0
     for match in _NAME.re.finditer(view.low):
         name = view.text[match.start() : match.end()]
-        if match.start() < done or len(name) > 120 or name.endswith(".") or not (kind := classify(name)):
+        if match.start() < done or name.endswith(".") or not (kind := classify(name)):
             continue
         if joint := _JOINT.re.match(view.low, match.end()):
             for start, done in _values(view, name, match.start(), kind, joint.lastgroup or "", joint.end()):
@@ -109,13 +107,8 @@ def _is_directive(view: View, lead: str, value: Value) -> bool:
 
 def _place(view: View, name: str, lead: str, joint: str, value: Value) -> Place:
     text = view.text
-    if (
-        name.lower() in _OPAQUE
-        and not name.isupper()
-        or joint == "argument"
-        and not name.lower().startswith("set")
-        and not name.isupper()
-    ):
+    is_stated = name.isupper() or name.lower().startswith(("set", "with"))
+    if not is_stated and (name.lower() in _OPAQUE or joint == "argument"):
         return Place.LOOSE
     if value.quote:
         return (

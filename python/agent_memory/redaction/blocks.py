@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from .values import looks_random
 from .view import Pattern, Span, View
-from .words import FUNCTION_WORDS
+from .words import FUNCTION_WORDS, word_set
 
 _ARMOUR = Pattern(
-    r"(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}(?:PRIVATE KEY(?: BLOCK)?|SECRET KEY)|BEGIN OpenVPN Static key V1|Private-Lines: \d+"
+    r"(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}(?:PRIVATE KEY(?: BLOCK)?|SECRET KEY)"
+    r"|BEGIN OpenVPN Static key V1|Private-Lines: \d+"
 )
+_PUBLIC = Pattern(r"BEGIN (?:[A-Z0-9]{1,12} )?(?:PUBLIC KEY(?: BLOCK)?|CERTIFICATE(?: REQUEST)?|SIGNATURE)")
 # What stands between two lines of a key that was pasted, quoted, escaped or joined in source code.
 _BETWEEN = r"""(?:[\s"'>#,-]|\\{1,2}[rn]?|\+(?=\s)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}){0,200}+"""
 _BODY_LINE = Pattern(rf"{_BETWEEN}([A-Za-z0-9+/=]++)")
@@ -26,20 +28,25 @@ _SEED_CUES = ("seed", "mnemonic", "phrase", "wallet", "words", "metamask", "助�
 _SEED = Pattern(r"(?<![\w'])(?:\d\d?[.)] ?)?[a-z]{3,8}(?:[\s,，、]{1,9}+(?:\d\d?[.):] ?)?[a-z]{3,8}\b){11,}+")
 _SEED_WORD = Pattern(r"[a-z]+")
 # Words of sentences that BIP 39's list lacks.
-_NOT_SEED = FUNCTION_WORDS - set(
-    "all any can this that they then there what when where will you have into just only also very must please ask use enter same".split()
-)  # noqa: SIM905
+_NOT_SEED = FUNCTION_WORDS - word_set(
+    "all any can this that they then there what when where will you have into just only also very must please ask use"
+    " enter same"
+)
 _CODES_CUE = Pattern(
-    r"(?:recovery|backup|2fa|scratch) (?:codes?|keys?)|恢复(?:代?码|密钥)|备用(?:验证)?码|(?:totp|2fa|authenticator|mfa) (?:secret|seed|setup key|key)"
+    r"(?:recovery|backup|2fa|scratch) (?:codes?|keys?)|恢复(?:代?码|密钥)|备用(?:验证)?码"
+    r"|(?:totp|2fa|authenticator|mfa) (?:secret|seed|setup key|key)"
 )
 _CODES = Pattern(
-    r"[^\n:是]{0,40}?[:\n是s]\s{0,9}((?:(?:\b(?=[a-z-]{0,40}\d)[a-z0-9]{4,16}(?:-[a-z0-9]{4,8}){0,8}|\b[a-z]{4,6}-[a-z0-9]{4,6})\b[\s,，、*-]{0,9}+){1,40}+)"
+    r"[^\n:是]{0,40}?[:\n是s]\s{0,9}((?:(?:\b(?=[a-z-]{0,40}\d)[a-z0-9]{4,16}(?:-[a-z0-9]{4,8}){0,8}"
+    r"|\b[a-z]{4,6}-[a-z0-9]{4,6})\b[\s,，、*-]{0,9}+){1,40}+)"
 )
 _BASE32 = Pattern(r"[^\n]{0,30}?\b((?:[a-z2-7]{4} ){3,15}[a-z2-7]{4})\b")
 
 
 def find(view: View) -> Iterator[Span]:
     text = view.text
+    if "BEGIN " in text:
+        _pass_over_public(view)
     if view.has(("private", "secret key", "static key")):
         done = 0
         for match in _ARMOUR.re.finditer(text):
@@ -49,7 +56,7 @@ def find(view: View) -> Iterator[Span]:
             elif match.start() >= done and (span := _body(text, match.end())):
                 done = span[1]
                 yield span
-    if view.has(("mii", "mhcc", "mig", "mc4c", "b3bl", "ls0t")):
+    if "MI" in text or view.has(("mhcc", "mc4c", "b3bl", "ls0t")):
         done = 0
         while (head := _HEADLESS.re.search(text, done)) is not None:
             span = _body(text, head.start())
@@ -60,6 +67,15 @@ def find(view: View) -> Iterator[Span]:
         yield from _seed_phrases(view)
     if view.has(("recovery", "backup", "2fa", "scratch", "totp", "mfa", "authenticator", "恢复", "备用")):
         yield from _codes(view)
+
+
+def _pass_over_public(view: View) -> None:
+    """Certificates and public keys look as random as any secret."""
+    done = 0
+    while armour := _PUBLIC.re.search(view.text, done):
+        done = armour.end()
+        if span := _body(view.text, done):
+            view.take(span[0], done := span[1])
 
 
 def _body(text: str, position: int) -> Span | None:

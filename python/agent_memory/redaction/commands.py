@@ -4,102 +4,89 @@ from collections.abc import Iterator
 
 from .names import Kind
 from .values import Place, is_secret
-from .view import Pattern, Span, View
+from .view import Gated, Pattern, Span, View
 
-# Each rule captures its value with one of these.
-_WORD = r"""("[^"\n]{1,256}"|'[^'\n]{1,256}'|[^\s"'`\u2e80-\uffff]{1,256})"""
+# Each rule ends by capturing its value with one of the next three.
+_BARE = r"""[^\s"'`\u2e80-\uffff]{1,256}"""
 _STRING = r"""("[^"\n]{1,256}"|'[^'\n]{1,256}')"""
-_AFTER_USER = r"""(?:'[^\s:%,']{0,80}[:%,]([^'\n]{1,256})'|"[^\s:%,"]{0,80}[:%,]([^"\n]{1,256})"|[^\s:%,]{0,80}[:%,]([^\s"'`\u2e80-\uffff]{1,256}))"""
+_WORD = rf"({_STRING[1:-1]}|{_BARE})"
+_AFTER_USER = (
+    r"""(?:'[^\s:%,']{0,80}[:%,]([^'\n]{1,256})'|"[^\s:%,"]{0,80}[:%,]([^"\n]{1,256})\""""
+    rf"|[^\s:%,]{{0,80}}[:%,]{_WORD})"
+)
 # The rest of one command, continuation lines included.
 _THEN = r"(?:\\ ?\n|(?!&&| \| |; )[^\n]){0,300}?\s"
-_ARGUMENT = r"""(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.]{1,60})\s{0,40},\s{0,40}"""
+_ARGUMENT = r"""(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.$]{1,60}|\{[^{}\n]{0,100}\})\s{0,40},\s{0,40}"""
+_LOGIN = r"\b(?:docker|podman|az|oc|cf|registry|skopeo|oras|crane|nerdctl) login"
+_MONGO = r"(?<![\w/:-])mongo(?:sh|dump|restore|export|import)?(?= -| mongodb| \S{0,200}[:/]\d)"
 
-_SURE, _UNSURE = Place.LITERAL, Place.LOOSE
-# (gates, how surely the position holds a password, pattern)
-_TABLE = (
-    ("mysql mariadb 7z rar", _SURE, rf"\b(?:mysql\w*|mariadb[\w-]*|7z[az]?|(?:un)?rar)(?:\.exe)?\b{_THEN}-h?p{_WORD}"),
-    ("sshpass", _SURE, rf"\bsshpass -p ?{_WORD}"),
+# (gates, pattern): whatever stands here is a password.
+_SURE = (
+    ("mysql mariadb 7z rar", rf"\b(?:mysql\w{{0,9}}|mariadb|7z[az]?|(?:un)?rar)\b{_THEN}-h?p{_WORD}"),
+    ("mysqladmin", rf"\bmysqladmin\b{_THEN}password {_WORD}"),
+    ("sshpass", rf"\bsshpass -p ?{_WORD}"),
+    ("login mongo twine", rf"(?:{_LOGIN}|{_MONGO}|\btwine)(?= ){_THEN}-p[ =]{_WORD}"),
+    ("zip sql bcp ipmi mosq", rf"\b(?:(?:un)?zip|sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|isql)\b{_THEN}-r?P ?{_WORD}"),
+    ("-cli -benchmark", rf"\b(?:redis|valkey|keydb)-(?:cli|benchmark)\b{_THEN}-a {_WORD}"),
+    ("ldap security", rf"\b(?:ldap[a-z]{{3,8}}|security add-\w+-password)(?= ){_THEN}-w ?{_WORD}"),
+    ("ssh-keygen", rf"\bssh-keygen\b{_THEN}-[NP] {_WORD}"),
+    ("openssl", rf"\bopenssl\b{_THEN}-[kK] {_WORD}"),
+    ("pass:", rf"-pass(?:in|out|word)? pass:{_WORD}"),
     (
-        "login mongo twine",
-        _SURE,
-        rf"(?:\b(?:docker|podman|az|oc|cf|registry|skopeo|oras|crane|nerdctl) login|(?<![\w/:-])mongo(?:sh|dump|restore|export|import)?(?= -| mongodb| \S*[:/]\d)|\btwine)(?= ){_THEN}-p[ =]{_WORD}",
-    ),
-    ("-p", _UNSURE, rf"(?<!\S)-[uUl] ?[\w.@\\-]{{1,60}} (?:-\w \S{{1,60}} ){{0,3}}-[pP] {_WORD}"),
-    (
-        "zip sqlcmd bcp ipmitool mosquitto isql",
-        _SURE,
-        rf"\b(?:(?:un)?zip|sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|isql)\b{_THEN}-r?P ?{_WORD}",
-    ),
-    ("-cli redis-benchmark", _SURE, rf"\b(?:redis|valkey|keydb)-(?:cli|benchmark)\b{_THEN}-a {_WORD}"),
-    ("ldap security", _SURE, rf"\b(?:ldap[a-z]{{3,8}}|security add-\w+-password)(?= ){_THEN}-w ?{_WORD}"),
-    ("ssh-keygen", _SURE, rf"\bssh-keygen\b{_THEN}-[NP] {_WORD}"),
-    ("openssl", _SURE, rf"\bopenssl\b{_THEN}-[kK] {_WORD}"),
-    ("pass:", _SURE, rf"-pass(?:in|out|word)? pass:{_WORD}"),
-    (
-        "curl smb rpcclient lftp http",
-        _SURE,
-        rf"\b(?:curl|smb\w+|rpcclient|lftp|https?(?= ))\b{_THEN}(?:-[a-zA-Z]{{0,3}}u|-U|-a|--(?:proxy-)?user|--auth)[ =]?(?!-){_AFTER_USER}",
+        "curl smb rpcclient lftp -a",
+        rf"\b(?:curl|smb\w{{1,9}}|rpcclient|lftp|https?(?= ))\b{_THEN}"
+        rf"(?:-[a-zA-Z]{{0,3}}u|-U|-a|--(?:proxy-)?user|--auth)[ =]?+(?!-){_AFTER_USER}",
     ),
     (
         "htpasswd _passwd",
-        _SURE,
-        rf"\b(?:ht|mosquitto_)passwd (?:-\w+ ){{0,3}}-\w*b\w* (?:-\w+ ){{0,3}}(?:\S{{1,200}} )?[\w.@-]{{1,60}} {_WORD}",
+        rf"\b(?:ht|mosquitto_)passwd (?:-\w+ ){{0,3}}-\w{{0,4}}b\w* (?:-\w+ ){{0,3}}"
+        rf"(?:\S{{1,200}} )?\S{{1,60}} {_WORD}",
     ),
     (
-        "add_user change_password wpa_passphrase",
-        _SURE,
-        rf"""\b(?:ctl add_user|rabbitmqctl \w+|wpa_passphrase) (?:"[^"\n]{{1,60}}"|\S{{1,60}}) {_WORD}""",
+        "rabbitmqctl wpa_passphrase",
+        rf"""(?:ctl (?:add_user|change_password)|wpa_passphrase) (?:"[^"\n]{{1,60}}"|\S{{1,60}}) {_WORD}""",
     ),
-    ("net", _UNSURE, rf"(?:\bnet user \S{{1,60}}|/user:\S{{1,60}}) (?!/){_WORD}"),
-    ("/p", _UNSURE, rf"(?<!\S)/(?:p|pass|password|rp):{_WORD}"),
-    ("mysqladmin", _SURE, rf"\bmysqladmin\b{_THEN}password {_WORD}"),
-    ("chpasswd", _SURE, rf"\b(?:echo|printf) {_AFTER_USER} ?\| ?(?:sudo )?chpasswd"),
+    ("chpasswd", rf"\b(?:echo|printf) {_AFTER_USER} ?\| ?(?:sudo )?chpasswd"),
     (
         "stdin sudo --with-token kinit",
-        _SURE,
         rf"\b(?:echo|printf)(?: -[ne])? {_WORD} ?\|[^\n|]{{0,120}}?(?:sudo -S|-stdin|--with-token|kinit)",
     ),
+    ("securestring", rf"(?i)\bConvertTo-SecureString (?:-\w+ ){{0,3}}{_STRING}"),
+    ("--body --value -b", rf"\bsecrets? (?:set|create|put)\b{_THEN}(?:-b|--body|--value)[ =]{_WORD}"),
+    ("identified", rf"(?i)\bidentified (?:with \w{{1,40}} )?(?:by|as) (?:password )?{_STRING}"),
+    ("alter create", rf"(?i)\b(?:alter|create) (?:user|role|login)\b[^;]{{0,120}}?\spassword {_STRING}"),
+    ("password", rf"(?i)password for \S{{1,80}} ?= ?(?:password\()?{_STRING}"),
+    ("machine", rf"\bmachine \S{{1,200}}\s{{1,40}}(?:login \S{{1,100}}\s{{1,40}})?password[ \t]{{1,40}}{_WORD}"),
     (
-        "sqlplus expdp impdp rman conn",
-        _UNSURE,
-        r"\b(?:sqlplus|expdp|impdp|rman target|conn(?:ect)?)(?: -\w+)? \w{1,40}/([^\s@/]{1,60})",
+        "auth login credential",
+        rf"(?i)(?:auth|authenticat(?:e|ion)|login|credentials?)(?: ?= ?\(|\()"
+        rf"\s{{0,40}}{_ARGUMENT}{_STRING}\s{{0,40}}\)",
     ),
-    ("securestring", _SURE, rf"(?i)\bConvertTo-SecureString (?:-\w+ ){{0,3}}{_STRING}"),
-    ("secret", _SURE, rf"\bsecrets? (?:set|create|put)\b{_THEN}(?:-b|--body|--value)[ =]{_WORD}"),
-    ("auth", _UNSURE, rf"(?:^|> )(?:AUTH|auth) (?:[a-z]{{1,20}} )?{_WORD}[ ]?$"),
-    ("identified", _SURE, rf"(?i)\bidentified (?:with \w{{1,40}} )?(?:by|as) (?:password )?{_STRING}"),
-    ("identified", _UNSURE, r"(?i)\bidentified by ([\w#$!@%^&*]{6,60})"),
-    (
-        "password",
-        _SURE,
-        rf"(?i)\b(?:(?:user|role|login|with|encrypted)\b[^\n;]{{0,60}}? password |set password for \S{{1,80}} ?= ?(?:password\()?)(?=')({_STRING[1:-1]})",
-    ),
-    (
-        "machine",
-        _SURE,
-        rf"\b(?:machine \S{{1,200}}|default)\s{{1,40}}(?:login \S{{1,100}}\s{{1,40}})?password[ \t]{{1,40}}{_WORD}",
-    ),
-    (
-        "secret password",
-        _UNSURE,
-        rf"\b(?:enable|username \S{{1,40}}(?: privilege \d+)?) (?:secret|password) (?:\d )?{_WORD}",
-    ),
-    ("community", _UNSURE, rf"\b(?:snmp-server community|r[ow]community) {_WORD}"),
-    (
-        "auth login credential connect",
-        _UNSURE,
-        rf"(?i)(?:auth|authenticat(?:e|ion)|login|credentials?|connect(?:ion)?)(?: ?[=:] ?[(\[]|\()\s{{0,40}}(?:{_ARGUMENT}){{1,2}}{_STRING}",
-    ),
-    ("pass pwd", _UNSURE, rf"""(?i)(?:pass(?:word)?|pwd)["'\])]{{0,4}}(?:, ?|\.(?:send_?keys|type|fill)\(){_STRING}"""),
-    ("hash crypt", _UNSURE, rf"(?:bcrypt\.\w{{1,20}}|password_hash|hash_?[pP]assword|\bcrypt)\(b?{_STRING}"),
+    ("jwt.", rf"(?i)\bjwt\.(?:sign|verify|encode|decode)\({_ARGUMENT}{_STRING}"),
 )
-_RULES = [(tuple(gates.split()), place, Pattern(source)) for gates, place, source in _TABLE]
+# Other things stand here too, so the value must look like a password.
+_UNSURE = (
+    ("-p", rf"(?<!\S)-[uUl] ?[\w.@\\-]{{1,60}} (?:-\w \S{{1,60}} ){{0,3}}-[pP] {_WORD}"),
+    ("net", rf"(?:\bnet user \S{{1,60}}|/user:\S{{1,60}}) (?!/){_WORD}"),
+    ("/p: /pass /rp:", rf"(?<!\S)/(?:p|pass|password|rp):{_WORD}"),
+    ("sqlplus pdp rman conn", r"\b(?:sqlplus|expdp|impdp|rman target|conn(?:ect)?)(?: -\w+)? \w{1,40}/([^\s@/]{1,60})"),
+    ("auth", rf"(?:^|> )(?:AUTH|auth) (?:[a-z]{{1,20}} )?{_WORD}[ ]?$"),
+    ("identified", r"(?i)\bidentified by ([\w#$!@%^&*]{6,60})"),
+    ("enable username", rf"\b(?:enable|username \S{{1,40}}(?: privilege \d+)?) (?:secret|password) (?:\d )?{_WORD}"),
+    ("community", rf"\b(?:snmp-server community|r[ow]community) {_WORD}"),
+    ("connect", rf"(?i)connect(?:ion)?\(\s{{0,40}}(?:{_ARGUMENT}){{2}}{_STRING}"),
+    ("keys( .type( .fill(", rf"""(?i)(?:pass(?:word)?|pwd)["'\])]{{0,4}}\.(?:send_?keys|type|fill)\({_STRING}"""),
+    ("hash crypt", rf"(?:bcrypt\.\w{{1,20}}|password_hash|hash_?[pP]assword|\bcrypt)\(b?{_STRING}"),
+)
+_RULES = Gated(
+    (gates, (place, Pattern(source)))
+    for place, table in ((Place.LITERAL, _SURE), (Place.LOOSE, _UNSURE))
+    for gates, source in table
+)
 
 
 def find(view: View) -> Iterator[Span]:
-    for gates, place, pattern in _RULES:
-        if not view.has(gates):
-            continue
+    for place, pattern in _RULES.open(view.low):
         for match in pattern.re.finditer(view.text):
             start, end = match.span(match.lastindex or 0)
             if view.text[start] in "\"'":

@@ -16,27 +16,11 @@ class Kind(Enum):
     PIN = "pin"
 
 
-CUES = (
-    *("pass", "pw", "psw", "psk", "secret", "token", "key", "auth", "cred", "bearer", "jwt", "pat", "pin", "otp", "cv"),
-    *(
-        "sess",
-        "sid",
-        "sk",
-        "ak",
-        "sig",
-        "salt",
-        "pepper",
-        "seed",
-        "cookie",
-        "licen",
-        "hmac",
-        "mima",
-        "senha",
-        "mnemonic",
-    ),
+# Most names hold none of these, which spares them the slower reading below.
+_CUE = Pattern(
+    r"pass|pw|psw|psk|secret|token|key|auth|cred|bearer|jwt|pat|pin|otp|cv|sess|sid|sk|ak|sig|salt|pepper|seed"
+    r"|cookie|licen|hmac|mima|senha|mnemonic"
 )
-"""Every ASCII name that `classify` accepts holds one of these."""
-
 _WORDS = Pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Words that may follow the secret word and leave its meaning alone, as in SECRET_KEY_BASE or TOKEN_PROD.
 _TRAILING = Pattern(
@@ -69,12 +53,14 @@ _CHINESE = (
 )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def classify(name: str) -> Kind | None:
     if not name.isascii():
         for kind, endings in _CHINESE:
             if name.lower().endswith(endings):
                 return kind
+    if not _CUE.re.search(name.lower()):
+        return None
     words = [word.lower() for word in _WORDS.re.findall(name)]
     while len(words) > 1 and _TRAILING.re.fullmatch(words[-1]):
         words.pop()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .values import looks_random
-from .view import Pattern, Span, View
+from .view import Gated, Pattern, Span, View
 
 _B64 = r"[\w+/=-]"
 # (literal starts, what follows). A start is the gate, so a shape is compiled only for a text that holds it.
@@ -31,35 +31,31 @@ _PREFIXED = (
     ("t-g u-g", r"\d[\w.-]{30,}+"),
     ("SK SEC SCT ms-", r"[0-9a-fA-F][\w-]{31,}+"),
 )
-_SHAPES = [
-    (tuple(starts.split()), Pattern(f"(?:{starts.replace('.', '[.]').replace(' ', '|')})({rest})"))
-    for starts, rest in _PREFIXED
-]
-# (gate, label, pattern) for shapes that prove themselves.
+_SHAPES = Gated(
+    (starts, Pattern(f"(?:{starts.replace('.', '[.]').replace(' ', '|')})({rest})")) for starts, rest in _PREFIXED
+)
+# (gates, label, pattern) for shapes that prove themselves.
 _EXACT = (
-    ("eyJ", "jwt", Pattern(r"eyJ[\w-]{8,}+(?:(?P<proof>\.[\w-]*+)(?:\.[\w-]++){0,3})?")),
-    (":AA", "api-key", Pattern(r"(?P<proof>(?<!\d)\d{6,12}:AA[\w-]{30,}+)")),
-    (
-        ".",
-        "api-key",
-        Pattern(r"(?P<proof>\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b|\b[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+)"),
-    ),
-    ("-us", "api-key", Pattern(r"(?P<proof>\b[0-9a-f]{32}-us\d\d?\b)")),
-    (".atlasv1.", "api-key", Pattern(r"(?P<proof>\w{14}\.atlasv1\.[\w=-]{20,}+)")),
-    ("pat", "api-key", Pattern(r"(?P<proof>\bpat\w{14}\.[0-9a-f]{64})")),
-    ("Q~", "api-key", Pattern(r"(?P<proof>[\w~.-]{3}\dQ~[\w~.-]{31,34})")),
+    (":AA", "api-key", r"(?<!\d)\d{6,12}:AA[\w-]{30,}+"),
+    (".", "api-key", r"\b(?:[0-9a-f]{32}\.[A-Za-z0-9]{16}\b|[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+)"),
+    ("-us", "api-key", r"\b[0-9a-f]{32}-us\d\d?\b"),
+    (".atlasv1.", "api-key", r"\w{14}\.atlasv1\.[\w=-]{20,}+"),
+    ("pat", "api-key", r"\bpat\w{14}\.[0-9a-f]{64}"),
+    ("Q~", "api-key", r"[\w~.-]{3}\dQ~[\w~.-]{31,34}"),
     (
         "$",
         "password-hash",
-        Pattern(
-            r"(?P<proof>\$(?:2[abxy]?|[1567y]|gy|apr1|argon2(?:id|i|d)|scrypt|pbkdf2[\w-]{0,9}|sha1)\$[\w./+=,$-]{19,}[\w./=]"
-            r"|\$[PHS]\$[\w./]{31,}+|\b(?:pbkdf2|scrypt|SCRAM-SHA-)[\w:]{0,24}\$[\w./+=:$]{20,}+)"
-        ),
+        r"\$(?:2[abxy]?|[1567y]|gy|apr1|argon2i?d?|scrypt|pbkdf2[\w-]{0,9})\$[\w./+=,$-]{19,}[\w./=]",
     ),
-    ("{", "password-hash", Pattern(r"(?P<proof>\{(?:S?SHA\d{0,3}|S?MD5|CRYPT)\}[\w+/=.$]{13,}+)")),
-    ("*", "password-hash", Pattern(r"(?P<proof>(?<![\w*])\*[0-9A-F]{40}\b)")),
+    ("$", "password-hash", r"\$[PHS]\$[\w./]{31,}+|\b(?:pbkdf2|scrypt|SCRAM-SHA-)[\w:]{0,24}\$[\w./+=:$]{20,}+"),
+    ("SHA MD5} CRYPT}", "password-hash", r"\{(?:S?SHA\d{0,3}|S?MD5|CRYPT)\}[\w+/=.$]{13,}+"),
+    ("*", "password-hash", r"(?<![\w*])\*[0-9A-F]{40}\b"),
 )
-_LONG_RUN = Pattern(r"[!-~]{16,}+")
+_PROVEN = Gated((gates, (label, Pattern(source))) for gates, label, source in _EXACT)
+# The dotted part is optional so that a long run without one is passed over once, not once for each "eyJ" in it.
+_JWT = Pattern(r"eyJ[\w-]{8,}+(\.[\w-]*+\.[\w-]*+(?:\.[\w-]++){0,2}(?<!\.)|\.[\w-]{8,}+)?")
+_UNBROKEN = Pattern(r"[\w+/-]{16}")
+_LONG_RUN = Pattern(r"[!-~][!-~]{15,}+")
 _ESCAPE = Pattern(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
 
 
@@ -82,21 +78,15 @@ def _is_issued(body: str) -> bool:
 def find(view: View) -> Iterator[Span]:
     for run in _LONG_RUN.re.finditer(view.text):
         word, offset = run[0], run.start()
-        for starts, shape in _SHAPES:
-            if not any(map(word.__contains__, starts)):
-                continue
+        if view.is_taken(offset) and view.is_taken(run.end() - 1):
+            continue
+        for shape in _SHAPES.open(word) if _UNBROKEN.re.search(word) else ():
             for match in shape.re.finditer(word):
-                start = match.start()
-                if not _starts_word(word, start):
-                    # "task-sk-..." hides a key behind a false start.
-                    inner = shape.re.search(word, start + 1, match.end())
-                    if not inner or not _starts_word(word, inner.start()):
-                        continue
-                    match, start = inner, inner.start()
-                if _is_issued(match[1]):
-                    yield offset + start, offset + match.end(), "api-key"
-        for gate, label, shape in _EXACT:
-            if gate in word:
-                for match in shape.re.finditer(word):
-                    if len(match["proof"] or "") > 1 or match["proof"] and match[0].count(".") > 1:
-                        yield offset + match.start(), offset + match.end(), label
+                # "task-sk-..." hides a key behind a false start.
+                key = match if _starts_word(word, match.start()) else shape.re.search(word, match.start(1), match.end())
+                if key and _starts_word(word, key.start()) and _is_issued(key[1]):
+                    yield offset + key.start(), offset + key.end(), "api-key"
+        if "eyJ" in word:
+            yield from ((offset + jwt.start(), offset + jwt.end(), "jwt") for jwt in _JWT.re.finditer(word) if jwt[1])
+        for label, shape in _PROVEN.open(word) if len(word) > 22 else ():
+            yield from ((offset + match.start(), offset + match.end(), label) for match in shape.re.finditer(word))

@@ -1,6 +1,7 @@
 """Reading a value, and judging whether it is a secret or only stands for one."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from .names import Kind, classify
@@ -102,6 +103,7 @@ def trim(value: str) -> str:
     return value
 
 
+@lru_cache(maxsize=64)
 def looks_random(value: str) -> bool:
     """True for what a generator made; false for words, identifiers and paths, with or without numbers."""
     value = value[:REACH]
@@ -127,7 +129,7 @@ def is_stand_in(value: str) -> bool:
 def is_code(value: str) -> bool:
     """A call, an index, a member or a compound identifier."""
     code = _CODE.re.match(value)
-    if not code or looks_random(code[1]) or sum(map(str.isdigit, code[1].replace("64", "").replace("256", ""))) > 1:
+    if not code or looks_random(code[1]) or sum(map(str.isdigit, code[1].replace("ase64", "").replace("256", ""))) > 1:
         return False
     return (
         len(code[2].strip("!?")) > 0
@@ -154,6 +156,8 @@ def is_secret(value: str, kind: Kind, place: Place) -> bool:
     if kind is Kind.PIN:
         return value.isdigit() and 4 <= len(value) <= 8
     if kind is Kind.VAGUE:
+        if place is Place.LITERAL and len(value) >= 16 and len(set(_SYMBOL.re.findall(value))) > 1:
+            return looks_random(value)
         return len(value) >= 16 and " " not in value and looks_random(value) and _longest_part(value) >= 12
     if value.isdigit():
         return len(value) >= (10 if kind is Kind.KEY else 4 if place else 6)

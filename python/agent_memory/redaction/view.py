@@ -1,8 +1,9 @@
 """What rules read: a copy of the text with the same offsets, and patterns that compile on first use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Generic, TypeVar
 
 Span = tuple[int, int, str]
 """Start, end and the label of the mark."""
@@ -22,6 +23,19 @@ class Pattern:
         return re.compile(self.source, re.ASCII | re.MULTILINE)
 
 
+Rule = TypeVar("Rule")
+
+
+class Gated(Generic[Rule]):
+    """Rules, each behind a few literals of which a text must hold one."""
+
+    def __init__(self, rules: Iterable[tuple[str, Rule]]) -> None:
+        self._gates = [(gate, rule) for gates, rule in rules for gate in gates.split()]
+
+    def open(self, text: str) -> Iterable[Rule]:
+        return {rule: None for gate, rule in self._gates if gate in text}
+
+
 MARK = Pattern(r"<REDACTED:[a-z][a-z-]{0,30}>")
 _COLOUR = Pattern(r"\x1b\[[0-9;]{0,20}m")
 # Chinese sentence marks keep their own form: they end a value, while their ASCII twins occur in passwords.
@@ -38,9 +52,21 @@ class View:
             text = _COLOUR.re.sub(lambda code: " " * len(code[0]), text)
         self.text = (text if text.isascii() else text.translate(_FOLD)).replace("\r", " " if "\r\n" in text else "\n")
         self.low = self.text.lower()
+        self._taken = bytearray(len(text))
+
+    def take(self, start: int, end: int) -> None:
+        """Note a stretch that is settled, so that costlier rules can pass over it."""
+        self._taken[start:end] = b"\x01" * (end - start)
+
+    def is_taken(self, index: int) -> bool:
+        return bool(self._taken[index])
 
     def has(self, words: tuple[str, ...]) -> bool:
-        return any(map(self.low.__contains__, words))
+        low = self.low
+        for word in words:  # noqa: SIM110 (a generator costs three times as much)
+            if word in low:
+                return True
+        return False
 
     def before(self, index: int, reach: int) -> str:
         """The lower-case text that leads up to `index` on its line."""

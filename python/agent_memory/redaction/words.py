@@ -2,18 +2,24 @@
 
 from .view import Pattern
 
-FUNCTION_WORDS = frozenset(
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FUNCTION_WORDS = word_set(
     """a an the is are was were be been am not no nor and or but if of to in on at by for from with without as it its
     this that these those i me my we us our you your he she they them their must should can cannot could will would may
     do does did has have had please see ask use enter than then so too very just only also there here what which who
-    when where why how any all some same into via per don't doesn't isn't can't it's i'll""".split()  # noqa: SIM905
+    when where why how any all some same into via per don't doesn't isn't can't it's i'll"""
 )
-_COMMON = frozenset(
+_COMMON = word_set(
     """true false yes null nil none undefined empty blank unset unknown todo tbd n/a off ok okay string str int integer
     number bool boolean bytes byte char text varchar object array list dict map void never option optional value val
     input data arg args self new await async return function lambda require var let const type field secure read write
-    wrong right correct incorrect invalid valid weak strong short long longer shorter stronger weaker simple complex easy
-    hard good bad fine safe unsafe insecure old fresh stale gone lost hidden forgotten broken stolen taken given written
+    wrong right correct incorrect invalid valid weak strong short long longer shorter stronger weaker simple complex
+    easy hard good bad fine safe unsafe insecure old fresh stale gone lost hidden forgotten broken stolen taken
+    given written
     known shown chosen kept sent set reset unique random different similar identical mandatory necessary temporary
     public private plain plaintext cleartext clear default standard custom auto manual prompt include omit same-origin
     bearer basic digest oauth bcrypt scrypt argon hash hmac jwt vault keychain keyring keepass bitwarden lastpass env
@@ -24,7 +30,7 @@ _COMMON = frozenset(
     whatever something anything nothing everything mine yours ours theirs important irrelevant absent present current
     user username email login name label form body request response result raw inherit ignore skip keep deny allow
     prefer rotate expiry expires forever lengthy obsolete overdue garbage rubbish compulsory unavailable accurate
-    contraseña passwort senha""".split()  # noqa: SIM905
+    contraseña passwort senha"""
 )
 _INFLECTED = Pattern(r"[a-z-]{2,}(?:ed|ing|ly|[ai]ble|[st]ion|ive|ous|less|ful|ment|ical|ional|tial|ness)")
 _TECHNICAL = Pattern(
