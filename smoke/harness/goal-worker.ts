@@ -22,6 +22,7 @@ export const SMALL_TALK = 'Noted.'
 const HOST = '--host-surface deepseek-harness-native --thread-id "$DSH_SESSION_ID"'
 const SUCCESS = 'all-steps-passed'
 const TURN = /\bLOOPX_TURN=([\w.:-]+)/
+const RESUME_NOTICE = /^(Continue \(automatic\)|继续\(自动\))/
 /** User-role messages that DSH itself adds to a step. */
 const HOST_CONTEXT = /^\s*(<system-reminder>|<skill_content|Current runtime context|Time sampled)/
 
@@ -38,12 +39,20 @@ const PRELUDE = String.raw`lx() { out=$(loopx --format json "$@" 2>&1) || { prin
 export function goalWorker(options: WorkerOptions): Script {
   return ({ messages }) => {
     const at = messages.findLastIndex(({ role, text }) => role === 'user' && !HOST_CONTEXT.test(text))
-    const prompt = messages[at]?.text ?? ''
+    const prompt = instructionsAt(messages, at)
     const results = messages.slice(at + 1).flatMap(({ role, text }) => (role === 'tool' ? [text] : []))
     if (TURN.test(prompt)) return workOneTodo(prompt, results, options)
     const task = pendingTask(messages)
     return task === undefined ? { text: SMALL_TALK } : setUp(task, results, options)
   }
+}
+
+/** A bare resume notice points back at a heartbeat that got no reply. */
+function instructionsAt(messages: ModelMessage[], at: number): string {
+  const text = messages[at]?.text ?? ''
+  if (TURN.test(text) || !RESUME_NOTICE.test(text)) return text
+  const unanswered = messages.slice(messages.findLastIndex(({ role }, n) => n < at && role === 'assistant') + 1, at)
+  return unanswered.findLast((message) => TURN.test(message.text))?.text ?? text
 }
 
 /** The last `/loopx <task>` whose set-up never reached its end. */

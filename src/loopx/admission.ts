@@ -37,9 +37,7 @@ const decisionFor = ({ goalId, agentId }: Pair, turnId: string) =>
       state: z.string(),
       quota: z.object({ state: z.string() }),
       effective_action: z.string().nullish(),
-      heartbeat_receipt: z
-        .object({ turn_instance_id: z.string(), settlement_binding_owed: z.boolean().nullish() })
-        .nullish(),
+      heartbeat_receipt: z.object({ turn_instance_id: z.string() }).nullish(),
       unsettled_host_turn_recovery: z.object({ state: z.string().nullish() }).nullish(),
       scheduler_hint: advice(SchedulerHint),
     })
@@ -79,7 +77,7 @@ function mayRun({ should_run, quota, unsettled_host_turn_recovery: recovery }: D
   return recovery.state !== 'attention_required' && !['throttled', 'operator_gate'].includes(quota.state)
 }
 
-function admitted({ quota, heartbeat_receipt: receipt, unsettled_host_turn_recovery: recovery }: Decision): Admission {
+function admitted({ quota }: Decision): Admission {
   return { run: true, gate: quota.state === 'operator_gate' }
 }
 

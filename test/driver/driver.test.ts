@@ -1,0 +1,166 @@
+// The Driver and the gate on DSH's real loop, against LoopX's recorded replies.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test, vi } from 'vitest'
+import { Driver } from '../../src/driver/driver.ts'
+import { Failure } from '../../src/shared/failure.ts'
+import { recorded } from '../loopx/recorded.ts'
+import { bootLoop } from '../turns/loop.ts'
+
+const QUESTIONS = {
+  'resolve-agent-thread': 'binding',
+  'should-run': 'admission',
+  'heartbeat-prompt': 'heartbeat',
+  list: 'todos',
+}
+const turnIdIn = (args) => args.find((arg) => arg.startsWith('--turn-instance-id='))?.split('=')[1]
+
+async function goal({ limits, respond, state: initial } = {}) {
+  const state = {
+    binding: 'binding-bound',
+    admission: 'admission-eligible',
+    heartbeat: 'heartbeat',
+    todos: 'todos-one-done',
+    ...initial,
+  }
+  const calls = []
+  const loop = await bootLoop({ respond: () => respond?.(state, loop) })
+  const runtime = {
+    async loopx(args) {
+      const question = QUESTIONS[args.find((arg) => Object.hasOwn(QUESTIONS, arg))]
+      calls.push({ question, turnId: turnIdIn(args) })
+      await state.onCall?.(question)
+      if (state[question] instanceof Error) throw state[question]
+      const [{ args: then, exitCode, reply }] = recorded(state[question])
+      // The recording echoes the turn id that it was asked about.
+      const echo = new RegExp(`(turn_instance_id":"|LOOPX_TURN=)${turnIdIn(then)}\\b`, 'g')
+      const stdout = JSON.stringify(reply).replace(echo, `$1${turnIdIn(args)}`)
+      return { exitCode, stdout, stderr: '' }
+    },
+  }
+  let revision = 0
+  const change = (next) => {
+    Object.assign(state, next)
+    mkdirSync(join(loop.home, '.loopx'), { recursive: true })
+    writeFileSync(join(loop.home, '.loopx', 'registry.json'), JSON.stringify({ goals: [], revision: revision++ }))
+  }
+  change({})
+  mkdirSync(join(loop.home, '.dsh'))
+  // Making those folders must not pass for the first turn's work.
+  await sleep(20)
+  loop.gate.addProposer('goal', new Driver(runtime, { maxIdleTurns: 3, maxAutomaticTurns: 200, ...limits }))
+  const reaches = (reason) => vi.waitUntil(() => loop.conversation.status.reason === reason, { timeout: 60_000 })
+  const turns = () => loop.heard().filter((text) => text.includes('LOOPX_TURN=')).length
+  return { ...loop, state, calls, change, reaches, turns }
+}
+
+test('three idle turns hand the goal over, and Start or a message gives three more', async () => {
+  const { activate, reaches, turns, conversation, type, calls } = await goal()
+  await activate()
+  await reaches('no_progress')
+  expect(turns()).toBe(3)
+  expect(new Set(calls.filter(({ question }) => question === 'heartbeat').map(({ turnId }) => turnId)).size).toBe(3)
+  expect(calls.filter(({ question }) => question === 'binding')).toHaveLength(1)
+
+  conversation.start()
+  await reaches('no_progress')
+  expect(turns()).toBe(6)
+  await type('try again')
+  await reaches('no_progress')
+  expect(turns()).toBe(9)
+})
+
+test('long work on one todo goes on, up to the hard cap', async () => {
+  let edits = 0
+  const respond = async (_state, { home }) => {
+    // File times are coarser than the log's.
+    await sleep(20)
+    writeFileSync(join(home, 'draft.txt'), `edit ${edits++}`)
+  }
+  const { activate, reaches, turns } = await goal({ respond, limits: { maxAutomaticTurns: 6 } })
+  await activate()
+  await reaches('turn_limit')
+
+  expect(turns()).toBe(6)
+})
+
+test('a turn that hits the output limit goes on, under the no-progress limit', async () => {
+  const { activate, reaches, turns } = await goal({ respond: () => ({ finish: 'max-tokens' }) })
+  await activate()
+  await reaches('no_progress')
+
+  expect(turns()).toBe(3)
+})
+
+test('a pause made after the admission stops the turn as its step begins', async () => {
+  const { activate, reaches, turns, state, change, calls } = await goal()
+  state.onCall = (question) => question === 'heartbeat' && change({ admission: 'admission-stopped', onCall: undefined })
+  await activate()
+  await reaches('paused')
+
+  const [first, recheck] = calls.filter(({ question }) => question === 'admission')
+  expect([turns(), recheck.turnId]).toEqual([0, first.turnId])
+})
+
+test('a wait asks LoopX nothing until the goal changes', async () => {
+  const { activate, reaches, calls, change, conversation, turns } = await goal({
+    state: { admission: 'admission-throttled' },
+  })
+  await activate()
+  await reaches('waiting_quota')
+  const { until } = conversation.status
+  const asked = calls.length
+  conversation.statusChanged()
+  await reaches('waiting_quota')
+  expect([calls.length, conversation.status.until]).toEqual([asked, until])
+
+  change({ admission: 'admission-eligible' })
+  await reaches('no_progress')
+  expect(turns()).toBe(3)
+})
+
+test('a LoopX that times out is asked again later', async () => {
+  const { activate, reaches, conversation, state } = await goal({
+    state: { admission: new Failure('timed_out', 'Slow.', 'Wait.') },
+  })
+  await activate()
+  await reaches('loopx_unavailable')
+  expect(conversation.status).toMatchObject({ failure: { code: 'timed_out' }, until: expect.any(Number) })
+
+  state.admission = 'admission-done'
+  await reaches('done')
+})
+
+test.each([
+  ['binding-missing', 'no_goal'],
+  ['binding-ambiguous', 'binding_ambiguous'],
+])('with %s nothing more is asked', async (binding, reason) => {
+  const { activate, reaches, calls } = await goal({ state: { binding } })
+  await activate()
+  await reaches(reason)
+
+  expect(calls.map(({ question }) => question)).toEqual(['binding'])
+})
+
+test('no turn starts while a subagent works, and the subagent is never driven', async () => {
+  const working = Promise.withResolvers()
+  let reply = working.promise
+  const { ctx, agent, gate, activate, reaches, calls } = await goal({ respond: () => reply })
+  const meta = { origin: 'subagent', parentSession: agent.id }
+  const child = await ctx.agents.create({ sessionId: 'child', meta, agentOptions: agent.options })
+  child.agent.followup({
+    id: 'task',
+    role: 'user',
+    content: [{ type: 'text', text: 'task' }],
+    source: { kind: 'user' },
+  })
+  await vi.waitUntil(() => child.agent.session.events.some(({ type }) => type === 'request/header'))
+  reply = undefined
+  await activate()
+  await reaches('waiting_subagents')
+  expect([calls, gate.get('child')]).toEqual([[], undefined])
+
+  working.resolve()
+  await reaches('no_progress')
+})

@@ -1,0 +1,66 @@
+// The Resumer and the gate on DSH's real loop.
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { Records } from '../../src/resume/records.ts'
+import { Resumer } from '../../src/resume/resumer.ts'
+import { Settings } from '../../src/resume/settings.ts'
+import { bootLoop, manualDriver, message, settle, typed } from '../turns/loop.ts'
+
+const down = { failure: { code: 'SERVER', status: 500, message: 'down' } }
+
+async function failing(settings, ...replies) {
+  const loop = await bootLoop({ respond: () => replies.shift() })
+  const records = new Records(join(loop.home, 'owners'))
+  const resumer = new Resumer(loop.ctx, loop.gate, records, Settings.parse({ promptText: 'go on', ...settings }))
+  loop.gate.subscribe((conversation) => resumer.follow(conversation))
+  loop.gate.addProposer('resume', resumer)
+  const reaches = (reason) => vi.waitUntil(() => loop.conversation.status.reason === reason, { timeout: 60_000 })
+  return { ...loop, records, reaches }
+}
+
+test('when another plugin continues first, the retry and its record are dropped', async () => {
+  const { type, agent, conversation, records, heard } = await failing({ initialDelayMs: 600_000 }, down)
+  await type('hello')
+  expect([conversation.status, records.mine()]).toMatchObject([{ reason: 'retrying', attempt: 1 }, [agent.id]])
+
+  agent.followup(message('continue', { kind: 'plugin', plugin: 'other' }))
+  await settle()
+  expect([conversation.status, records.mine()]).toEqual([{ reason: 'not_activated' }, []])
+  expect(heard()).toEqual(['hello', 'continue'])
+})
+
+test('an archived conversation is not retried', async () => {
+  const { ctx, type, agent, conversation, records } = await failing({}, down)
+  ctx.provide('workspaceRegistry', { archivedSessionIds: [agent.id] })
+  await type('hello')
+
+  expect([conversation.status.reason, records.mine()]).toEqual(['archived', []])
+})
+
+test("with skipWhenInputPending off, the resume text joins the person's queued message", async () => {
+  const { agent, reaches, heard } = await failing({ initialDelayMs: 0, skipWhenInputPending: false }, down)
+  for (const text of ['one', 'two', 'three']) agent.followup(typed(text))
+  await reaches('not_activated')
+
+  expect(heard()).toEqual(['one', 'go on', 'two', 'three'])
+})
+
+test('a conversation whose goal is done is resumed like any other', async () => {
+  const { gate, activate, heard } = await failing({ initialDelayMs: 0 }, down)
+  gate.addProposer('goal', { propose: async () => ({ reason: 'done' }) })
+  await activate()
+
+  await vi.waitFor(() => expect(heard()).toEqual(['skill', 'go on']), { timeout: 60_000 })
+})
+
+test("a goal's turn is not resumed past a Pause, nor when there is no Driver to ask", async () => {
+  const { gate, activate, conversation, heard } = await failing({ initialDelayMs: 0 }, down)
+  await activate()
+  expect(conversation.status.reason).toBe('driver_off')
+
+  const driver = manualDriver()
+  gate.addProposer('goal', driver)
+  await settle()
+  await driver.hold({ reason: 'paused' })
+  expect([conversation.status.reason, heard()]).toEqual(['paused', ['skill']])
+})
