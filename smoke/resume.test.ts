@@ -68,7 +68,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     t.onTestFinished(scene.close)
     const inTool = await begin(scene, inOrder(bash('touch started; sleep 60')))
     await waitFor(async () => (await readdir(inTool.cwd)).includes('started'))
-    const coding = await begin(scene, inOrder(hang()), { agentPreset: 'code' })
+    const coding = await begin(scene, inOrder(hang()), { agentPreset: host.kind === 'npm' ? 'code' : 'ptc' })
     const looping = await begin(scene, hang)
     const queued = await begin(scene, inOrder(hang()))
     await queued.type('second')
