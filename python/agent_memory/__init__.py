@@ -1,0 +1,1 @@
+"""The memory store: capture, notes, search and redaction. Formats: docs/memory-store.md."""

@@ -1,0 +1,121 @@
+"""Adds redacted messages to the store, once each, whether they come live, from a log or from an older store."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import evidence, files, history
+from .files import Row
+from .history import Message
+from .store import FOLDERS, FORMAT, Store
+from .tombstones import Tombstones
+
+
+@dataclass
+class Conversation:
+    project: str | None = None
+    log: str = "live"
+    # Up to this seq, dsh-agent-memory has passed the messages through the working set and its ledger already.
+    counted: int = -1
+    messages: list[Message] = field(default_factory=list)
+
+
+Batch = dict[str, Conversation]
+
+
+def _by_time(message: Message) -> tuple[int, int]:
+    return message.ts or 0, message.seq or 0
+
+
+def add(store: Store, batch: Batch, *, live: bool = False, ledger: bool = True) -> tuple[int, int]:
+    """Returns the numbers of new messages and new signals. Call it with the lock held."""
+    tombstones = Tombstones(store)
+    new: dict[str, Message] = {}
+    changed: list[tuple[str, str | None, list[Message]]] = []
+    for session, conversation in batch.items():
+        held = {message.id: message for message in history.read(history.path_of(store, session))}
+        known_project = history.project_of(store, session)
+        differs = bool(held and conversation.project and not known_project)
+        for message in conversation.messages:
+            if message.id not in held and not tombstones.covers(message):
+                held[message.id], differs = message, True
+                if message.seq is None or message.seq > conversation.counted:
+                    new[message.id] = message
+        if differs:
+            changed.append((session, known_project or conversation.project, sorted(held.values(), key=_by_time)))
+    signals = 0
+    if new:
+        # A fork starts with copies of its parent's messages.
+        for row in files.read_rows(store.human) if ledger else []:
+            if (copy := new.get(history.message_id(row))) and copy.session != row.get("session"):
+                del new[copy.id]
+        ordered = sorted(new.values(), key=_by_time)
+        signals = evidence.add(store, ordered, {session: c.log for session, c in batch.items()}, ledger=ledger)
+        if live:
+            evidence.add_live(store, ordered)
+            _mark_adopted(store)
+    # History goes last: after a kill, the retry still sees these messages as new and completes the working set.
+    for session, project, messages in changed:
+        history.write(store, session, project, messages)
+    return len(new), signals
+
+
+def _mark_adopted(store: Store) -> None:
+    files.write_object(store.marker, {"version": FORMAT, "adopted": files.signature(store.live)})
+
+
+def needs_adopting(store: Store) -> bool:
+    return files.read_object(store.marker).get("adopted") != files.signature(store.live)
+
+
+def old_messages(store: Store) -> Batch:
+    batch: Batch = {}
+    # Signals are clipped shorter, so they count only where the whole message is gone.
+    for path in (store.human, store.live, store.signals):
+        for row in files.read_rows(path):
+            # Without an id or a seq, a signal cannot be told from the message that it quotes.
+            if (path != store.signals or row.get("id")) and (message := history.redacted(store, row)):
+                batch.setdefault(message.session, Conversation()).messages.append(message)
+    return batch
+
+
+def adopt(store: Store) -> tuple[int, int]:
+    """Copies what dsh-agent-memory wrote into the history, before any trim can drop it. Call it with the lock held."""
+    if not needs_adopting(store):
+        return 0, 0
+    first = not store.marker.exists()
+    listed = {history.message_id(row) for path in (store.human, store.signals) for row in files.read_rows(path)}
+    batch = old_messages(store)
+    tombstones = Tombstones(store)
+    # What the working set lists already goes to the history alone, which leaves the old files as they are.
+    for session, conversation in batch.items():
+        held = {message.id: message for message in history.read(history.path_of(store, session))}
+        count = len(held)
+        for message in conversation.messages:
+            if message.id in listed and not tombstones.covers(message):
+                held.setdefault(message.id, message)
+        if len(held) > count:
+            history.write(store, session, history.project_of(store, session), sorted(held.values(), key=_by_time))
+    counts = add(store, batch, ledger=False)
+    if first:
+        for path in (*(store.root / folder for folder in FOLDERS), *store.own_files()):
+            with suppress(OSError):
+                path.chmod(path.stat().st_mode & 0o700)
+    _mark_adopted(store)
+    return counts
+
+
+def _cursors_path(store: Store) -> Path:
+    return store.root / "cursors.json"
+
+
+def read_cursors(store: Store) -> Row:
+    cursors = files.read_object(_cursors_path(store)).get("cursors")
+    return cursors if isinstance(cursors, dict) else {}
+
+
+def save_cursors(store: Store, changes: Row) -> None:
+    """A cursor of None is removed."""
+    if changes:
+        cursors = {key: value for key, value in (read_cursors(store) | changes).items() if value is not None}
+        files.write_object(_cursors_path(store), {"version": FORMAT, "cursors": cursors})

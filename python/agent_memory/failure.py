@@ -1,0 +1,23 @@
+"""A fault with a code for programs, and a cause and a cure for people. It holds no path and no user text."""
+
+import errno
+import os
+
+
+class Failure(Exception):
+    def __init__(self, code: str, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.code, self.message, self.hint = code, message, hint
+
+
+def as_failure(error: Exception) -> Failure:
+    """Other exceptions quote paths and input, so only their kind is passed on."""
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, OSError):
+        cause = os.strerror(error.errno) if error.errno else type(error).__name__
+        hint = "Check the store folder's owner and permissions. DSH's sandbox lets only the memory tool write there."
+        if error.errno == errno.ENOSPC:
+            hint = "Free some disk space and try again."
+        return Failure("store_unwritable", f"The memory store cannot be used: {cause}.", hint)
+    return Failure("internal", f"Memory failed unexpectedly ({type(error).__name__}).", "Please report this.")

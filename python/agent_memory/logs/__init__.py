@@ -1,0 +1,1 @@
+"""Reading DSH's session logs."""

@@ -1,0 +1,130 @@
+"""The zstd decoders that are other programs."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO
+
+from .. import files
+from ..store import typed_path
+from .frames import Damaged, Unreadable, chunks
+
+# One process serves a whole scan. A reply is chunks, each after its length; 0 ends it well and -1 badly.
+# Node stops at the end of a frame, so it is given one at a time. Small ones skip the cost of a stream.
+_NODE_SCRIPT = """
+const fs = require('fs'), zlib = require('zlib'), { once } = require('events')
+if (!zlib.createZstdDecompress) process.exit(1)
+const send = async (length, data = Buffer.alloc(0)) => {
+  const head = Buffer.alloc(4)
+  head.writeInt32LE(length)
+  if (!process.stdout.write(Buffer.concat([head, data]))) await once(process.stdout, 'drain')
+}
+const small = (fd, start, end) => {
+  if (end - start > 65536) return
+  const frame = Buffer.alloc(end - start)
+  fs.readSync(fd, frame, 0, frame.length, start)
+  try { return zlib.zstdDecompressSync(frame, { maxOutputLength: 1 << 22, chunkSize: 2048 }) } catch {}
+}
+;(async () => {
+  await send(0)
+  for await (const line of require('readline').createInterface({ input: process.stdin })) {
+    const { path, cuts } = JSON.parse(line)
+    let fd, status = 0
+    try {
+      fd = fs.openSync(path)
+      for (let i = 1; i < cuts.length; i++) {
+        const [start, end] = [cuts[i - 1], cuts[i]], whole = small(fd, start, end)
+        const open = () => fs.createReadStream(path, { start, end: end - 1 }).pipe(zlib.createZstdDecompress())
+        for await (const data of whole ? [whole] : open()) if (data.length) await send(data.length, data)
+        // A decoder's native memory is freed only once the event loop has turned and the collector has run.
+        if (i % 200 === 0) await new Promise(setImmediate).then(() => gc())
+      }
+    } catch { status = -1 }
+    if (fd !== undefined) fs.closeSync(fd)
+    await send(status)
+  }
+})()
+"""
+Decoder = Callable[[Path, Sequence[int]], Iterator[bytes]]
+
+
+def on_path(name: str, env: Mapping[str, str]) -> Iterator[str]:
+    """Relative folders are left out: they would run a project's own files."""
+    for folder in map(Path, env.get("PATH", "").split(os.pathsep)):
+        program = folder / (f"{name}.exe" if sys.platform == "win32" else name)
+        if folder.is_absolute() and os.access(program, os.X_OK) and program.is_file():
+            yield str(program)
+
+
+def nodes(env: Mapping[str, str]) -> Iterator[str]:
+    """The Node that the plugin's runtime chose, then those on PATH."""
+    agents = typed_path(env.get("DSH_AGENTS_HOME")) or Path.home() / ".agents"
+    with suppress(OSError, KeyError, TypeError):
+        yield str(files.read_object(agents / "runtime" / "dsh-loopx-plugin" / "current.json")["node"]["path"])
+    yield from on_path("node", env)
+
+
+def _start(*command: str) -> tuple[subprocess.Popen[bytes], IO[bytes], IO[bytes]]:
+    env = {name: value for name, value in os.environ.items() if name != "NODE_OPTIONS"}
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=env)
+    assert child.stdin and child.stdout
+    return child, child.stdin, child.stdout
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), child:
+        child.kill()
+
+
+def node_decoder(node: str, stack: ExitStack) -> Decoder | None:
+    try:
+        child, requests, replies = _start(node, "--expose-gc", "--max-semi-space-size=1", "-e", _NODE_SCRIPT)
+    except OSError:
+        return None
+    stack.callback(_end, child)
+    if replies.read(4) != bytes(4):
+        return None
+
+    def next_length() -> int:
+        if len(head := replies.read(4)) < 4:
+            raise Unreadable("Node stopped while decoding zstd")
+        return int.from_bytes(head, "little", signed=True)
+
+    def decode(path: Path, cuts: Sequence[int]) -> Iterator[bytes]:
+        requests.write(json.dumps({"path": str(path), "cuts": list(cuts)}).encode() + b"\n")
+        requests.flush()
+        try:
+            while (length := next_length()) > 0:
+                yield replies.read(length)
+        except GeneratorExit:
+            # The rest of this reply must not pass for the next log's.
+            while (length := next_length()) > 0:
+                replies.read(length)
+            raise
+        if length < 0:
+            raise Damaged("a zstd frame is damaged")
+
+    return decode
+
+
+def zstd_decoder(program: str) -> Decoder:
+    def feed(path: Path, cuts: Sequence[int], pipe: IO[bytes]) -> None:
+        with suppress(OSError, ValueError), pipe, path.open("rb") as file:
+            pipe.writelines(chunks(file, cuts[0], cuts[-1]))
+
+    def decode(path: Path, cuts: Sequence[int]) -> Iterator[bytes]:
+        child, source, output = _start(program, "-dcq")
+        threading.Thread(target=feed, args=(path, cuts, source), daemon=True).start()
+        try:
+            yield from iter(lambda: output.read(1 << 18), b"")
+            if child.wait() != 0:
+                raise Damaged("a zstd frame is damaged")
+        finally:
+            _end(child)
+
+    return decode

@@ -1,0 +1,83 @@
+"""The text of a notes file: front matter, `## ` sections and one note to a line. People edit these by hand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_FRONT = re.compile(r"---\n((?:[\w-]+:.*\n)*)---(?:\n|\Z)")
+_COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[ \t]*$", re.S | re.M)
+_DATED = re.compile(r"[（(](\d{4}-\d\d-\d\d)[）)]\s*")
+_NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]+|\d+)[、.．]\s*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    first: int
+    end: int
+    section: str
+    date: str | None
+    text: str
+
+
+def split(text: str) -> tuple[dict[str, str], str]:
+    match = _FRONT.match(text)
+    if not match:
+        return {}, text
+    pairs = (line.partition(":") for line in match[1].split("\n") if line)
+    return {key: value.strip() for key, _, value in pairs}, text[match.end() :]
+
+
+def join(front: dict[str, str], body: str) -> str:
+    if not front:
+        return body
+    return "---\n" + "".join(f"{key}: {value}\n" for key, value in front.items()) + "---\n" + body
+
+
+def count_entries(body: str) -> int:
+    return sum(line.startswith("- ") for line in body.split("\n"))
+
+
+def entries(body: str) -> Iterator[Entry]:
+    """Bullets with their indented lines, and free text too: whatever a person wrote there is a note."""
+    lines = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), body).split("\n")
+    section, at = "", 0
+    while at < len(lines):
+        first, line = at, lines[at].strip()
+        at += 1
+        if re.match(r"#{1,6}(\s|$)", line):
+            section = line.lstrip("# ") if line.startswith("##") else section
+        elif line.strip("-*_`") and not (line.startswith(">") and not section):
+            while at < len(lines) and lines[at][:1] in (" ", "\t") and lines[at].strip():
+                at += 1
+            text = " ".join(" ".join(lines[first:at]).split())
+            text = text[2:] if text[:2] in ("- ", "* ", "+ ") else text
+            dated = _DATED.match(text)
+            yield Entry(first, at, section, dated[1] if dated else None, text[dated.end() :] if dated else text)
+
+
+def find_section(body: str, wanted: str) -> str | None:
+    headings = [line[3:].strip() for line in body.split("\n") if line.startswith("## ")]
+    if wanted in headings:
+        return wanted
+    bare = _NUMBERING.sub("", wanted).casefold()
+    names = [(heading, _NUMBERING.sub("", heading).casefold()) for heading in headings]
+    found = [heading for heading, name in names if name == bare] or [h for h, name in names if bare and bare in name]
+    return found[0] if found else None
+
+
+def insert(body: str, section: str, line: str) -> str:
+    """Puts the line first under the heading, which is added at the end if it is missing."""
+    lines = body.rstrip("\n").split("\n")
+    at = next((n for n, text in enumerate(lines) if text.startswith("## ") and text[3:].strip() == section), None)
+    if at is None:
+        return "\n".join([*lines, "", f"## {section}", "", line, ""])
+    rest = lines[at + 1 :]
+    while rest and not rest[0].strip():
+        del rest[0]
+    gap = [""] if rest and not rest[0].startswith("- ") else []
+    return "\n".join([*lines[: at + 1], "", line, *gap, *rest, ""])
+
+
+def without(body: str, gone: list[Entry]) -> str:
+    numbers = {number for entry in gone for number in range(entry.first, entry.end)}
+    return "\n".join(line for number, line in enumerate(body.split("\n")) if number not in numbers)

@@ -1,0 +1,84 @@
+"""Finding and reading notes in the three scopes: global, project and session (one conversation)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import files, markdown
+from .files import Row
+from .store import Store, digest, file_stem
+
+SCOPES = ("global", "project", "session")
+BY_MODEL = " —— saved by the model"
+SESSION_BUDGET = 2048
+
+
+@dataclass(frozen=True)
+class NoteFile:
+    scope: str
+    # The project's key or the conversation's id; empty for global notes.
+    owner: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    scope: str
+    entry: markdown.Entry
+
+    def shown(self, store: Store) -> Row:
+        entry = self.entry
+        return {
+            "id": self.id,
+            "scope": self.scope,
+            "text": store.redact(entry.text.removesuffix(BY_MODEL)),
+            "date": entry.date,
+            "section": store.redact(entry.section),
+            "by": "model" if entry.text.endswith(BY_MODEL) else "person",
+        }
+
+
+def global_file(store: Store) -> NoteFile:
+    return NoteFile("global", "", store.global_notes)
+
+
+def project_file(store: Store, project: str) -> NoteFile:
+    return NoteFile("project", project, store.root / "projects" / f"{project}.md")
+
+
+def session_file(store: Store, session: str) -> NoteFile:
+    """Archived notes still apply when their conversation is opened again."""
+    stem = file_stem(session)
+    current, archived = store.sessions / f"{stem}.md", store.sessions / "archive" / f"{stem}.md"
+    return NoteFile("session", stem, archived if archived.exists() and not current.exists() else current)
+
+
+def all_files(store: Store) -> list[NoteFile]:
+    found = [NoteFile("global", "", store.root / "preferences" / name) for name in ("global.md", "merlin.md")]
+    found += [NoteFile("project", path.stem, path) for path in files.listing(store.root / "projects", ".md")]
+    for folder in (store.sessions, store.sessions / "archive"):
+        found += [NoteFile("session", path.stem, path) for path in files.listing(folder, ".md")]
+    return found
+
+
+def note_of(file: NoteFile, entry: markdown.Entry) -> Note:
+    return Note(f"note-{digest(f'{file.scope} {file.owner} {entry.date} {entry.text}')}", file.scope, entry)
+
+
+def read(file: NoteFile) -> list[Note]:
+    _, body = markdown.split(files.read_text(file.path))
+    return [note_of(file, entry) for entry in markdown.entries(body)]
+
+
+def applying(store: Store, session: str | None, project: str | None) -> dict[str, list[Note]]:
+    return {
+        "global": read(global_file(store)),
+        "project": read(project_file(store, project)) if project else [],
+        "session": read(session_file(store, session)) if session else [],
+    }
+
+
+def write(file: NoteFile, front: dict[str, str], body: str) -> None:
+    if "entries" in front:
+        front = front | {"entries": str(markdown.count_entries(body))}
+    files.write_text(file.path, markdown.join(front, body))

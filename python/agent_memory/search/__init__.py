@@ -1,0 +1,75 @@
+"""Search over every note and captured message."""
+
+import datetime
+import sqlite3
+from contextlib import suppress
+from dataclasses import dataclass
+
+from .. import capture, clock, history
+from ..files import Row
+from ..store import Store
+from . import dates, index
+from .rank import rank
+from .relevance import good_matches
+from .terms import terms_of
+
+MAX_HITS = 100
+# Of a longer query, the start and the end are used: that is where people say what they want.
+QUERY_CHARS = 6000
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    project: str | None
+    limit: int = 10
+    all_projects: bool = False
+    # Asks for good matches only, among the messages of conversations other than this one.
+    recall_for: str | None = None
+
+
+def _scope(query: Query) -> tuple[str, list[object]]:
+    if query.recall_for is not None:
+        return "project = ? AND scope IS NULL AND session != ?", [query.project, query.recall_for]
+    return ("", []) if query.all_projects else ("project = ? OR scope = 'global'", [query.project])
+
+
+def _hits(store: Store, db: sqlite3.Connection, query: Query) -> list[Row]:
+    text, half = query.text, QUERY_CHARS // 2
+    text = text if len(text) <= QUERY_CHARS else f"{text[:half]} {text[-half:]}"
+    terms = terms_of(text) + dates.in_query(text, datetime.date.today())
+    ranking = rank(db, terms, *_scope(query))
+    rowids = list(ranking.scores) if query.recall_for is None else list(good_matches(terms, ranking))
+    # A fork holds copies of its parent's messages, and the model has this conversation's already.
+    seen_ids, seen_texts = set(), {query.text.strip()}
+    if query.recall_for is not None and rowids:
+        seen_ids = {message.id for message in history.read(history.path_of(store, query.recall_for))}
+    hits: list[Row] = []
+    lookup = "SELECT docs.id, ts, text, scope, session FROM docs, sources WHERE docs.rowid = ? AND sources.id = ?"
+    for rowid in sorted(rowids, key=lambda rowid: (-ranking.scores[rowid], -rowid)):
+        if len(hits) >= min(query.limit, MAX_HITS):
+            break
+        row = db.execute(lookup, (rowid, rowid >> index.PLACE_BITS)).fetchone()
+        if row is None or row[0] in seen_ids or (query.recall_for is not None and row[2] in seen_texts):
+            continue
+        identity, ts, said, scope, session = row
+        seen_ids.add(identity)
+        seen_texts.add(said)
+        hit = {"id": identity, "session": session, "ts": ts, "text": said, "score": round(ranking.scores[rowid], 4)}
+        hits.append(hit | {"kind": "note" if scope else "message", "scope": scope, "date": clock.day(ts)})
+    return hits
+
+
+def search(store: Store, query: Query) -> list[Row]:
+    if not store.root.exists():
+        return []
+    if not store.marker.exists() and store.evidence.exists():
+        _adopt(store)
+    hits = index.using(store, lambda db: _hits(store, db, query))
+    return [hit | {"text": store.redact(hit["text"])} for hit in hits]
+
+
+def _adopt(store: Store) -> None:
+    # In a sandbox the store is read-only; its notes can be searched all the same.
+    with suppress(OSError), store.writing():
+        capture.adopt(store)

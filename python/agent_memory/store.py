@@ -1,0 +1,129 @@
+"""Where the store is, what is in it, and the two gates to it: the lock and the redactor."""
+
+import hashlib
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from . import files
+from .failure import Failure
+from .locking import locked
+
+FORMAT = 1
+FOLDERS = (
+    "evidence", "history", "inbox", "journal", "pins", "preferences", "projects", "sessions", "sessions/archive",
+    "skills",
+)  # fmt: skip
+_SESSION_ID = re.compile(r"[A-Za-z0-9._-]{1,96}")
+
+
+def digest(text: str, length: int = 12) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:length]
+
+
+def is_session_id(value: str) -> bool:
+    return bool(_SESSION_ID.fullmatch(value)) and ".." not in value and value != "."
+
+
+def file_stem(session: str) -> str:
+    """DSH lets a client choose any id, so one that is not a safe file name is hashed."""
+    return session if is_session_id(session) else f"id-{digest(session, 24)}"
+
+
+def typed_path(value: str | None) -> Path | None:
+    text = (value or "").strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        text = text[1:-1]
+    # Unlike Path's own methods, these leave an unknown ~user and symbolic links as they are.
+    return Path(os.path.abspath(os.path.expanduser(text))) if text else None  # noqa: PTH100, PTH111
+
+
+class Store:
+    def __init__(self, root: Path, dsh_home: Path) -> None:
+        self.root, self.dsh_home = root, dsh_home
+        self.evidence, self.history, self.sessions = root / "evidence", root / "history", root / "sessions"
+        self.human = self.evidence / "user-messages.jsonl"
+        self.live = self.evidence / "live-messages.jsonl"
+        self.agent_prompts = self.evidence / "agent-prompts.jsonl"
+        self.signals = self.evidence / "signals.jsonl"
+        self.signals_page = self.evidence / "signals.md"
+        self.ledger = self.evidence / "archive.jsonl"
+        self.state = root / "state.json"
+        self.marker = root / "store.json"
+        self.index = root / "index.sqlite"
+        self.agents_md = dsh_home / "AGENTS.md"
+        self.agents_backup = dsh_home / "AGENTS.md.before-dsh-loopx"
+        self._thread = threading.local()
+
+    @classmethod
+    def locate(cls, root: str | None, dsh_home: str | None, script: str) -> "Store":
+        home = typed_path(dsh_home) or typed_path(os.environ.get("DSH_HOME")) or Path.home() / ".dsh"
+        chosen = typed_path(root) or typed_path(os.environ.get("AGENT_MEMORY_ROOT"))
+        if chosen is None:
+            # Scripts linked into <store>/bin belong to that store.
+            around = (typed_path(script) or Path.cwd()).parent.parent
+            is_store = (around / "preferences").is_dir() or (around / "evidence").is_dir()
+            chosen = around if is_store else home / "agent-memory"
+        if chosen.exists() and not chosen.is_dir():
+            raise Failure("store_unwritable", "The store's path is a file.", "Point storeRoot or --root at a folder.")
+        return cls(chosen, home)
+
+    @property
+    def global_notes(self) -> Path:
+        current, older = (self.root / "preferences" / name for name in ("global.md", "merlin.md"))
+        return older if older.exists() and not current.exists() else current
+
+    def shown(self, path: Path) -> str:
+        return path.relative_to(self.root.parent).as_posix()
+
+    def own_files(self) -> Iterator[Path]:
+        """Every text file that may hold what someone said. A store may also hold scripts or a git folder."""
+        for folder in FOLDERS:
+            for path in files.listing(self.root / folder, ""):
+                if path.suffix in (".md", ".json", ".jsonl", ".tmp", ".bak"):
+                    yield path
+        yield from (path for path in (self.state, self.root / "digest.md", self.agents_backup) if path.is_file())
+
+    def sweep(self) -> None:
+        """Removes what killed writers left. Call it with the lock held."""
+        for folder in ("", *FOLDERS):
+            for path in files.listing(self.root / folder, files.TEMP_SUFFIX):
+                path.unlink(missing_ok=True)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        files.make_folder(self.root)
+        with locked(self.root / ".lock"):
+            version = files.read_object(self.marker).get("version", FORMAT)
+            if isinstance(version, int) and version > FORMAT:
+                raise Failure("store_too_new", "A newer release wrote this memory store.", "Update dsh-loopx-plugin.")
+            with suppress(PermissionError):
+                if self.root.stat().st_mode & 0o077:
+                    self.root.chmod(0o700)
+            yield
+
+    def refresh_secrets(self) -> None:
+        """Makes this thread's next redaction read the known secrets again."""
+        self._thread.redact = None
+
+    def redact_counted(self, text: str) -> tuple[str, int]:
+        try:
+            redact: Callable[[str], tuple[str, int]] | None = getattr(self._thread, "redact", None)
+            if redact is None:
+                # Compiling the patterns would be most of an idle scan's time.
+                from .redaction import Redactor
+
+                redactor = Redactor(self.root, self.dsh_home)
+                redactor.harvest()
+                redact = self._thread.redact = redactor.redact
+            return redact(text.encode("utf-8", "replace").decode())
+        except Exception as error:
+            message = f"Redaction failed ({type(error).__name__}), so nothing was stored or shown."
+            hint = "Check that .credentials.yaml and the files in secrets.files are readable; run python/redact.py."
+            raise Failure("redaction_failed", message, hint) from error
+
+    def redact(self, text: str) -> str:
+        return self.redact_counted(text)[0] if text else text
