@@ -26,7 +26,7 @@ def message_id(row: Row) -> str:
     """DSH's id, or for old rows that have none, one made from the place in the conversation."""
     if row.get("id") not in (None, ""):
         return str(row["id"])
-    place = row.get("seq") if row.get("seq") is not None else digest(f"{row.get('ts')} {row.get('text')}")
+    place = row.get("seq") if row.get("seq") is not None else row.get("ts") or digest(str(row.get("text")))
     return f"{row.get('session')}:{place}"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import files, markdown
+from . import files, history, markdown
 from .files import Row
 from .store import Store, digest, file_stem
 
@@ -59,6 +59,12 @@ def all_files(store: Store) -> list[NoteFile]:
     for folder in (store.sessions, store.sessions / "archive"):
         found += [NoteFile("session", path.stem, path) for path in files.listing(folder, ".md")]
     return found
+
+
+def project_of(store: Store, file: NoteFile) -> str | None:
+    if file.scope != "session":
+        return file.owner or None
+    return history.project_of(store, file.owner) or markdown.split(files.read_text(file.path))[0].get("project")
 
 
 def note_of(file: NoteFile, entry: markdown.Entry) -> Note:

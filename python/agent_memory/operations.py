@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from . import capture, forget, history, housekeeping, notes, panel, pins, recall, remember
+from . import capture, clock, forget, history, housekeeping, notes, panel, pins, recall, remember
 from .failure import Failure
 from .files import Row
 from .projects import project_key
@@ -50,17 +50,19 @@ def _hello(store: Store, _: Row) -> Row:
 
 def _capture(store: Store, request: Row) -> Row:
     rows, cursors = _items(request, "messages", dict), optional(request, "cursors", dict) or {}
+    live = not optional(request, "backfill", bool)
     batch: capture.Batch = {}
     for row in rows:
         conversation = batch.setdefault(required(row, "session", str), capture.Conversation())
         conversation.project = conversation.project or project_key(optional(row, "cwd", str))
         if message := history.redacted(store, row):
+            message.ts = clock.now_ms() if live and message.ts is None else message.ts
             conversation.messages.append(message)
     stored = 0
     if batch or cursors:
         with store.writing():
             capture.adopt(store)
-            stored, _ = capture.add(store, batch, live=not optional(request, "backfill", bool))
+            stored, _ = capture.add(store, batch, live=live)
             capture.save_cursors(store, cursors)
     return {"stored": stored, "skipped": len(rows) - stored}
 

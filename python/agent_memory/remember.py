@@ -67,7 +67,11 @@ def _words(store: Store, draft: Draft) -> tuple[str, int]:
 def _front_matter(store: Store, file: NoteFile, draft: Draft, old: dict[str, str]) -> dict[str, str]:
     if file.scope == "global":
         return old
-    owner = {file.scope: file.owner if file.scope == "session" else one_line(store.redact(draft.cwd or file.owner))}
+    owner = {file.scope: file.owner}
+    if file.scope == "project" and draft.cwd:
+        owner["folder"] = one_line(store.redact(draft.cwd))
+    elif project := history.project_of(store, draft.session, draft.cwd):
+        owner["project"] = project
     return owner | {"created": clock.today(), "entries": "0", "version": str(FORMAT)} | old | {"updated": clock.today()}
 
 

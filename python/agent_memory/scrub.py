@@ -38,7 +38,10 @@ def redact_file(store: Store, path: Path, text: str) -> tuple[str, int]:
     if path.suffix == ".json":
         return _redact_record(store, text)
     if ".jsonl" not in path.suffixes:
-        return store.redact_counted(text)
+        # A notes file opens with its conversation's id, which reads like a session cookie.
+        head = f"---\nsession: {path.stem}\n"
+        rest, count = store.redact_counted(text.removeprefix(head))
+        return head + rest if text.startswith(head) else rest, count
     lines = [_redact_record(store, line) for line in text.split("\n")]
     return "\n".join(line for line, _ in lines), sum(count for _, count in lines)
 

@@ -9,7 +9,7 @@ from .. import capture, clock, history
 from ..files import Row
 from ..store import Store
 from . import dates, index
-from .rank import rank
+from .ranking import rank
 from .relevance import good_matches
 from .terms import terms_of
 

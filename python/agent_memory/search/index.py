@@ -119,7 +119,7 @@ def _sync(store: Store, db: sqlite3.Connection, *, thorough: bool) -> None:
     current = {f"history/{entry.name}": files.signature(entry) for entry in files.entries(store.history, ".jsonl")}
     projects = {}
     for name, file in note_files.items():
-        projects[name] = history.project_of(store, file.owner) if file.scope == "session" else file.owner or None
+        projects[name] = notes.project_of(store, file)
         current[name] = f"{files.signature(file.path)} {projects[name]}"
     indexed = dict(db.execute("SELECT name, signature FROM signatures"))
     if indexed == current and db.execute("SELECT seen FROM totals").fetchone()[0] == seen:

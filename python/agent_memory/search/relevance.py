@@ -3,7 +3,7 @@
 from functools import cache
 
 from . import dates
-from .rank import Ranking
+from .ranking import Ranking
 from .terms import is_unspaced, terms_of
 
 # Words of asking and small talk, which say nothing about the subject.
