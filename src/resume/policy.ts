@@ -8,12 +8,19 @@ import { type Language, resumeText } from './text.ts'
 /** Ends a conversation that keeps moving a little and failing. A goal has the Driver's own cap. */
 const MAX_RESUMES_WITHOUT_GOAL = 200
 
+/** `ran`: the last turn ran in this process. `claimed`: its owner is proved dead. */
+export type Standing = 'ran' | 'claimed'
+
 export interface Situation {
   underGoal: boolean
-  /** `ran`: the turn ran in this process. `claimed`: its owner is proved dead. */
-  standing: 'ran' | 'claimed' | undefined
+  standing: Standing | undefined
   language: Language
   now: number
+}
+
+/** Whether this process may continue the conversation at all. */
+export function isOurs(settings: Settings, id: string, standing: Standing | undefined): boolean {
+  return isTarget(settings, id) && (standing === 'claimed' || (standing === 'ran' && settings.liveWatch))
 }
 
 /** Whether and when a cut or failed turn is continued. */
@@ -32,7 +39,7 @@ function objection(subject: Subject, last: EndedTurn, settings: Settings, situat
   if (kind === 'credentials') return { reason: 'needs_credentials' }
   if (kind === 'permanent') return { reason: 'turn_failed' }
   if (last.waitingFor) return { reason: `needs_${last.waitingFor}` }
-  if (!standing || !isTarget(settings, id) || (standing === 'ran' && !settings.liveWatch)) {
+  if (!isOurs(settings, id, standing)) {
     return { reason: kind === 'cut' ? 'interrupted' : kind === 'balance' ? 'needs_balance' : 'turn_failed' }
   }
 

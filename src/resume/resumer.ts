@@ -5,7 +5,7 @@ import type { Reason } from '../shared/reasons.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import type { Gate } from '../turns/gate.ts'
 import type { Hold, ResumeProposer, ResumeTurn, Status, Subject } from '../turns/proposals.ts'
-import { judge } from './policy.ts'
+import { isOurs, judge, type Standing } from './policy.ts'
 import type { Claim, Records } from './records.ts'
 import { isTarget, type Settings } from './settings.ts'
 import { languageOf } from './text.ts'
@@ -26,7 +26,7 @@ export class Resumer implements ResumeProposer {
   readonly #records: Records
   readonly #settings: Settings
   readonly #language = languageOf(process.env, Intl.DateTimeFormat().resolvedOptions().locale)
-  readonly #standing = new Map<string, 'ran' | 'claimed'>()
+  readonly #standing = new Map<string, Standing>()
   /** Opened here while another DSH was writing it. Our copy is out of date for good, and a turn would corrupt the log. */
   readonly #stale = new WeakSet<Subject>()
   readonly #unannounced = new Set<string>()
@@ -47,7 +47,7 @@ export class Resumer implements ResumeProposer {
   }
 
   owns({ id }: Subject): boolean {
-    return this.#standing.has(id) && isTarget(this.#settings, id)
+    return isOurs(this.#settings, id, this.#standing.get(id))
   }
 
   propose(subject: Subject, underGoal: boolean): ResumeTurn | Hold {

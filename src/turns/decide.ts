@@ -48,7 +48,8 @@ export function decideFromLog(subject: Subject, proposers: Proposers, around: Su
   if (!activated && !hasSetback(subject) && !around.inputPending()) return hold('not_activated')
   if (around.archived()) return hold('archived')
   if (last && !startedSinceLastTurn(subject)) {
-    if (last.ending.kind === 'blocked') return hold('plugin_refused')
+    const onlyOursRefused = last.automatic !== undefined && around.inputPending()
+    if (last.ending.kind === 'blocked' && !onlyOursRefused) return hold('plugin_refused')
     if (last.ending.kind === 'aborted') return hold('stopped')
   }
   if (around.inputPending()) return decideForInput(subject, proposers)
@@ -76,12 +77,17 @@ export function combine(subject: Subject, proposers: Proposers, goal: GoalTurn |
   return { act: 'send', kind: 'resume', text, goal: turn }
 }
 
-/** A queued message is the person's own turn: it needs no admission, only a provider that may be tried again. */
+/** A queued message is the person's own turn: it needs no admission, and waits only for a retry's time. */
 function decideForInput(subject: Subject, proposers: Proposers): Decision {
-  const { activated } = subject.history
-  if (!hasSetback(subject)) return proposers.resume?.owns(subject) ? { act: 'wake' } : hold('input_pending')
+  const { activated, last } = subject.history
+  const ours = proposers.resume?.owns(subject)
+  if (!hasSetback(subject)) return ours ? { act: 'wake' } : hold('input_pending')
   const resume = recovery(subject, proposers, activated)
-  if (isHold(resume)) return { act: 'hold', hold: resume }
+  if (isHold(resume)) {
+    // A turn that never took a step may have handed its message back, and waking for that would never end.
+    const neverRetried = resume.until === undefined && resume.reason !== 'too_old'
+    return ours && neverRetried && last?.stepped ? { act: 'wake' } : { act: 'hold', hold: resume }
+  }
   // Telling the model to continue a goal would need LoopX's admission.
   return resume.withInput && !activated ? { act: 'wake', notice: resume.text } : { act: 'wake' }
 }

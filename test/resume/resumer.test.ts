@@ -45,6 +45,14 @@ test("with skipWhenInputPending off, the resume text joins the person's queued m
   expect(heard()).toEqual(['one', 'go on', 'two', 'three'])
 })
 
+test('a queued message runs even after a failure that is never resumed', async () => {
+  const { agent, heard } = await failing({}, { failure: { code: 'INVALID_REQUEST', status: 400, message: 'bad' } })
+  for (const text of ['one', 'two']) agent.followup(typed(text))
+  await settle()
+
+  expect(heard()).toEqual(['one', 'two'])
+})
+
 test('a conversation whose goal is done is resumed like any other', async () => {
   const { gate, activate, heard } = await failing({ initialDelayMs: 0 }, down)
   gate.addProposer('goal', { propose: async () => ({ reason: 'done' }) })
