@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .names import Kind, classify
 from .values import REACH, Place, Value, is_secret, read, whole
-from .view import Pattern, Span, View
+from .view import HIDDEN, Pattern, Span, View
 from .words import is_passphrase
 
 _NAME = Pattern(r"(?<![\w.-])[\w.-]{2,120}+(?=[^\w.\n-])")
@@ -27,9 +27,10 @@ _JOINT = Pattern(
 )
 _WRAPPER = Pattern(r"""(?:new )?(?:[\w.:]{0,20}(?:String|Secret|Str|Password|from|Some|bytes|of|new))\((?=b?["'])""")
 _SCHEME = Pattern(r"(?i)(?:bearer|basic|token|bot|apikey|ssws|negotiate|ntlm|key|oauth|splunk)[ ]+(?=\S)")
-_FIELD_END = Pattern(r"[ \t]{0,80}+(?:$|#|//)|;|&\w|[\u2e80-\uffff]")
+_FIELD_END = Pattern(r"\.?[ \t]{0,80}+(?:$|#|//)|;|&\w|[\u2e80-\uffff]")
 _BLOCK = Pattern(r"(?:[|>][+-]?)?[ \t]{0,80}+\n(?:[ \t]{0,80}\n)?(?:```\w{0,12}\s{0,2}\n)?([ \t]{0,80}+)(?:- )?")
 _ITEM = Pattern(r"\[\s{0,80}+(?=[\"'])|,\s{0,80}+(?=[\"'])")
+_NESTED = Pattern(r"[A-Za-z_]{2,24}[:=][^=]")
 _LINE = Pattern(r"[^\n]*+")
 _DIRECTIVE = Pattern(r"[ \t]*(?:(?:env|arg|setx?|setenv|set -\w+|#define|config set|option)[ \t]+)?")
 _OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "bearer", "jwt", "pat", "creds"}
@@ -37,11 +38,11 @@ _OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "be
 
 def find(view: View) -> Iterator[Span]:
     done = 0
-    for match in _NAME.re.finditer(view.low):
-        name = view.text[match.start() : match.end()]
-        if match.start() < done or name.endswith(".") or not (kind := classify(name)):
+    for match in _NAME.re.finditer(view.text):
+        name = match[0]
+        if not (kind := classify(name)) or match.start() < done or name.endswith("."):
             continue
-        if joint := _JOINT.re.match(view.low, match.end()):
+        if (joint := _JOINT.re.match(view.low, match.end())) and not view.raw.startswith(HIDDEN, joint.end()):
             for start, done in _values(view, name, match.start(), kind, joint.lastgroup or "", joint.end()):
                 yield start, done, kind.value
 
@@ -67,7 +68,11 @@ def _values(view: View, name: str, at: int, kind: Kind, joint: str, start: int) 
         if value and is_secret(value.text, Kind.KEY, Place.LOOSE):
             yield value.start, whole(text, value)
         return
+    if (joint == "space" or kind is Kind.VAGUE) and _NESTED.re.match(value.text):
+        return
     lead = view.before(at, 40)
+    if name == "secret" and lead.endswith(":"):  # inside an AWS resource name
+        return
     if not value.quote and (joint == "fallback" or lead.endswith(("?", "&", "${"))):
         value = _cut(value, "}" if lead.endswith("${") else "&#\"'")
     if not value.quote and kind is Kind.PASSWORD and joint in ("colon", "equals"):
@@ -107,7 +112,7 @@ def _is_directive(view: View, lead: str, value: Value) -> bool:
 
 def _place(view: View, name: str, lead: str, joint: str, value: Value) -> Place:
     text = view.text
-    is_stated = name.isupper() or name.lower().startswith(("set", "with"))
+    is_stated = name.isupper() or name[0] in "-." or name.rpartition(".")[2].lower().startswith(("set", "with"))
     if not is_stated and (name.lower() in _OPAQUE or joint == "argument"):
         return Place.LOOSE
     if value.quote:

@@ -24,14 +24,16 @@ _HEADLESS = Pattern(
     r"MII[A-Za-z0-9+/]{3}IBA[AD]|MHcCAQEE|MIG[A-Za-z]AgEA|MIGkAgEB|MC4CAQAw|b3BlbnNzaC1rZXktdjE"
     r"|LS0tLS1CRUdJTi(?:BSU0EgUFJJVkFURS|BQUklWQVRF|BFQyBQUklWQVRF|BPUEVOU1NIIFBSSVZBVEU)"
 )
-_SEED_CUES = ("seed", "mnemonic", "phrase", "wallet", "words", "metamask", "助记词", "钱包", "恢复短语")
+_SEED_WORDS = word_set("seed mnemonic phrase seedphrase wallet words metamask")
 _SEED = Pattern(r"(?<![\w'])(?:\d\d?[.)] ?)?[a-z]{3,8}(?:[\s,，、]{1,9}+(?:\d\d?[.):] ?)?[a-z]{3,8}\b){11,}+")
+_INFLECTED = Pattern(r"(?:[^su]s|[^e]ed|...ing)$")
 _SEED_WORD = Pattern(r"[a-z]+")
 # Words of sentences that BIP 39's list lacks.
 _NOT_SEED = FUNCTION_WORDS - word_set(
     "all any can this that they then there what when where will you have into just only also very must please ask use"
     " enter same"
 )
+_CODE_WORDS = word_set("recovery backup fa scratch totp mfa authenticator")
 _CODES_CUE = Pattern(
     r"(?:recovery|backup|2fa|scratch) (?:codes?|keys?)|恢复(?:代?码|密钥)|备用(?:验证)?码"
     r"|(?:totp|2fa|authenticator|mfa) (?:secret|seed|setup key|key)"
@@ -47,7 +49,7 @@ def find(view: View) -> Iterator[Span]:
     text = view.text
     if "BEGIN " in text:
         _pass_over_public(view)
-    if view.has(("private", "secret key", "static key")):
+    if "KEY" in text or "Private-" in text or "Static" in text:
         done = 0
         for match in _ARMOUR.re.finditer(text):
             if match[1] == "END":
@@ -63,9 +65,10 @@ def find(view: View) -> Iterator[Span]:
             done = span[1] if span else head.end()
             if span:
                 yield span
-    if view.has(_SEED_CUES) or len(text) < 240 and text.count(" ") in (11, 23) and text.replace(" ", "").isalpha():
+    is_bare = text.count(" ") in (11, 23) and text.replace(" ", "").isalpha()
+    if is_bare or view.words & _SEED_WORDS or view.has(("助记词", "钱包", "恢复短语")):
         yield from _seed_phrases(view)
-    if view.has(("recovery", "backup", "2fa", "scratch", "totp", "mfa", "authenticator", "恢复", "备用")):
+    if view.words & _CODE_WORDS or "恢复" in text or "备用" in text:
         yield from _codes(view)
 
 
@@ -105,9 +108,14 @@ def _seed_phrases(view: View) -> Iterator[Span]:
             if word and word[0] not in _NOT_SEED:
                 run.append(word.span())
                 continue
-            if len(run) >= 12 and sum(view.text[a:b] in FUNCTION_WORDS for a, b in run) * 6 <= len(run):
+            if len(run) >= 12 and not _is_sentence([view.text[start:end] for start, end in run]):
                 yield run[0][0], run[-1][1], "seed-phrase"
             run = []
+
+
+def _is_sentence(words: list[str]) -> bool:
+    """BIP 39's words are almost all uninflected."""
+    return sum(word in FUNCTION_WORDS or bool(_INFLECTED.re.search(word)) for word in words) * 4 > len(words)
 
 
 def _codes(view: View) -> Iterator[Span]:

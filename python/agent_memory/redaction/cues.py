@@ -8,8 +8,9 @@ _PASSWORD = rf"(?<![a-z])(?:{_PASSWORD_WORD})(?![a-z_])|{_PASSWORD_HAN}"
 
 # The name of the group that matched is the kind of cue.
 LATIN = Pattern(
-    rf"(?=[a-z4])(?<![a-z])(?:(?P<password>{_PASSWORD_WORD})"
+    rf"(?<![a-z])(?=[abcdgklmoprstuvw24])(?:(?P<password>{_PASSWORD_WORD}|p(?=: ))"
     r"|(?P<pin>pin(?! (?:the|it|to|this|that|a|all)\b)|otp|cv[vc]|combination"
+    r"|code(?= (?:for|to) (?:the|my) (?:safe|door|gate|lock|alarm|garage|phone))"
     r"|(?:verification|security|access|door|unlock|2fa|mfa|sms|one-time|alarm|gate|login|auth) code)"
     r"|(?P<key>(?:api|app|access|secret|auth)?(?:key|secret|token)s?|bearer|pat|[as]k(?<!ask)|cookie|secretid)"
     r"|(?P<login>log(?:ged|ging)?[ -]?(?:in|on)(?:to)?|sign(?:ed)?[ -]?in|cred(?:ential)?s?|account|user(?:name)?"
@@ -40,20 +41,23 @@ QUALIFIES = Pattern(
 )
 """After a cue that only qualifies the next word, as in "password policy"."""
 DIRECT = Pattern(
-    r"""(?:'s|[\s"'`(\[*:=>,，（—–-]|\b(?:is|was|are|now|still|just|number|code|value|here|below|to|set|changed)\b"""
-    r"|[就还也都]?[是为]|[改换设]置?[成为]了?|如下|[码号值的用]){0,16}+"
+    r"""(?:'s|[\s"'`(\[*:=>,，（【《—–-]|\b(?:is|was|are|now|still|just|number|code|value|here|below|to|set|changed)\b"""
+    r"|[就还也都均]?[是为為]|[改换设]置?[成为]了?|如下|[码号值的用]){0,16}+"
 )
 """All that stands between a cue and its own value."""
 LINKED = Pattern(
-    r"(?:\b(?:is|was|be|to|as|it's|its|use|using|try|with|now|namely|still|remains|reads|becomes?)\b"
-    r"""|[:=—–→]|->| - |[是为成用填]了?|输入|试试|如下)(?:```\w{0,9}\n|[\s"'`(*:,，]){0,12}+\Z"""
+    r"(?:\b(?:is|was|be|to|as|it's|its|use|using|try|with|now|namely|still|remains|reads|becomes?"
+    r"|enter|type|paste|prints?|shows?|says|returns?|returned|got|gave me|sent me)\b"
+    r"""|[:=—–→]|->| - |[是为為成用填]了?|[这那]个|输入|试试|如下)(?:```\w{0,9}\n|[\s"'`(*:,，]){0,12}+\Z"""
 )
 """The end of a longer way from a cue to its value."""
 BREAK = Pattern(r"[.!?]\s(?!(?:it|try|use|now|the new one)\b)|[。！？；]|\n\W*+(?!\w{0,9}\Z)\w")
 NAMED_AFTER = Pattern(
-    r"""\.?["'`)*]{0,2}[ ,，]{0,2}(?:(?:is|was|as|for|<-+|—|-|\(|that's|this is|should be) ?(?:[\w-]{1,20} ){0,4}?"""
-    r"|(?:这个?|就)?(?:是|作为|当作?|做)[^，。\n]{0,16}?)"
-    rf"(?:(?P<password>{_PASSWORD})|(?<![a-z])(?:key|token|secret)\b|[密秘]钥|令牌)"
+    r"""\.?["'`)*]{0,2}[ ,，]{0,2}(?:(?:is|was|as|for|into|<-+|—|-|\(|that's|this is|should be) ?"""
+    r"(?:[\w'-]{1,20} ){0,4}?"
+    r"|(?:(?:这个?|就)?(?:是|作为|当作?|做)|[填放写设][到进入为]|这[个串])[^，。\n]{0,16}?)"
+    rf"(?:(?P<password>{_PASSWORD})|(?<![a-z])(?:key|token|secret)\b"
+    r"(?! (?!for|and|but|to|i |you|we|from|of|on|in|when|so|btw)[a-z])|[密秘]钥|令牌)"
 )
 UNIT = Pattern(
     r" ?(?:char|digit|bit|byte|time|token|iteration|round|sec|ms\b|min|hour|day|user|attempt|[位个次秒分天条年])"
@@ -62,8 +66,19 @@ AFTER_USER = Pattern(
     r"(?:[\w.@-]{2} ?[/|] |[\w.@-]{2} : |(?:with|as|are|is|use|using) [\w.@-]{2,40}(?: and |, |:))[\"'`]?\Z"
 )
 """The first half of "user / password"."""
+ANOTHER = Pattern(r"""["'`]?(?:,? (?:or|and|then) | ?[、或和] ?| ?或者 ?)["'`]?""")
+"""Between two values in a list."""
+NO_CUE = Pattern(r"(?:first|second|third|last|one|single|render|tests?|all|will|to|we|should|must|---) pass\Z")
+"""The verb, or a round of work."""
+ABOUT_DATA = Pattern(
+    r"ids?\b|(?<![a-z])(?:sha|md5|cid|ref\b|tx|slug|link|url|blob|data\b|image|video|doc|sheet|folder|file|class|name)"
+    r"|hash|sum\b|digest|base64|b64|code[ds]?\b|nonce|etag|print|public|pubkey|cursor|page|address|wallet|request|trace"
+    r"|version|order|random|string|payload|编[号码]|解码|哈希|校验|地址|公钥|单号|指纹|文件"
+)
+"""Near a random value that nothing announces, a hint that it is an id or encoded data."""
 SAYS_PASSWORD = Pattern(
     r"(?:pass(?:word|wd|phrase|code)|pwd?|secret)(?:(?: (?:for|to|of|on)(?: [\w.@-]{1,30}){1,4}?)? (?:is|was)"
-    r"(?: now| still| just)?:? |(?: (?:has been|was|is))?(?: (?:set|changed|reset))? to (?=[\"'`]))"
+    r"(?: now| still| just)?:? |'s | for [\w.@-]{1,30}: "
+    r"|(?: (?:has been|was|is))?(?: (?:set|changed|reset))? to (?=[\"'`]))"
     rf"|(?:{_PASSWORD_HAN})(?:[就还也都]?(?:[是为:=]|[改换设]置?[成为]了?):? ?| )"
 )

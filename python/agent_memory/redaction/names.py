@@ -41,7 +41,7 @@ _KEY_OWNERS = Pattern(
     r"|licence|shared|subscription|consumer|client|admin|aes|hmac|jwt|service|role|deploy|write|product|unseal|recovery"
 )
 _NOT_SECRET = Pattern(
-    r"public|pub|publishable|site|primary|foreign|partition|sort|cache|idempotency|object|row|lookup|routing|host|gpg"
+    r"public|pub|publishable|site|primary|foreign|partition|sort|cache|idempotency|object|row|lookup|routing|host|gpg|recv"
     r"|page|next|continuation|cursor|sync|pagination|eos|bos|pad|unk|sep|cls|mask|max|min|num|cancellation|dedup|s"
     r"|has|is|use|show|hide|forgot|no|skip|allow|enable|disable|first|second|last|multi|single|render|unique|existing"
 )

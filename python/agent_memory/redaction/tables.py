@@ -1,7 +1,7 @@
 """Secrets told by their column or row: CSV, Markdown and console tables, SQL inserts, .pgpass and Kubernetes data."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from .names import Kind, classify
 from .values import Place, is_secret
@@ -17,6 +17,7 @@ _CELLS = {
     for separator, source in _SEPARATORS.items()
 }
 _GATES = ("pass", "pw", "secret", "token", "key", "pin", "cred", "密", "口令", "令牌", "秘钥")
+_GATE = Pattern("|".join(_GATES))
 _HEADING = Pattern(r"[\w \u2e80-\uffff.-]{1,40}")
 _INSERT = Pattern(r"insert into [^\s(]{1,80} ?\(([^()]{1,600})\)\s{0,40}values")
 _ROW = Pattern(r"\s{0,40},?\s{0,40}\(((?:'(?:[^']|'')*+'|\([^()]{0,200}\)|[^()'])*+)\)")
@@ -31,7 +32,7 @@ _ENTRY = Pattern(r"""^[ ]++[\w.-]++:[ ]++["']?([^\s"']{4,}+)""")
 def find(view: View) -> Iterator[Span]:
     text = view.text
     if view.has(_GATES):
-        if "\n" in text or "|" in text:
+        if "\n" in text or "|" in text or "\t" in text:
             yield from _columns(view)
         if "insert into" in view.low:
             yield from _inserts(view)
@@ -66,41 +67,61 @@ def _kind(heading: str) -> Kind | None:
 
 
 def _columns(view: View) -> Iterator[Span]:
-    kinds: list[Kind | None] = []
-    separator = ""
-    for start, line in view.lines():
-        if len(line) > 4096 or not line.strip():
-            kinds = []
+    position = 0
+    while gate := _GATE.re.search(view.low, position):
+        start = view.text.rfind("\n", 0, gate.start()) + 1
+        line = _line(view, start)
+        position = start + len(line) + 1
+        separator = _separator(line)
+        if not separator:
             continue
-        if not line.strip(" |-+:=─┼├┤"):
-            continue
-        if kinds:
-            cells = list(_CELLS[separator].re.finditer(view.text, start, start + len(line)))
-            if separator in line and abs(len(cells) - len(kinds)) <= (separator in "|\t"):
-                # Prose splits at commas and spaces too, so only a drawn table vouches for a plain word.
-                place = Place.FIELD if separator in "|│\t" or separator == "," and ", " not in line else Place.LOOSE
-                for cell, kind in zip(cells, kinds, strict=False):
-                    if kind:
-                        yield from _judge(cell, kind, place if kind is Kind.PASSWORD else Place.LOOSE)
-                continue
-            kinds = []
-        separator = next((candidate for candidate in _SEPARATORS if candidate in line.strip()), "")
-        if separator and any(gate in line.lower() for gate in _GATES):
-            cells = list(_CELLS[separator].re.finditer(view.text, start, start + len(line)))
-            kinds = [_kind(cell[1]) for cell in cells]
-            if separator in "|│\t,":
-                # A row that names its own value: | password | hunter2 |
-                for kind, cell in zip(kinds, cells[1:], strict=False):
-                    if kind:
-                        yield from _judge(cell, kind, Place.LOOSE)
-            is_header = all(len(cell[1]) <= 40 and "=" not in cell[1] and not cell[1].endswith(":") for cell in cells)
-            if (
-                not any(kinds)
-                or not is_header
-                or separator == " "
-                and (len(cells) > 6 or line.isascii() and not line.isupper() and "user" not in line.lower())
-            ):
-                kinds = []
+        cells = list(_CELLS[separator].re.finditer(view.text, start, position - 1))
+        kinds = [_kind(cell[1]) for cell in cells]
+        if separator in "|│\t,":
+            # A row that names its own value: | password | hunter2 |
+            for kind, cell in zip(kinds, cells[1:], strict=False):
+                if kind and "=" not in cell[1].rstrip("= "):
+                    yield from _judge(cell, kind, _beside(cells, cell, kind))
+        if any(kinds) and all(len(cell[1]) <= 60 and "=" not in cell[1] and cell[1][-1:] != ":" for cell in cells):
+            position = yield from _rows(view, position, separator, kinds)
+
+
+def _beside(cells: list[re.Match[str]], cell: re.Match[str], kind: Kind) -> Place:
+    """A plain word beside "password" counts only in a drawn row that holds nothing else."""
+    is_pair = cell.string[cells[0].start()] == "|" and sum(bool(other[1].strip()) for other in cells) == 2
+    return Place.FIELD if is_pair and kind is Kind.PASSWORD and cell[1].islower() else Place.LOOSE
+
+
+def _line(view: View, start: int) -> str:
+    end = view.text.find("\n", start)
+    return view.text[start : end if end >= 0 else None]
+
+
+def _separator(line: str) -> str | None:
+    line = line.strip()
+    for separator in _SEPARATORS if len(line) <= 4096 else ():
+        if separator in line:
+            is_heading = line.count(" ") < 6 and (line.isupper() or "user" in line.lower() or not line.isascii())
+            return separator if separator != " " or is_heading else None
+    return None
+
+
+def _rows(view: View, position: int, separator: str, kinds: list[Kind | None]) -> Generator[Span, None, int]:
+    """The secret cells of the rows from `position` on. Returns where the table ends."""
+    while 0 < len(line := _line(view, position)) <= 4096:
+        if line.strip(" |-+:=─┼├┤"):
+            cells = list(_CELLS[separator].re.finditer(view.text, position, position + len(line)))
+            if separator not in line or abs(len(cells) - len(kinds)) > (separator in "|\t"):
+                break
+            # Prose splits at commas and spaces too, so only a drawn table vouches for a plain word.
+            is_drawn = separator in "|│\t" or separator == "," and ", " not in line
+            for index, (cell, kind) in enumerate(zip(cells, kinds, strict=False)):
+                if kind:
+                    yield from _judge(cell, kind, Place.FIELD if is_drawn and kind is Kind.PASSWORD else Place.LOOSE)
+                if index and (named := _kind(cells[index - 1][1])):
+                    yield from _judge(cell, named, _beside(cells, cell, named))
+        position += len(line) + 1
+    return position
 
 
 def _inserts(view: View) -> Iterator[Span]:

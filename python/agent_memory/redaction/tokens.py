@@ -6,7 +6,7 @@ from .values import looks_random
 from .view import Gated, Pattern, Span, View
 
 _B64 = r"[\w+/=-]"
-# (literal starts, what follows). A start is the gate, so a shape is compiled only for a text that holds it.
+# (literal starts, what follows). A shape is compiled only for a text that holds one of its starts.
 _PREFIXED = (
     ("sk- sk_ rk_live_ rk_test_ whsec_ ak- rk-", r"[\w-]{16,}+(?:\.[\w-]{16,}+)*+"),
     (
@@ -32,8 +32,13 @@ _PREFIXED = (
     ("SK SEC SCT ms-", r"[0-9a-fA-F][\w-]{31,}+"),
 )
 _SHAPES = Gated(
-    (starts, Pattern(f"(?:{starts.replace('.', '[.]').replace(' ', '|')})({rest})")) for starts, rest in _PREFIXED
+    (
+        " ".join(start[:3] for start in starts.split()),
+        Pattern(f"(?:{starts.replace('.', '[.]').replace(' ', '|')})({rest})"),
+    )
+    for starts, rest in _PREFIXED
 )
+_WORD_START = Pattern(r"(?:(?<![A-Za-z0-9])|\\[nrt]|%[0-9A-Fa-f]{2})(?=(SK|\w..).{12})")
 # (gates, label, pattern) for shapes that prove themselves.
 _EXACT = (
     (":AA", "api-key", r"(?<!\d)\d{6,12}:AA[\w-]{30,}+"),
@@ -51,10 +56,9 @@ _EXACT = (
     ("SHA MD5} CRYPT}", "password-hash", r"\{(?:S?SHA\d{0,3}|S?MD5|CRYPT)\}[\w+/=.$]{13,}+"),
     ("*", "password-hash", r"(?<![\w*])\*[0-9A-F]{40}\b"),
 )
-_PROVEN = Gated((gates, (label, Pattern(source))) for gates, label, source in _EXACT)
+_PROVEN = [(gate, label, Pattern(source)) for gates, label, source in _EXACT for gate in gates.split()]
 # The dotted part is optional so that a long run without one is passed over once, not once for each "eyJ" in it.
 _JWT = Pattern(r"eyJ[\w-]{8,}+(\.[\w-]*+\.[\w-]*+(?:\.[\w-]++){0,2}(?<!\.)|\.[\w-]{8,}+)?")
-_UNBROKEN = Pattern(r"[\w+/-]{16}")
 _LONG_RUN = Pattern(r"[!-~][!-~]{15,}+")
 _ESCAPE = Pattern(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
 
@@ -78,9 +82,9 @@ def _is_issued(body: str) -> bool:
 def find(view: View) -> Iterator[Span]:
     for run in _LONG_RUN.re.finditer(view.text):
         word, offset = run[0], run.start()
-        if view.is_taken(offset) and view.is_taken(run.end() - 1):
+        if view.is_taken(offset, offset + 1) and view.is_taken(run.end() - 1, run.end()):
             continue
-        for shape in _SHAPES.open(word) if _UNBROKEN.re.search(word) else ():
+        for shape in _SHAPES.open(_WORD_START.re.findall(word)):
             for match in shape.re.finditer(word):
                 # "task-sk-..." hides a key behind a false start.
                 key = match if _starts_word(word, match.start()) else shape.re.search(word, match.start(1), match.end())
@@ -88,5 +92,6 @@ def find(view: View) -> Iterator[Span]:
                     yield offset + key.start(), offset + key.end(), "api-key"
         if "eyJ" in word:
             yield from ((offset + jwt.start(), offset + jwt.end(), "jwt") for jwt in _JWT.re.finditer(word) if jwt[1])
-        for label, shape in _PROVEN.open(word) if len(word) > 22 else ():
-            yield from ((offset + match.start(), offset + match.end(), label) for match in shape.re.finditer(word))
+        for gate, label, shape in _PROVEN if len(word) > 22 else ():
+            if gate in word:
+                yield from ((offset + key.start(), offset + key.end(), label) for key in shape.re.finditer(word))

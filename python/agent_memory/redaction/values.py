@@ -38,25 +38,32 @@ _BARE = Pattern(CHARACTER + f"{{1,{REACH}}}")
 _REST = Pattern(CHARACTER + "*+")
 _NEXT_FIELD = Pattern(r"""[;&,][A-Za-z_][\w.-]{1,30}=|;(?:User|Initial|Data)$|["'],["']|</|\\n|\\r|["']/?>""")
 _REFERENCE = Pattern(
-    r"\$\{|\$\(|\{\{|\{%|#\{|<%|%\(\w+\)|\$env:|\$\d$|\$\$?[A-Z_][A-Z0-9_]*(?:$|[/:.\\-])|%[A-Za-z_]\w*%$|%[sdvq]$"
+    r"\$\{|\$\(|\{\{|\{%|#\{|<%|%\(\w+\)|\$env:|\$\d$|\$\$?[A-Z_][A-Z0-9_]*(?:$|[/:.\\-])|%[A-Za-z_]\w*%$|[^A-Za-z]*(?:%[sdvq][^A-Za-z]*)+$"
     r"|\$[a-z_][A-Za-z_]*\d?(?:$|->|[.\[/])|\$[A-Z][a-z][A-Za-z]*$|\{[\w.\[\]'\"()]*\}$|<[^<>]*>$|<[A-Za-z _-]+$"
     r"|\[[A-Za-z _-]*\]?$|[!*&:@][A-Za-z_.]+$|__[A-Z_]+__$|@[A-Z_]+@$|\([A-Za-z ]*\)?$|ENC[\[(]|--?[a-z][a-z-]*$"
     r"|(?:arn|env|file|vault|ssm|secretsmanager|ref\+\w+):|[a-z][a-z0-9+]{1,12}://|[\w-]*\$\{\w+\}|[A-Z]+(?:_[A-Z]+\d?)+$"
 )
 _PLACEHOLDER = Pattern(
-    r"(?i)(?:^|[^a-z])(?:your|(?:example|placeholder|redacted|dummy|fake|changeme|replace|insert|here|todo|sample)(?![a-z0-9]))"
-    r"|x{4}|\*{3}|\.{3}|^x+$|^(?:my|the|some|test|new|old)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key)$"
+    r"(?i)(?<![a-z])(?:your|(?:example|placeholder|redacted|dummy|fake|changeme|replace|insert|here|todo|sample)(?![a-z0-9]))"
+    r"|x{4}|\*{3}|\.{3}|^x+$|^(?:my|the|some|test|new|old)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token"
+    r"|credentials?|(?:api[_-]?)?key)$"
 )
 _PATH = Pattern(
     r"(?:~|\.{1,2})[/\\]|[A-Za-z]:[\\/]|/[a-z.][\w.-]*(?:/[\w.@-]*)+$|/[A-Z][a-z]+/|/[a-z]+$|\.[a-z][a-z.]+$"
     r"|[\w./@-]+\.(?:pem|key|crt|pub|p12|pfx|jks|json|ya?ml|toml|ini|conf|cfg|env|txt|md|log|csv|xml|html|pdf|png|jpg"
     r"|[jt]sx?|py|go|rs|rb|java|php|sh|sql|gz|zip|kdbx|com|org|net|io|cn|dev|local|internal)(?::\d+)*$"
 )
-_CODE = Pattern(r"[(\[{!&*@$+-]{0,2}([A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+)(!?[(\[<](?!\d{3})|[!?]?$)")
+_CODE = Pattern(
+    r"[(\[{!&*@$+-]{0,2}([A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+)"
+    r"""(!?[(\[<](?!\d{3})(?=[\w"'`)\]$&*{(-]|$)|[!?]?$)"""
+)
+_SIZES = Pattern(r"(?i)(?:base|b|int|sha|aes)(?:32|64|256|512)(?!\d)")
 _PIECES = Pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_ALPHANUMERIC = Pattern(r"[A-Za-z0-9\u00c0-\u052f\u4e00-\u9fff]")
 _PARTS = Pattern(r"[A-Za-z0-9]+")
 _HEX = Pattern(r"(?<![A-Za-z0-9])(?=\d*[a-fA-F])(?=[a-fA-F]*\d)[0-9a-fA-F]{12,}+\b|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-")
 _UNSPEAKABLE = Pattern(r"(?i)[^aeiouy]{3,}|.*(?:[^aeiouy]{5}|q[^ul]|[jvz][^aeiouy]|[^aeiouy]x).*")
+_PUNCTUATION = Pattern(r"[^\w ./:-]")
 _SYMBOL = Pattern(r"[!@#$%^&*+~?=|]")
 
 
@@ -98,8 +105,11 @@ def _closing(text: str, start: int, quote: str) -> int | None:
 def trim(value: str) -> str:
     """Without the punctuation of the sentence or expression around it."""
     value = value.rstrip(",;.:\\\"'`")
-    while value and value[-1] in ")]}" and value.count(value[-1]) > value.count("([{"[")]}".index(value[-1])]):
-        value = value[:-1].rstrip(",;.:\\\"'`")
+    if value.endswith((")", "]", "}")):
+        spare = {close: value.count(close) - value.count(opening) for opening, close in ("()", "[]", "{}")}
+        while spare.get(value[-1:], 0) > 0:
+            spare[value[-1]] -= 1
+            value = value[:-1].rstrip(",;.:\\\"'`")
     return value
 
 
@@ -119,7 +129,7 @@ def looks_random(value: str) -> bool:
 
 def is_stand_in(value: str) -> bool:
     """A reference, a placeholder, a mask or a path."""
-    if _REFERENCE.re.match(value) or not any(map(str.isalnum, value)):
+    if _REFERENCE.re.match(value) or not _ALPHANUMERIC.re.search(value):
         return True
     if _PLACEHOLDER.re.search(value):
         return not (looks_random(value) and len(set(value)) > 14 and "..." not in value and "***" not in value)
@@ -129,7 +139,9 @@ def is_stand_in(value: str) -> bool:
 def is_code(value: str) -> bool:
     """A call, an index, a member or a compound identifier."""
     code = _CODE.re.match(value)
-    if not code or looks_random(code[1]) or sum(map(str.isdigit, code[1].replace("ase64", "").replace("256", ""))) > 1:
+    if code and len(set(_PUNCTUATION.re.findall(value)) - set("()[]<>,\"'")) > 1 and looks_random(value):
+        return False
+    if not code or looks_random(code[1]) or sum(map(str.isdigit, _SIZES.re.sub("", code[1]))) > 1:
         return False
     return (
         len(code[2].strip("!?")) > 0
@@ -156,8 +168,10 @@ def is_secret(value: str, kind: Kind, place: Place) -> bool:
     if kind is Kind.PIN:
         return value.isdigit() and 4 <= len(value) <= 8
     if kind is Kind.VAGUE:
-        if place is Place.LITERAL and len(value) >= 16 and len(set(_SYMBOL.re.findall(value))) > 1:
-            return looks_random(value)
+        if place is Place.LITERAL and len(value) >= 16 and len(set(_PUNCTUATION.re.findall(value))) > 2:
+            return " " not in value and looks_random(value)
+        if value.startswith("session-"):
+            return False
         return len(value) >= 16 and " " not in value and looks_random(value) and _longest_part(value) >= 12
     if value.isdigit():
         return len(value) >= (10 if kind is Kind.KEY else 4 if place else 6)
@@ -169,9 +183,14 @@ def is_secret(value: str, kind: Kind, place: Place) -> bool:
         return is_passphrase(value) or plain and all(map(str.isalnum, words)) or any(map(_is_mixed, value.split()))
     if is_strong(value):
         return kind is Kind.PASSWORD or len(value) >= 8 or place is Place.LITERAL
-    if is_ordinary(value) or not place or classify(value) and not value.isalpha() and place is Place.FIELD:
+    if is_ordinary(value) or not place or _is_name(value):
         return False
     return len(value) >= (4 if kind is Kind.PASSWORD else 8 if place is Place.LITERAL else 14)
+
+
+def _is_name(value: str) -> bool:
+    """As in SECRET_KEY = "secretKey"."""
+    return classify(value) is not None and len(_PIECES.re.findall(value)) == 2
 
 
 def _is_mixed(word: str) -> bool:

@@ -1,7 +1,7 @@
 """What rules read: a copy of the text with the same offsets, and patterns that compile on first use."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -27,13 +27,18 @@ Rule = TypeVar("Rule")
 
 
 class Gated(Generic[Rule]):
-    """Rules, each behind a few literals of which a text must hold one."""
+    """Rules, each behind a few keys of which a text must yield one."""
 
     def __init__(self, rules: Iterable[tuple[str, Rule]]) -> None:
-        self._gates = [(gate, rule) for gates, rule in rules for gate in gates.split()]
+        self._rules: dict[str, list[Rule]] = {}
+        for keys, rule in rules:
+            for key in keys.split():
+                self._rules.setdefault(key, []).append(rule)
+        self._keys = frozenset(self._rules)
 
-    def open(self, text: str) -> Iterable[Rule]:
-        return {rule: None for gate, rule in self._gates if gate in text}
+    def open(self, keys: Iterable[str]) -> Iterable[Rule]:
+        hits = self._keys.intersection(keys)
+        return {rule: None for key in sorted(hits) for rule in self._rules[key]} if hits else ()
 
 
 MARK = Pattern(r"<REDACTED:[a-z][a-z-]{0,30}>")
@@ -41,6 +46,9 @@ _COLOUR = Pattern(r"\x1b\[[0-9;]{0,20}m")
 # Chinese sentence marks keep their own form: they end a value, while their ASCII twins occur in passwords.
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？（）"}
 _FOLD |= str.maketrans("“”„「」『』«»‘’\u00a0\u3000\u2009\u202f\ufeff\u200bİ∶﹕", '"' * 9 + "''" + " " * 6 + "I::")
+_FOLDABLE = Pattern(f"[{''.join(map(chr, _FOLD))}]+")
+# Turns all but letters into spaces, far faster than a pattern finds words.
+_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
 
 
 class View:
@@ -50,16 +58,20 @@ class View:
         self.raw = text
         if "\x1b" in text:
             text = _COLOUR.re.sub(lambda code: " " * len(code[0]), text)
-        self.text = (text if text.isascii() else text.translate(_FOLD)).replace("\r", " " if "\r\n" in text else "\n")
+        if not text.isascii():
+            text = _FOLDABLE.re.sub(lambda run: run[0].translate(_FOLD), text)
+        self.text = text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
         self.low = self.text.lower()
+        self.words = set(self.low.encode("ascii", "replace").translate(_LETTERS).decode().split())
         self._taken = bytearray(len(text))
 
     def take(self, start: int, end: int) -> None:
         """Note a stretch that is settled, so that costlier rules can pass over it."""
         self._taken[start:end] = b"\x01" * (end - start)
 
-    def is_taken(self, index: int) -> bool:
-        return bool(self._taken[index])
+    def is_taken(self, start: int, end: int) -> bool:
+        """Whether any of it is settled."""
+        return self._taken.find(1, start, end) >= 0
 
     def has(self, words: tuple[str, ...]) -> bool:
         low = self.low
@@ -71,9 +83,3 @@ class View:
     def before(self, index: int, reach: int) -> str:
         """The lower-case text that leads up to `index` on its line."""
         return self.low[max(0, index - reach) : index].rpartition("\n")[2]
-
-    def lines(self) -> Iterator[tuple[int, str]]:
-        start = 0
-        for line in self.text.split("\n"):
-            yield start, line
-            start += len(line) + 1
