@@ -1,14 +1,14 @@
 import { resolve } from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
 import { describe } from '../init/command.ts'
-import { setUp } from '../loopx/setup.ts'
+import { type SetupOptions, type SetupResult, setUp } from '../loopx/setup.ts'
 import { removeSkills } from '../loopx/skill-removal.ts'
 import { bundle } from '../runtime/bundle.ts'
 import { type Env, typedPath } from '../runtime/environment.ts'
 import { runtimeDir } from '../runtime/paths.ts'
 import { readReceipt } from '../runtime/receipt.ts'
-import { planRollback } from '../runtime/rollback.ts'
-import { uninstall } from '../runtime/uninstall.ts'
+import { rollbackTarget } from '../runtime/rollback.ts'
+import { removeFormerSkills, uninstall } from '../runtime/uninstall.ts'
 import { CHECKS, doctor } from './doctor.ts'
 import { profilesWithPlugin } from './profiles.ts'
 
@@ -49,8 +49,8 @@ export const COMMANDS: Record<CommandName, Command> = {
   init: {
     summary: 'Check LoopX and its skills, and install or repair them',
     options: SOURCES,
-    async run({ env, signal, sources, progress }) {
-      const result = await setUp({ env, signal, ...sources, onProgress: progress })
+    async run(call) {
+      const result = await install(call)
       return { ok: true, data: result, lines: [describe(result)] }
     },
   },
@@ -65,22 +65,19 @@ export const COMMANDS: Record<CommandName, Command> = {
     summary: 'Move to the newest LoopX on offer, and keep the present one',
     options: SOURCES,
     retryAsItself: true,
-    async run({ env, signal, sources, progress }) {
-      const from = (await readReceipt(runtimeDir(env)))?.loopx.version ?? null
-      const result = await setUp({ env, signal, ...sources, upgrade: true, onProgress: progress })
-      const lines = [...result.notes, upgraded(from, result.loopx)]
-      return { ok: true, data: { ...result, from }, lines }
+    async run(call) {
+      const result = await install(call, { upgrade: true })
+      return { ok: true, data: result, lines: [...result.notes, upgraded(result.from, result.loopx)] }
     },
   },
 
   rollback: {
     summary: 'Go back to the LoopX that was in use before',
     options: [],
-    async run({ env, signal, progress }) {
-      const { from, to } = await planRollback(env)
-      const result = await setUp({ env, signal, loopxVersion: to, onProgress: progress })
-      const lines = [...result.notes, `LoopX ${result.loopx} is in use again, in place of ${from}.`]
-      return { ok: true, data: { ...result, from }, lines }
+    async run(call) {
+      const result = await install(call, { loopxVersion: await rollbackTarget(call.env) })
+      const lines = [...result.notes, `LoopX ${result.loopx} is in use again, in place of ${result.from}.`]
+      return { ok: true, data: result, lines }
     },
   },
 
@@ -121,6 +118,18 @@ export const COMMANDS: Record<CommandName, Command> = {
       }
     },
   },
+}
+
+/** The routine of /loopx-init. `from` is the LoopX version that was in use before. */
+async function install(
+  call: Call,
+  changes: Partial<SetupOptions> = {},
+): Promise<SetupResult & { from: string | null }> {
+  const { env, signal, sources, progress } = call
+  const former = await readReceipt(runtimeDir(env))
+  const result = await setUp({ env, signal, ...sources, onProgress: progress, ...changes })
+  await removeFormerSkills(env, former)
+  return { ...result, from: former?.loopx.version ?? null }
 }
 
 function upgraded(from: string | null, to: string): string {

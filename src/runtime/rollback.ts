@@ -4,10 +4,10 @@ import { runtimeDir } from './paths.ts'
 import { readReceipt } from './receipt.ts'
 
 /**
- * The two ends of a rollback. An install pinned to `to` does the rest: it proves the kept generation, or rebuilds it
+ * The version to go back to. An install pinned to it does the rest: it proves the kept generation, or rebuilds it
  * from its wheel, before the receipt changes. A start accepts whichever version the receipt names, so the change lasts.
  */
-export async function planRollback(env: Env): Promise<{ from: string; to: string }> {
+export async function rollbackTarget(env: Env): Promise<string> {
   const { loopx, previous } = (await readReceipt(runtimeDir(env))) ?? {}
   if (!loopx) throw new Failure('runtime_missing', 'LoopX is not installed yet.', 'Run /loopx-init.')
   if (loopx.kind === 'external') {
@@ -18,5 +18,5 @@ export async function planRollback(env: Env): Promise<{ from: string; to: string
     const hint = 'To choose a release, run: dsh-loopx init --loopx-version <version>'
     throw new Failure('nothing_to_roll_back', `No LoopX other than ${loopx.version} is kept here.`, hint)
   }
-  return { from: loopx.version, to: previous.version }
+  return previous.version
 }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join, sep } from 'node:path'
+import type { Env } from './environment.ts'
 import type { Search } from './interpreter.ts'
 import { isExecutable } from './launcher.ts'
 import { withLock } from './lock.ts'
 import { type FileList, listFiles } from './manifest.ts'
 import { runtimeDir, skillsDir } from './paths.ts'
-import { readReceipt } from './receipt.ts'
+import { type Receipt, readReceipt } from './receipt.ts'
 import { ensureWritable, explainStorage } from './storage.ts'
 
 export interface SkillRemoval {
@@ -51,10 +52,21 @@ export async function uninstall(
   }
 }
 
+/** After a change of version, removes the skills that only the former LoopX had: no other would ever remove them. */
+export async function removeFormerSkills(env: Env, former: Receipt | undefined): Promise<void> {
+  const present = (await readReceipt(runtimeDir(env)))?.skills
+  if (!present || !former?.skills) return
+  const wanted = new Set(Object.keys(present).map(skillOf))
+  const dropped = Object.entries(former.skills).filter(([name]) => !wanted.has(skillOf(name)))
+  await removeUnedited(skillsDir(env), Object.fromEntries(dropped))
+}
+
+const skillOf = (file: string): string => file.split(sep)[0] ?? ''
+
 /** Removes each listed skill that holds nothing but files as we installed them. */
 async function removeUnedited(folder: string, installed: FileList): Promise<SkillRemoval> {
   const result: SkillRemoval = { removedSkills: [], keptSkills: [] }
-  for (const id of new Set(Object.keys(installed).map((name) => name.split(sep)[0] ?? ''))) {
+  for (const id of new Set(Object.keys(installed).map(skillOf))) {
     if (!/^\w[\w.-]*$/.test(id) || !existsSync(join(folder, id))) continue
     const files = Object.entries(await listFiles(folder, [id]))
     const unedited = files.every(([name, [, hash]]) => installed[name]?.[1] === hash)

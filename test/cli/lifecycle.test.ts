@@ -4,8 +4,9 @@ import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { LOOPX_VERSION, wheelhouse } from '../../smoke/harness/artifacts.ts'
 import { healthyReceipt } from '../../src/runtime/health.ts'
+import { listFiles } from '../../src/runtime/manifest.ts'
 import { launcherPath, runtimeDir, skillsDir } from '../../src/runtime/paths.ts'
-import { readReceipt } from '../../src/runtime/receipt.ts'
+import { readReceipt, writeReceipt } from '../../src/runtime/receipt.ts'
 import { makeFolder, scratch, write } from '../runtime/scratch.ts'
 import { makeWheel, tinyLoopx } from '../runtime/tiny-loopx.ts'
 import { commandIn } from './command.ts'
@@ -63,11 +64,18 @@ test('upgrade moves on, and a rollback needs no source and is what the next star
   const upgraded = await run(['upgrade'])
   expect(upgraded).toMatchObject({ exitCode: 0, stderr: '', stdout: expect.stringContaining('1.1.0 is in use') })
   rmSync(offered, { recursive: true })
+  // As if 1.1.0 shipped one more skill.
+  write(join(skillsDir(env), 'loopx-newer', 'SKILL.md'), 'New.')
+  await writeReceipt(root, {
+    ...(await readReceipt(root)),
+    skills: await listFiles(skillsDir(env), ['loopx', 'loopx-newer']),
+  })
 
   expect(await json('rollback')).toMatchObject({ exitCode: 0, from: '1.1.0', loopx: '1.0.0', built: false })
 
   expect((await healthyReceipt(env, 'full')).loopx.version).toBe('1.0.0')
   expect(readFileSync(join(skillsDir(env), 'loopx', 'SKILL.md'), 'utf8')).toContain('Tiny 1.0.0')
+  expect(readdirSync(skillsDir(env))).toEqual(['loopx'])
   expect(await json('init')).toMatchObject({ loopx: '1.0.0', built: false })
 })
 
