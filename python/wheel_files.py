@@ -1,7 +1,10 @@
 """Wheel work for a Python that has no pip: `unpack WHEEL SITE` and `repack SITE FOLDER`."""
 
+import base64
 import csv
 import errno
+import hashlib
+import io
 import re
 import sys
 import zipfile
@@ -47,16 +50,40 @@ def unpack(path: Path, site: Path) -> None:
                 target.chmod(0o755)
 
 
+def recorded_files(site: Path, info: Path) -> list[str] | None:
+    """A package's files, or None when one is missing or changed, as after an upgrade in place."""
+    names = []
+    for recorded, digest, _size in filter(None, csv.reader((info / "RECORD").read_text("utf-8").splitlines())):
+        # pip records a data file where it was before it moved into the target.
+        name = re.sub(r"^(\.\./)+", "", recorded)
+        if re.match(r"(bin|Scripts)/|.*\.pyc$|.*\.dist-info/(INSTALLER|REQUESTED|direct_url\.json)$", name):
+            continue
+        if not (site / name).is_file():
+            return None
+        found = base64.urlsafe_b64encode(hashlib.sha256((site / name).read_bytes()).digest()).rstrip(b"=")
+        if digest.startswith("sha256=") and digest != f"sha256={found.decode()}":
+            return None
+        names.append(name)
+    return sorted(set(names))
+
+
 def repack(site: Path, folder: Path) -> None:
-    """uv installs from an index but keeps no wheel, so make one of each package for later repairs."""
+    """Makes wheels again from an install that came with none, such as uv's from an index."""
     folder.mkdir(parents=True, exist_ok=True)
     for info in site.glob("*.dist-info"):
+        if not (info / "RECORD").is_file() or (names := recorded_files(site, info)) is None:
+            continue
         tag = HeaderParser().parsestr((info / "WHEEL").read_text("utf-8")).get_all("Tag", ["py3-none-any"])[-1]
-        recorded = {row[0] for row in csv.reader((info / "RECORD").read_text("utf-8").splitlines()) if row}
-        with zipfile.ZipFile(folder / f"{info.stem}-{tag}.whl", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as wheel:
-            for name in sorted(recorded):
-                if not name.startswith(("../", "bin/", "Scripts/")) and (site / name).is_file():
+        record = f"{info.name}/RECORD"
+        with zipfile.ZipFile(
+            folder / f"{info.stem}-{tag}.whl", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
+        ) as wheel:
+            for name in names:
+                if name != record:
                     wheel.write(site / name, name)
+            rows = io.StringIO()
+            csv.writer(rows).writerows([name, "", ""] for name in names)
+            wheel.writestr(record, rows.getvalue())
 
 
 if __name__ == "__main__":

@@ -1,21 +1,12 @@
-// One user's first day: no Python, then /loopx-init, a goal in the default sandbox, and a start that needs nothing.
-import { existsSync } from 'node:fs'
-import { stat, symlink } from 'node:fs/promises'
+// One user's first day: no Python, then /loopx-init, a start that needs nothing, and one with an index that hangs.
+// The LoopX here is a tiny stand-in; goal.test.ts installs the real one.
+import { rm, stat, symlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { systemPython } from '../scripts/toolchain.mjs'
-import { GOAL_READY, goalWorker, TODO_DONE } from './harness/goal-worker.ts'
-import {
-  bootWeb,
-  type Dsh,
-  HOSTS,
-  type Home,
-  LOOPX_VERSION,
-  type Model,
-  makeHome,
-  startModel,
-} from './harness/index.ts'
-import { loopxTerminal, makeProject } from './harness/project.ts'
+import { offering, serve } from '../test/runtime/machine.ts'
+import { tinyLoopx } from '../test/runtime/tiny-loopx.ts'
+import { bootWeb, type Dsh, HOSTS, type Home, type Model, makeHome, startModel } from './harness/index.ts'
 import { waitFor } from './harness/wait.ts'
 
 describe.each(HOSTS)('DSH $name', (host) => {
@@ -25,10 +16,11 @@ describe.each(HOSTS)('DSH $name', (host) => {
   let id: string
 
   beforeAll(async () => {
-    model = await startModel(goalWorker({ todos: 1 }))
+    model = await startModel()
     home = await makeHome(host, { loopx: 'managed' })
     home.env.PYTHON_BIN = join(home.root, 'python-to-be')
-    await makeProject(home.workspace)
+    home.env.LOOPX_WHEELHOUSE = join(home.root, 'wheels')
+    tinyLoopx(home.env.LOOPX_WHEELHOUSE, '2.0.0')
     const settings = { 'loopx-init-command': { bootWaitMs: 120_000 } }
     dsh = await bootWeb(home, { model, settings })
     id = await dsh.createSession()
@@ -49,12 +41,17 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(model.requests).toEqual([])
   })
 
+  test('a /loopx with no LoopX tells the agent why', async () => {
+    await dsh.turn(await dsh.createSession(), '/loopx Write the log')
+    expect(JSON.stringify(model.requests)).toMatch(/LoopX is not ready\. No usable Python.*do not start the task/)
+  })
+
   test('once Python is there, /loopx-init installs, tells the agent and lists the skill', async () => {
     await symlink(systemPython(), home.env.PYTHON_BIN)
 
     const result = await dsh.command(id, '/loopx-init')
 
-    expect(result).toEqual({ kind: 'success', text: expect.stringContaining(`LoopX ${LOOPX_VERSION} is ready`) })
+    expect(result).toEqual({ kind: 'success', text: expect.stringContaining('LoopX 2.0.0 is ready') })
     await waitFor(async () => (await dsh.events(id)).filter(({ type }) => type === 'turn/end').length === 2)
     const heard = model.requests.at(-1).messages.filter(({ text }) => text.includes('authorises nothing'))
     expect(heard.map(({ text }) => text)).toEqual([
@@ -62,20 +59,6 @@ describe.each(HOSTS)('DSH $name', (host) => {
       expect.stringContaining('/loopx-init finished'),
     ])
     await dsh.waitForSkill(id)
-  })
-
-  test("bare loopx finishes a goal in the model's sandbox, and a terminal sees the same state", async () => {
-    const events = await dsh.turn(id, '/loopx Write the log', { timeoutMs: 300_000 })
-
-    expect(
-      JSON.stringify(events.filter(({ type }) => type === 'assistant/message' || type === 'tool/result')),
-    ).toContain(GOAL_READY)
-    const finished = ({ type, data }) => type === 'assistant/message' && JSON.stringify(data).includes(TODO_DONE)
-    await dsh.waitForEvent(id, finished, { timeoutMs: 300_000 })
-    expect(existsSync(join(home.workspace, '.loopx', 'runtime', 'registry.global.json'))).toBe(true)
-    const terminal = loopxTerminal({ launcher: home.launcher, env: home.env, cwd: home.workspace })
-    expect(await terminal.todos()).toEqual({ done: 1, total: 1 })
-    expect(existsSync(join(home.root, '.loopx', 'registry.global.json'))).toBe(false)
   })
 
   test('the next start has nothing to install', async () => {
@@ -87,5 +70,40 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(dsh.output()).not.toMatch(/LoopX .*ready|installing/)
     expect((await stat(receipt)).mtimeMs).toBe(mtimeMs)
     expect(await dsh.skills(await dsh.createSession())).toContain('loopx')
+  })
+
+  test('an index that hangs does not hold the URL, and a /loopx typed meanwhile waits or is stopped', async () => {
+    const answer = Promise.withResolvers<void>()
+    const index = await serve((req, res) => answer.promise.then(() => offering(home.env.LOOPX_WHEELHOUSE)(req, res)))
+    await dsh.stop()
+    await rm(home.agentsHome, { recursive: true })
+    dsh = await dsh.restart({
+      env: {
+        LOOPX_WHEELHOUSE: undefined,
+        PIP_CONFIG_FILE: '/dev/null',
+        PIP_EXTRA_INDEX_URL: undefined,
+        PIP_TIMEOUT: '600',
+        no_proxy: '127.0.0.1',
+      },
+      settings: { 'loopx-init-command': { bootWaitMs: 200, indexUrl: index.url, loopxVersion: '2.0.0' } },
+    })
+    expect(dsh.output()).toContain('Still installing')
+    const [waiting, stopped] = [await dsh.createSession(), await dsh.createSession()]
+    for (const session of [waiting, stopped]) {
+      await dsh.prompt(session, '/loopx Write the log')
+      await dsh.waitForEvent(session, 'turn/start')
+    }
+    await dsh.cancel(stopped)
+    await dsh.waitForEvent(stopped, 'turn/end')
+    await dsh.turn(stopped, 'plain chat is not held')
+
+    answer.resolve()
+
+    await dsh.waitForEvent(waiting, 'turn/end', { timeoutMs: 300_000 })
+    const invoked = async (session) =>
+      (await dsh.events(session)).some(({ data }) => data?.source?.kind === 'skill-invocation')
+    expect([await invoked(waiting), await invoked(stopped)]).toEqual([true, false])
+    expect(dsh.output()).toContain('LoopX 2.0.0 is ready')
+    expect(dsh.output()).not.toContain('hunter2')
   })
 })

@@ -4,8 +4,10 @@ import { defineRow, say } from '../host/row.ts'
 import { setUp } from '../loopx/setup.ts'
 import { healthyReceipt } from '../runtime/health.ts'
 import { type Bootstrap, type BootstrapState, exposeLauncher } from '../runtime/index.ts'
+import { parsePin } from '../runtime/versions.ts'
 import { asFailure } from '../shared/failure.ts'
 import { describe, initCommand } from './command.ts'
+import { holdUntilInstalled } from './hold.ts'
 import { shareJob } from './shared-job.ts'
 
 export const name = 'loopx-init-command'
@@ -15,6 +17,7 @@ const Settings = z.strictObject({
   bootWaitMs: z.int().min(0).max(3_600_000).default(10_000),
   wheelhouse: z.string().nullish(),
   indexUrl: z.string().trim().nullish(),
+  loopxVersion: z.string().nullish(),
   repairNotices: z.boolean().default(true),
 })
 
@@ -23,15 +26,18 @@ export const apply = defineRow(name, Settings, async (ctx, settings) => {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   exposeLauncher(env)
+  const loopxVersion = parsePin(settings.loopxVersion ?? undefined)
 
   let state: BootstrapState = { phase: 'ready' }
+  let readyAt = 0
   const repair = shareJob(async (cancelled) => {
     const signal = AbortSignal.any([cancelled, unloaded.signal])
     const before = state
     state = { phase: 'installing' }
     try {
       const sources = { wheelhouse: settings.wheelhouse ?? undefined, indexUrl: settings.indexUrl ?? undefined }
-      const result = await setUp({ env, signal, ...sources })
+      const result = await setUp({ env, signal, loopxVersion, ...sources })
+      readyAt = Date.now()
       state = { phase: 'ready' }
       return result
     } catch (error) {
@@ -40,14 +46,15 @@ export const apply = defineRow(name, Settings, async (ctx, settings) => {
     }
   })
   registerCommand(ctx, initCommand(repair, settings.repairNotices))
+  holdUntilInstalled(ctx, { state: () => state, readyAt: () => readyAt })
 
-  if (!(await healthyReceipt(env, 'quick'))) {
+  if (!(await healthyReceipt(env, 'quick', loopxVersion))) {
     const reported = repair(unloaded.signal).then(
       (result) => say(describe(result)),
       (error: unknown) => unloaded.signal.aborted || say(`LoopX is not ready. ${asFailure(error).line}`),
     )
     if (!(await settlesWithin(reported, settings.bootWaitMs))) {
-      say('Still installing LoopX in the background. /loopx will work once the next line says that it is ready.')
+      say('Still installing LoopX in the background. A /loopx typed meanwhile waits for it.')
     }
   }
   if (!unloaded.signal.aborted) ctx.provide('loopxBootstrap', { state: () => state } satisfies Bootstrap)

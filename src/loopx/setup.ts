@@ -9,7 +9,7 @@ import { listFiles } from '../runtime/manifest.ts'
 import { agentsHome, runtimeDir, skillsDir } from '../runtime/paths.ts'
 import { parsePin } from '../runtime/versions.ts'
 import { Failure } from '../shared/failure.ts'
-import { type Ask, ensureSkills, offersSkills } from './skills.ts'
+import { type Ask, ensureSkills, type Inspection, inspectSkills } from './skills.ts'
 
 const SKILLS_TIMEOUT_MS = 120_000
 
@@ -37,16 +37,21 @@ export interface SetupResult {
   notes: string[]
 }
 
-/** A version number proves little, so try what the plugin needs: the skills, and a goal, which takes Node and SQLite. */
-async function proof(ask: Ask, scratch: string): Promise<void> {
+/**
+ * A version number proves little, so try what the plugin needs: the skills, and a goal, which takes Node and SQLite.
+ * Resolves with what LoopX said of the skills in `folder`.
+ */
+async function proof(ask: Ask, scratch: string, folder: string): Promise<Inspection | undefined> {
   const state = ['--runtime-root', join(scratch, 'state'), '--format', 'json']
   const goal = ask([...state, 'bootstrap', '--project', '.', '--goal-id', 'proof', '--objective', 'Prove the install'])
-  const skills = offersSkills(ask, join(scratch, 'skills'))
+  const skills = inspectSkills(ask, folder)
   // Both must have ended before the stage goes.
   await Promise.allSettled([goal, skills])
   const created = parseJson(z.object({ ok: z.literal(true) }), (await goal).stdout)
-  const fault = !(await skills) ? 'find its skills' : !created && 'create a trial goal'
-  if (!fault) return
+  // An empty folder tells a fault of LoopX's from one of the user's skills folder.
+  const offered = (await skills) ?? (await inspectSkills(ask, join(scratch, 'skills')))
+  const fault = !offered ? 'find its skills' : !created && 'create a trial goal'
+  if (!fault) return skills
   const hint =
     'Check that the disk has room and that Node.js may listen on loopback, or use another LoopX release; then run /loopx-init.'
   throw new Failure('loopx_unusable', `LoopX could not ${fault}.`, hint)
@@ -67,13 +72,16 @@ export async function setUp(options: SetupOptions): Promise<SetupResult> {
   const ask: Ask = (args) => runtime.loopx(args, { cwd: runtimeDir(env), signal, timeoutMs: SKILLS_TIMEOUT_MS })
   const notes: string[] = []
   let skillsChanged = false
+  let inspection: Inspection | undefined
   const { receipt, built } = await install({
     ...options,
     loopxVersion: parsePin(options.loopxVersion),
-    proof,
+    async proof(staged, scratch) {
+      inspection = await proof(staged, scratch, skillsDir(env))
+    },
     note: (text) => notes.push(text),
     async installSkills() {
-      const { ids, changed } = await ensureSkills(ask, skillsDir(env))
+      const { ids, changed } = await ensureSkills(ask, skillsDir(env), inspection)
       skillsChanged = changed
       return listFiles(skillsDir(env), ids)
     },

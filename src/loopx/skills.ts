@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson } from '../runtime/files.ts'
+import { discard, namesIn, parseJson } from '../runtime/files.ts'
 import type { RunResult } from '../runtime/types.ts'
 import { Failure } from '../shared/failure.ts'
 
@@ -7,15 +9,19 @@ export type Ask = (args: readonly string[]) => Promise<RunResult>
 
 const SkillId = z.string().regex(/^\w[\w.-]*$/)
 
+const Readback = z.object({ required_skill_ids: z.array(SkillId), ready: z.boolean().optional() })
+
 const Reply = z.object({
   schema_version: z.literal('loopx_workflow_skill_install_v0'),
   ok: z.boolean(),
   entry: z.object({ status: z.string() }).nullish(),
   install_required: z.boolean().optional(),
   installed: z.record(z.string(), z.string()).optional(),
-  before: z.object({ required_skill_ids: z.array(SkillId) }).optional(),
+  before: Readback.optional(),
+  after: Readback.optional(),
 })
 type Reply = z.infer<typeof Reply>
+export type Inspection = Reply
 
 const WRITTEN = ['created', 'updated', 'upgraded_legacy_managed']
 const IN_THE_WAY = ['skipped_user_file', 'preserved_existing_loopx_skill']
@@ -24,6 +30,11 @@ const KNOWN = [...WRITTEN, ...IN_THE_WAY, 'unchanged', 'would_create']
 function skillsFailed(cause: string): Failure {
   const hint = 'Check that the skills folder under DSH_AGENTS_HOME is writable and has room, then run /loopx-init.'
   return new Failure('skills_failed', `LoopX's skills are not in place: ${cause}.`, hint)
+}
+
+function conflict(id: string): Failure {
+  const hint = `Move or rename skills/${id} under DSH_AGENTS_HOME (by default ~/.agents), then run /loopx-init.`
+  return new Failure('skill_conflict', `A skill of your own is named ${id}; it was left as it is.`, hint)
 }
 
 async function workflowSkills(ask: Ask, folder: string, ...mode: string[]): Promise<Reply | undefined> {
@@ -35,10 +46,7 @@ async function workflowSkills(ask: Ask, folder: string, ...mode: string[]): Prom
 function checked(reply: Reply | undefined): Reply {
   if (!reply) throw skillsFailed('its reply could not be read')
   const statuses = [...Object.values(reply.installed ?? {}), ...(reply.entry ? [reply.entry.status] : [])]
-  if (statuses.some((status) => IN_THE_WAY.includes(status))) {
-    const hint = 'Move or rename skills/loopx under DSH_AGENTS_HOME (by default ~/.agents), then run /loopx-init.'
-    throw new Failure('skill_conflict', 'A skill of your own is named loopx; it was left as it is.', hint)
-  }
+  if (statuses.some((status) => IN_THE_WAY.includes(status))) throw conflict('loopx')
   if (!statuses.every((status) => KNOWN.includes(status))) {
     const hint = 'Update dsh-loopx-plugin, or use an older LoopX.'
     throw new Failure('skill_status_unknown', 'LoopX reported a skill status that this plugin does not know.', hint)
@@ -47,21 +55,41 @@ function checked(reply: Reply | undefined): Reply {
   return reply
 }
 
-/** Whether this LoopX can find the skills that it ships. Writes nothing. */
-export async function offersSkills(ask: Ask, emptyFolder: string): Promise<boolean> {
-  return (await workflowSkills(ask, emptyFolder))?.ok === true
+/** What LoopX says of the skills in `folder`, if it can find those that it ships. Writes nothing. */
+export async function inspectSkills(ask: Ask, folder: string): Promise<Inspection | undefined> {
+  const reply = await workflowSkills(ask, folder)
+  return reply?.ok ? reply : undefined
 }
 
-/** Installs the skills into `folder` if LoopX says that is needed, and reads them back. */
-export async function ensureSkills(ask: Ask, folder: string): Promise<{ ids: string[]; changed: boolean }> {
-  let state = checked(await workflowSkills(ask, folder))
+async function makeWay(folder: string, ids: readonly string[]): Promise<void> {
+  // LoopX spares a user's own `loopx`, but would replace a folder that has any of its other names.
+  const unmarked = (id: string): boolean =>
+    id !== 'loopx' &&
+    existsSync(join(folder, id, 'SKILL.md')) &&
+    !namesIn(join(folder, id)).some((name) => name.startsWith('.loopx'))
+  const theirs = existsSync(join(folder, '.loopx-skill-install.json')) ? undefined : ids.find(unmarked)
+  if (theirs) throw conflict(theirs)
+  // An install that was killed leaves these, and LoopX refuses to go on while they are there.
+  for (const name of namesIn(folder)) {
+    if (/^\.loopx[\w-]*\.(previous\.\d+|tmp\.\w+)$/.test(name)) await discard(join(folder, name))
+  }
+}
+
+/** Installs the skills into `folder` if LoopX says that is needed. `known` saves asking the same LoopX twice. */
+export async function ensureSkills(
+  ask: Ask,
+  folder: string,
+  known?: Inspection,
+): Promise<{ ids: string[]; changed: boolean }> {
+  const state = checked(known ?? (await workflowSkills(ask, folder)))
+  let readback = state.before
   // Installing takes a lock and may retire copies elsewhere, so it is never done for nothing.
   const changed = state.install_required !== false
   if (changed) {
-    checked(await workflowSkills(ask, folder, '--install'))
-    state = checked(await workflowSkills(ask, folder))
+    await makeWay(folder, readback?.required_skill_ids ?? [])
+    const { after } = checked(await workflowSkills(ask, folder, '--install'))
+    readback = after?.ready ? after : undefined
   }
-  const ids = state.before?.required_skill_ids ?? []
-  if (state.install_required !== false || !ids.includes('loopx')) throw skillsFailed('they did not read back')
-  return { ids, changed }
+  if (!readback?.required_skill_ids.includes('loopx')) throw skillsFailed('they did not read back')
+  return { ids: readback.required_skill_ids, changed }
 }

@@ -1,14 +1,15 @@
 // Which LoopX an install ends with: the first that passes the proof.
 import { join, resolve } from 'node:path'
-import { Failure } from '../shared/failure.ts'
+import { asFailure, Failure } from '../shared/failure.ts'
 import { typedPath } from './environment.ts'
 import { findExternal } from './external.ts'
 import { buildGeneration, generationIntact, minorOf, type Source } from './generation.ts'
 import { notOnOffer } from './install-failures.ts'
-import { fetchWheels, type Workshop } from './installers.ts'
+import { fetchWheels, repack, type Workshop } from './installers.ts'
 import type { Search } from './interpreter.ts'
 import type { Managed, Receipt } from './receipt.ts'
 import { type Proof, prove } from './stage.ts'
+import { formerInstalls } from './takeover.ts'
 import { acceptsLoopx, newestFirst } from './versions.ts'
 import { bestWheel, requireWheelhouse, wheelsKept } from './wheels.ts'
 
@@ -81,7 +82,12 @@ export async function choose(
     signal,
     wheelhouse: typed && resolve(typed),
   }
-  source ??= await fetchSource(shop, options)
+  source ??= await fetchSource(shop, options).catch(async (error: unknown) => {
+    const former = upgrade || signal?.aborted ? undefined : await formerSource(root, shop, loopxVersion)
+    if (!former) throw error
+    options.note(`${asFailure(error).message} Using the LoopX that the original plugin installed.`)
+    return former
+  })
   if (upgrade && have && !loopxVersion && newestFirst(source.wheel.version, have.version) > 0) {
     throw notOnOffer(placeOf(shop), [source.wheel.version], `loopx>=${have.version}`)
   }
@@ -92,6 +98,17 @@ export async function choose(
 }
 
 const placeOf = (shop: Workshop): string => (shop.wheelhouse ? 'the wheelhouse' : 'the package index')
+
+/** A home that worked offline under the original plugin must work under ours. */
+async function formerSource(root: string, shop: Workshop, pin: string | undefined): Promise<Source | undefined> {
+  const folder = join(shop.scratch, 'former')
+  try {
+    for (const site of formerInstalls(root)) await repack(shop, site, folder)
+    return { folder, wheel: bestWheel(folder, 'the former install', pin) }
+  } catch {
+    return undefined
+  }
+}
 
 async function fetchSource(shop: Workshop, options: ChoiceOptions): Promise<Source> {
   const { indexUrl, loopxVersion, upgrade } = options

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, rename, stat, utimes } from 'node:fs/promises'
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { discard, namesIn, parseJson, readText, replaceFile } from './files.ts'
@@ -12,6 +13,7 @@ import { ISOLATED, run } from './process.ts'
 import type { KeptFile, Managed, Receipt, Tool } from './receipt.ts'
 import { copyChecked, dependencyWheels, keptFiles, type Wheel } from './wheels.ts'
 
+const MAX_COMPILERS = 8
 const COMPILE_TIMEOUT_MS = 5 * 60_000
 /** A call that began before a switch, or LoopX's resident helper, may still be reading a retired generation. */
 const KEEP_RETIRED_MS = 24 * 3600_000
@@ -19,6 +21,22 @@ const KEEP_RETIRED_MS = 24 * 3600_000
 const Manifest = z.object({ schema: z.literal(1), files: FileList })
 
 export const minorOf = (python: Tool): string => python.version.split('.').slice(0, 2).join('.')
+
+/**
+ * The sandbox cannot write bytecode, so each call would compile LoopX again. Unchecked bytecode survives a copied
+ * home. A file that does not compile is no fault here: the proof decides.
+ */
+async function compile(site: string, { python, scratch, env, signal }: Workshop): Promise<void> {
+  const options = { label: 'Python', cwd: scratch, env: pythonEnv(env), signal, timeoutMs: COMPILE_TIMEOUT_MS }
+  const args = [...ISOLATED, '-S', '-m', 'compileall', '-qq', '--invalidation-mode', 'unchecked-hash', site]
+  const { stderr } = await run(
+    python,
+    [...args, '-j', String(Math.min(MAX_COMPILERS, availableParallelism()))],
+    options,
+  )
+  // Workers need semaphores, which some containers lack.
+  if (stderr.includes('Traceback')) await run(python, args, options)
+}
 
 /** A LoopX wheel, and the folder that holds it and the wheels that it needs. */
 export interface Source {
@@ -37,11 +55,7 @@ export async function buildGeneration(stage: string, source: Source, python: Too
   await installWheels(shop, join(stage, 'wheels', wheel.name), site, source.folder)
   // Only the installer knows which it needed. None of their code has run yet.
   const dependencies = await Promise.all(dependencyWheels(site, source.folder).map(keep))
-  // The sandbox cannot write bytecode, so each call would compile LoopX again. Unchecked bytecode survives a copied
-  // home. A file that does not compile is no fault here: the proof decides.
-  const compile = ['-m', 'compileall', '-qq', '-j', '0', '--invalidation-mode', 'unchecked-hash', site]
-  const options = { label: 'Python', cwd: shop.scratch, env: pythonEnv(shop.env), signal: shop.signal }
-  await run(python.path, [...ISOLATED, '-S', ...compile], { ...options, timeoutMs: COMPILE_TIMEOUT_MS })
+  await compile(site, shop)
   const manifest = { schema: 1, files: await listFiles(folder, ['site']) }
   await replaceFile(join(folder, 'manifest.json'), JSON.stringify(manifest))
   return {
@@ -81,9 +95,11 @@ export async function prune(root: string, { loopx, previous }: Receipt): Promise
     one?.kind === 'managed' ? [one.generation, ...keptFiles(one).map(({ name }) => name)] : [],
   )
   for (const folder of [join(root, 'gen'), join(root, 'wheels')]) {
-    for (const name of namesIn(folder).filter((name) => !named.includes(name))) {
-      const stats = await stat(join(folder, name)).catch(() => undefined)
-      if (stats && Date.now() - stats.mtimeMs > KEEP_RETIRED_MS) await discard(join(folder, name))
-    }
+    for (const name of namesIn(folder)) if (!named.includes(name)) await discardIfOld(join(folder, name))
   }
+}
+
+export async function discardIfOld(path: string): Promise<void> {
+  const stats = await stat(path).catch(() => undefined)
+  if (stats && Date.now() - stats.mtimeMs > KEEP_RETIRED_MS) await discard(path)
 }

@@ -9,6 +9,12 @@ const NO_SPACE = /No space left on device|quota exceeded|not enough space on the
 const DAMAGED =
   /is invalid|BadZipFile|zlib\.error|Failed to (extract|read) (archive|from zip|`)|DO NOT MATCH THE HASHES|Hash mismatch/i
 
+const LACKING = [
+  /No matching distribution found for ([\w.-]{1,60})/,
+  /there (?:are no versions|is no version) of ([\w.-]{1,60})/,
+  /Because ([\w.-]{1,60}) was not found/,
+]
+
 /** pip's words, then uv's. */
 const NETWORK_CAUSES: [RegExp, string][] = [
   [
@@ -71,11 +77,10 @@ export function wheelFailure(output: string): Failure | undefined {
     const hint = 'Set PYTHON_BIN to a newer Python, or loopxVersion to an older LoopX; then restart DSH.'
     return new Failure('python_too_old', 'This LoopX needs a newer Python.', hint)
   }
-  const lacking =
-    /(?:No matching distribution found for|Because) (?!loopx\b)([\w.-]{1,60})(?:\S*$| was not found)/m.exec(output)
+  const lacking = LACKING.map((pattern) => pattern.exec(output)?.[1]).find((name) => name && name !== 'loopx')
   if (!lacking) return undefined
   const hint = 'Add its wheel for this Python to the wheelhouse or the index, then run /loopx-init.'
-  return new Failure('dependency_missing', `LoopX needs the package ${lacking[1]}, which is not on offer.`, hint)
+  return new Failure('dependency_missing', `LoopX needs the package ${lacking}, which is not on offer.`, hint)
 }
 
 export function downloadFailure(installer: string, result: RunResult, wanted: string): Failure {

@@ -11,6 +11,7 @@ import { runtimeDir } from './paths.ts'
 import { type Managed, type Receipt, readReceipt, writeReceipt } from './receipt.ts'
 import { sweepStages, withStage } from './stage.ts'
 import { blameFullDisk, ensureWritable, explainStorage } from './storage.ts'
+import { takeOver } from './takeover.ts'
 
 export interface InstallOptions extends ChoiceOptions {
   /** Installs the skills with the published runtime and lists their files. */
@@ -52,6 +53,7 @@ export async function install(options: InstallOptions): Promise<Installed> {
     const complete = { ...receipt, skills: await blameFullDisk(root, options.installSkills) }
     await writeReceipt(root, complete)
     if (held) await prune(root, complete)
+    await takeOver(root)
     return { receipt: complete, built }
   }).catch((error: unknown) => {
     throw explainStorage(error)

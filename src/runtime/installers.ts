@@ -74,6 +74,11 @@ async function wheelFiles(shop: Workshop, task: 'unpack' | 'repack', from: strin
   throw wheelFailure(stderr) ?? unexplained('Python', task, exitCode)
 }
 
+/** Makes a wheel in `folder` of each whole package in the install `site`. */
+export async function repack(shop: Workshop, site: string, folder: string): Promise<void> {
+  await wheelFiles(shop, 'repack', site, folder)
+}
+
 /** Puts the wheels of LoopX, and of what it needs, into `folder`. */
 export async function fetchWheels(
   shop: Workshop,
@@ -85,7 +90,7 @@ export async function fetchWheels(
     if (!uv) return download(pip, folder, indexUrl, wanted)
     const site = join(shop.scratch, 'fetched')
     await fetchWithUv(uv, pip, site, requirementFor(wanted.loopxVersion), indexUrl)
-    await wheelFiles(shop, 'repack', site, folder)
+    await repack(shop, site, folder)
     await discard(site)
   })
   if (outcome !== true) throw outcome || noInstaller('Downloading LoopX')

@@ -77,13 +77,3 @@ export async function* otherPythons(search: Search, python: string): AsyncGenera
     yield facts
   }
 }
-
-/** A Python that has pip. It need not be the one that runs LoopX: the wheel is pure. */
-export async function findPip(search: Search, python: Tool): Promise<string> {
-  for (const candidate of [{ name: 'Python', path: python.path }, ...candidatesFor(search.env)]) {
-    const facts = await probePython(candidate, search)
-    if (typeof facts !== 'string' && facts.pip) return facts.executable
-  }
-  const hint = 'Install pip (on Debian or Ubuntu: apt install python3-pip), then run /loopx-init.'
-  throw new Failure('installer_missing', `Python ${python.version} has no pip.`, hint)
-}

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
-import { statSync } from 'node:fs'
-import { readdir, readFile } from 'node:fs/promises'
+import { readFileSync, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join, relative } from 'node:path'
+import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 
 /** Size and SHA-256 by relative path. */
@@ -15,6 +16,12 @@ export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex')
 }
 
+/** For thousands of files the synchronous call is several times cheaper. DSH gets its turn between two. */
+async function contents(path: string): Promise<Buffer> {
+  await breathe()
+  return readFileSync(path)
+}
+
 /** Every file in the given subfolders of `root`. */
 export async function listFiles(root: string, folders: readonly string[]): Promise<FileList> {
   const files: FileList = {}
@@ -22,7 +29,7 @@ export async function listFiles(root: string, folders: readonly string[]): Promi
     for (const entry of await readdir(join(root, folder), { recursive: true, withFileTypes: true })) {
       if (!entry.isFile()) continue
       const path = join(entry.parentPath, entry.name)
-      const data = await readFile(path)
+      const data = await contents(path)
       files[relative(root, path)] = [data.length, sha256(data)]
     }
   }
@@ -35,7 +42,7 @@ export async function filesMatch(root: string, files: FileList, depth: Depth): P
       const path = join(root, name)
       // Thousands of files at every start: the synchronous call is several times cheaper.
       if (statSync(path).size !== size) return false
-      if (depth === 'full' && sha256(await readFile(path)) !== hash) return false
+      if (depth === 'full' && sha256(await contents(path)) !== hash) return false
     }
     return true
   } catch {

@@ -9,8 +9,6 @@ import { ISOLATED, run } from './process.ts'
 import type { RunResult } from './types.ts'
 import { requirementFor } from './versions.ts'
 
-export { notOnOffer } from './install-failures.ts'
-
 export const DOWNLOAD_TIMEOUT_MS = 15 * 60_000
 export const INSTALL_TIMEOUT_MS = 5 * 60_000
 const COMMON = ['--no-input', '--no-cache-dir', '--disable-pip-version-check', '--only-binary', ':all:']
@@ -27,7 +25,12 @@ export interface Pip {
 
 /** An installer's environment: no setting of pip's or uv's that we did not put there, and temp files in the stage. */
 export function installerEnv({ env, scratch }: Pip): Env {
-  return { ...without(pythonEnv(env), /^(PIP|UV)_|^(VIRTUAL_ENV|CONDA_PREFIX)$/i), TMPDIR: scratch, NO_COLOR: '1' }
+  return {
+    ...without(pythonEnv(env), /^(PIP|UV)_|^(VIRTUAL_ENV|CONDA_PREFIX)$/i),
+    TMPDIR: scratch,
+    NO_COLOR: '1',
+    UV_NO_WRAP: '1',
+  }
 }
 
 function runPip(pip: Pip, args: string[], settings: PipSettings, timeoutMs: number): Promise<RunResult> {

@@ -1,7 +1,7 @@
 // uv in pip's place. It is given the same settings, so a machine's mirror and policy hold for both.
 import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { type Env, homeDir } from './environment.ts'
 import { downloadFailure, forbidden, unexplained, wheelFailure } from './install-failures.ts'
 import { DOWNLOAD_TIMEOUT_MS, downloadSettings, INSTALL_TIMEOUT_MS, installerEnv, type Pip, tooSlow } from './pip.ts'
@@ -52,10 +52,10 @@ export async function fetchWithUv(
   const own = Object.entries(pip.env).filter(([name]) => OWN_NETWORK_SETTINGS.test(name))
   const env = Object.fromEntries([...Object.entries(fromPip), ...own].filter(([, value]) => value))
   if (indexUrl) env.UV_DEFAULT_INDEX = indexUrl
-  const constraints = (settings.constraint?.split(' ') ?? []).flatMap((url) => [
-    '--constraint',
-    url.startsWith('file:') ? fileURLToPath(url) : url,
-  ])
+  const files = settings.constraint?.split(' ') ?? []
+  // uv splits this option at spaces and shows it in argv, so it gets a file that includes the others.
+  await writeFile(join(pip.scratch, 'constraints.txt'), files.map((url) => `-c ${url}\n`).join(''))
+  const constraints = files.length > 0 ? ['--constraint', 'constraints.txt'] : []
   const args = [...configFlags(pip.env), ...constraints, ...(settings['no-index'] ? ['--no-index'] : [])]
   const result = await uvInstall(uv, pip, [...args, '--target', site, wanted], env, DOWNLOAD_TIMEOUT_MS).catch(tooSlow)
   if (result.exitCode === 0) return

@@ -1,13 +1,16 @@
+import { existsSync, rmSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { systemPython } from '../../scripts/toolchain.mjs'
-import { isAppleStub, pythonCandidates } from '../../src/runtime/candidates.ts'
+import { isAppleStub, nodeCandidates, pythonCandidates } from '../../src/runtime/candidates.ts'
 import { createRuntime, exposeLauncher } from '../../src/runtime/index.ts'
 import { findPython } from '../../src/runtime/interpreter.ts'
 import { wrappers } from '../../src/runtime/launcher.ts'
 import { findNode } from '../../src/runtime/node.ts'
 import { acceptsLoopx } from '../../src/runtime/versions.ts'
 import { scratch, script } from './scratch.ts'
+
+vi.mock('../../src/runtime/candidates.ts', { spy: true })
 
 const answering = (facts) => `echo 'dsh-loopx-probe ${JSON.stringify(facts)}'`
 const oldPython = answering({ version: '3.9.18', executable: '', base: '', pip: true })
@@ -41,6 +44,34 @@ test('PYTHON_BIN is the only candidate, however it is typed', async () => {
   )
 })
 
+test("uv's and pyenv's Pythons and the usual folders are searched when PATH is short", () => {
+  const HOME = scratch()
+  const found = (platform, ...files) => {
+    const paths = files.map((file) => script(join(HOME, file), ''))
+    const candidates = pythonCandidates({ env: { HOME, PATH: '' }, platform }).map(({ path }) => path)
+    expect(candidates.filter((path) => path.startsWith(HOME))).toEqual(paths)
+  }
+  found(
+    'darwin',
+    '.local/bin/python3',
+    '.local/share/uv/python/cpython-3.13/bin/python3',
+    '.pyenv/versions/3.12.1/bin/python3',
+    '.pyenv/versions/3.9.1/bin/python3',
+  )
+  found('win32', 'AppData/Local/Programs/Python/Python313/python', 'AppData/Roaming/uv/python/cpython-3.12/python')
+})
+
+test('a shim whose child hangs is passed over, and not tried again once a Python is known', async () => {
+  const at = scratch()
+  const mark = join(at, 'tried')
+  script(join(at, 'python3'), `: > '${mark}'; /bin/sleep 600`)
+  script(join(at, 'python'), `exec '${systemPython()}' "$@"`)
+  const search = { env: { HOME: at, PATH: at } }
+  const { path } = await findPython(search)
+  rmSync(mark)
+  expect([(await findPython(search, path)).version, existsSync(mark)]).toEqual([expect.stringMatching(/^3\./), false])
+})
+
 test("Apple's stub is run only when developer tools are there", () => {
   expect(isAppleStub('/usr/bin/python3', 'darwin', () => false)).toBe(true)
   expect(isAppleStub('/usr/bin/python3', 'darwin', () => true)).toBe(false)
@@ -55,6 +86,18 @@ test('Node: a host that is no node is never run, an old one is skipped, and a sh
   const node = await findNode({ env: { HOME: at, PATH: `${at}/old:${at}/shims` } }, [host])
   expect(node).toEqual({ path: '/real/node', version: '22.22.3' })
   expect(basename((await findNode({ env: { HOME: at } }, [process.execPath])).path)).toBe('node')
+})
+
+test('with only an old Node, the failure says which', async () => {
+  const at = scratch()
+  // The usual folders of this machine may hold a newer one.
+  vi.mocked(nodeCandidates).mockReturnValueOnce([
+    script(join(at, 'node'), answering({ path: '/node', version: '20.1.0' })),
+  ])
+  await expect(findNode({ env: { HOME: at } }, [])).rejects.toMatchObject({
+    code: 'node_missing',
+    message: expect.stringContaining('only 20.1.0'),
+  })
 })
 
 test('LoopX versions are read as PEP 440', () => {

@@ -1,5 +1,5 @@
 // Real Python, pip and LoopX. The tests share one install and run in order.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -80,31 +80,28 @@ test('a lost skill and launcher come back with no install, and we never adopt ou
   expect(await healthyReceipt(env, 'full')).toBeDefined()
 })
 
-test('damage of the same size is found in full, and repaired from the kept wheel beside the old generation', async () => {
-  const old = await site()
-  const file = join(old, 'loopx', 'paths.py')
-  write(file, ' '.repeat(statSync(file).size))
-  expect(await healthyReceipt(env, 'quick')).toBeDefined()
+test("the original plugin's skills, and what a killed skill install left, are replaced", async () => {
+  const target = ['--skills-dir', skillsDir(env), '--host-surface', 'deepseek-harness-native']
+  const former = ['--cli-bin', `python3 ${join(root, 'loopx_cli.py')}`]
+  await createRuntime(env).loopx(['workflow-skills', '--install', ...target, ...former], { cwd: scratch() })
+  const entry = () => readFileSync(join(skillsDir(env), 'loopx', 'SKILL.md'), 'utf8')
+  expect(entry()).toContain('loopx_cli.py')
+  write(join(skillsDir(env), '.loopx-project.previous.123', 'SKILL.md'), '')
 
-  expect(await setUp({ env, wheelhouse: join(folder, 'gone') })).toMatchObject({ built: true })
+  expect(await setUp({ env })).toMatchObject({ built: false, skillsChanged: true })
 
-  expect(await site()).not.toBe(old)
-  expect(existsSync(old)).toBe(true)
-  expect(await healthyReceipt(env, 'full')).toBeDefined()
+  expect(entry()).not.toContain('loopx_cli.py')
 })
 
-test('a repair that fails keeps the install that was there', async () => {
-  const before = await readReceipt(root)
-  rmSync(join(await site(), 'loopx', 'paths.py'))
-  write(join(root, 'wheels', before.loopx.wheel.name), 'damaged')
-  const wheels = scratch()
-  write(join(wheels, 'loopx-2.9.0-py3-none-any.whl'), 'truncated')
+const canMakeLocale = existsSync('/usr/share/i18n/charmaps/GBK.gz')
 
-  await expect(setUp({ env, wheelhouse: wheels })).rejects.toMatchObject({ code: 'install_failed' })
-
-  expect(await readReceipt(root)).toEqual(before)
-  expect(readdirSync(root).filter((name) => name.startsWith('stage-'))).toEqual([])
-  expect(await version()).toBe(`loopx ${LOOPX_VERSION}`)
+test.skipIf(!canMakeLocale)("Chinese text survives a GBK locale in the model's shell", async () => {
+  const cwd = scratch()
+  await execa('localedef', ['-i', 'C', '-f', 'GBK', join(cwd, 'C.GBK')])
+  const shell = { ...env, LOCPATH: cwd, LC_ALL: 'C.GBK', PYTHONIOENCODING: 'gbk', PYTHONUTF8: '0' }
+  expect((await execa('locale', ['charmap'], { env: shell })).stdout).toBe('GBK')
+  const args = ['start-goal', '--guided', '--project', '.', '--goal-text', '写一份报告']
+  expect((await execa(launcherPath(env), args, { cwd, env: shell })).stdout).toContain('写一份报告')
 })
 
 test("the user's own LoopX is used as it is, and their own skill is never overwritten", async () => {

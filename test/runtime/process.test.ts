@@ -1,12 +1,20 @@
-import { expect, test } from 'vitest'
+import { execa } from 'execa'
+import { expect, test, vi } from 'vitest'
 import { run } from '../../src/runtime/process.ts'
 import { createSlots } from '../../src/runtime/slots.ts'
+
+vi.mock('execa', { spy: true })
 
 const sh = (text, options = {}) =>
   run('/bin/sh', ['-c', text], { label: 'It', cwd: '/', env: {}, timeoutMs: 60_000, ...options })
 
 test('a child that ends by itself gives a result, whatever its exit code', async () => {
   expect(await sh('cat; exit 3', { input: '目标\n' })).toEqual({ exitCode: 3, stdout: '目标\n', stderr: '' })
+})
+
+test('on Windows no child opens a console window', async () => {
+  await sh('true')
+  expect(execa).toHaveBeenLastCalledWith('/bin/sh', ['-c', 'true'], expect.objectContaining({ windowsHide: true }))
 })
 
 test('a timeout also ends a grandchild that holds the pipes and ignores SIGTERM', async () => {
