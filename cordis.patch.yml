@@ -8,3 +8,7 @@
       name: dsh-loopx-plugin/driver
     - id: loopx-autoresume
       name: dsh-loopx-plugin/autoresume
+    - id: loopx-memory
+      name: dsh-loopx-plugin/memory
+    - id: loopx-shadow-observer
+      name: dsh-loopx-plugin/observer

@@ -7,6 +7,7 @@ const host = defineConfig({
     driver: 'src/driver/index.ts',
     cli: 'src/cli/index.ts',
     autoresume: 'src/resume/index.ts',
+    memory: 'src/memory/index.ts',
   },
   outDir: 'lib',
   platform: 'node',
@@ -14,6 +15,9 @@ const host = defineConfig({
   fixedExtension: false,
   dts: false,
 })
+
+// Bundled alone, so that its one file shows everything that it can do.
+const observer = defineConfig({ ...host, entry: { observer: 'src/observer/index.ts' } })
 
 // DSH's page loads one classic script for each plugin, and lends it React through `require`.
 const client = defineConfig({
@@ -28,4 +32,4 @@ const client = defineConfig({
   dts: false,
 })
 
-export default [host, client]
+export default [host, observer, client]

@@ -1,0 +1,6 @@
+import { z } from 'zod'
+import { defineRow } from '../host/row.ts'
+
+export const name = 'loopx-memory'
+
+export const apply = defineRow(name, z.strictObject({}), () => {})
