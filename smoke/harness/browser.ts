@@ -53,9 +53,18 @@ async function openConversation(context: BrowserContext, dsh: Dsh, sessionId: st
   const page = await context.newPage()
   const select = ([key, value]: string[]) => location.protocol === 'http:' && localStorage.setItem(key, value)
   await page.addInitScript(select, [SELECTION, JSON.stringify({ sessionId })])
-  await page.addLocatorHandler(page.getByRole('button', { name: /^(Continue|继续)$/ }), (button) => button.click())
+  await page.addInitScript(dismissNotices)
   await page.goto(dsh.url)
   return page
+}
+
+// Runs inside the page: the notice may come late, or leave by itself, and a click from outside would race with it.
+function dismissNotices(): void {
+  setInterval(() => {
+    for (const button of document.querySelectorAll<HTMLElement>('[role=dialog] button')) {
+      if (/^(Continue|继续)$/.test(button.textContent.trim())) button.click()
+    }
+  }, 250)
 }
 
 /** Headless Chromium shows every tab, so this tells the page what a browser would when the person leaves or returns. */

@@ -60,11 +60,12 @@ export class Bar {
   }
 
   async #start(shown: Pair): Promise<void> {
-    const { history } = this.#conversation
-    const { stopSeq } = history
+    const { history, journal } = this.#conversation
+    const lastStop = (): number => Math.max(history.stopSeq, journal.marks.stopSeq)
+    const before = lastStop()
     await this.#setActive(shown, true)
     // A Stop pressed while LoopX was answering is the person's later word.
-    if (history.stopSeq === stopSeq) this.#conversation.start()
+    if (lastStop() === before) this.#conversation.start()
   }
 
   async #setActive(shown: Pair, active: boolean): Promise<void> {

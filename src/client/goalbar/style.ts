@@ -17,6 +17,7 @@ export const css = `
 }
 .loopx-line { display: flex; align-items: center; gap: 4px; min-height: 34px; padding: 0 5px 0 15px; }
 .loopx-dot { flex: none; width: 8px; height: 8px; border-radius: 50%; background: var(--dsw-alias-label-caption); }
+.loopx-dot, .loopx-button { corner-shape: round; }
 .loopx-dot[data-tone=moving] { background: var(--dsw-alias-state-business-primary); }
 .loopx-dot[data-tone=waiting] { background: var(--dsw-alias-state-warn-primary); }
 .loopx-dot[data-tone=needs] { background: var(--dsw-alias-state-error-primary); }
@@ -54,6 +55,16 @@ export const css = `
 .loopx-timeline .loopx-dot { width: 6px; height: 6px; }
 .loopx-notify { display: flex; align-items: center; justify-self: start; gap: 8px; cursor: pointer; }
 .loopx-notify input { flex: none; margin: 0; accent-color: var(--dsw-alias-state-business-primary); }
+/* Newer hosts raise their bars with a shadow instead of tinting them. */
+@container style(--dsw-elevation-panel) {
+  .loopx-bar {
+    border-color: transparent;
+    background: var(--dsw-specific-menu);
+    backdrop-filter: var(--dsw-menu-backdrop-filter);
+    box-shadow: var(--dsw-elevation-panel);
+    --dsw-elevation-stroke-color: var(--dsw-alias-border-l1);
+  }
+}
 @container (max-width: 480px) {
   .loopx-track { width: 24px; }
   .loopx-action span { display: none; }
