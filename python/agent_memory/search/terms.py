@@ -18,6 +18,18 @@ t than that the their them there these they this those to too ve very was we wer
 will with would you your"""
 STOP_WORDS = frozenset(_STOP.split())
 
+# The stemmer knows suffixes only.
+_IRREGULAR = """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring
+built:build came:come caught:catch children:child chose:choose chosen:choose drawn:draw drew:draw driven:drive
+drove:drive eaten:eat fell:fall felt:feel flew:fly forgot:forget forgotten:forget found:find froze:freeze frozen:freeze
+gave:give given:give goes:go gone:go got:get grew:grow grown:grow heard:hear held:hold hid:hide hidden:hide hung:hang
+indices:index kept:keep knew:know known:know led:lead lost:lose made:make meant:mean men:man met:meet paid:pay ran:run
+rebuilt:rebuild rewritten:rewrite rewrote:rewrite said:say sang:sing sat:sit saw:see seen:see sent:send shown:show
+slept:sleep sold:sell spent:spend spoke:speak spoken:speak stood:stand taken:take taught:teach thought:think
+threw:throw thrown:throw told:tell took:take understood:understand went:go women:woman won:win wore:wear written:write
+wrote:write"""
+_BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
+
 _stems: dict[str, str] = {}
 _thread = threading.local()
 
@@ -40,7 +52,8 @@ def _learn(words: list[str]) -> None:
         db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
         _thread.db = db
     try:
-        _thread.db.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(words))
+        forms = (_BASE_FORMS.get(word, word) for word in words)
+        _thread.db.executemany("INSERT INTO words(rowid, word) VALUES (?, ?)", enumerate(forms))
         _stems.update({words[at]: stem for stem, at in _thread.db.execute("SELECT term, doc FROM stems")})
     finally:
         _thread.db.rollback()
