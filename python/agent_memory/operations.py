@@ -9,7 +9,7 @@ from . import capture, clock, forget, history, housekeeping, notes, panel, pins,
 from .failure import Failure
 from .files import Row
 from .projects import project_key
-from .search import Query, index, search
+from .search import HIT_CHARS, Query, index, search
 from .store import Store
 
 PROTOCOL = 1
@@ -93,9 +93,9 @@ def _forget(store: Store, request: Row) -> Row:
 
 def _search(store: Store, request: Row) -> Row:
     everywhere = bool(optional(request, "allProjects", bool))
-    query = Query(required(request, "query", str), _project(store, request), _number(request, "limit", 10), everywhere)
-    chars = optional(request, "maxChars", int)
-    return {"hits": [hit | {"text": hit["text"][:chars]} for hit in search(store, query)]}
+    text, limit = required(request, "query", str), _number(request, "limit", 10)
+    query = Query(text, _project(store, request), limit, everywhere, chars=_number(request, "maxChars", HIT_CHARS))
+    return {"hits": search(store, query)}
 
 
 def _notes(store: Store, request: Row) -> Row:
@@ -114,8 +114,9 @@ def _recall_notes(store: Store, request: Row) -> Row:
 
 def _recall_matches(store: Store, request: Row) -> Row:
     text, session = required(request, "query", str), required(request, "session", str)
-    query = Query(text, _project(store, request), _number(request, "limit", 5), recall_for=session)
-    return recall.of_matches(search(store, query), _number(request, "bytes", notes.SESSION_BUDGET))
+    limit, budget = _number(request, "limit", 5), _number(request, "bytes", notes.SESSION_BUDGET)
+    query = Query(text, _project(store, request), limit, recall_for=session, chars=max(budget // 3, 100))
+    return recall.of_matches(search(store, query), budget)
 
 
 def _pin_set(store: Store, request: Row) -> Row:

@@ -8,6 +8,7 @@ import pytest
 from agent_memory.search import dates, ranking
 from memory_kit import T0
 
+ELSEWHERE = {"session": "session-new", "query": "heron gateway"}
 EARLIER = [
     "The staging database listens on port 5433",
     "Please fix the bug in the invoice parser",
@@ -138,6 +139,13 @@ def test_relative_days_are_dates_and_may_is_a_verb():
 def test_only_good_matches_are_recalled(talked, query, number):
     part = talked.ask("recall.matches", session="session-new", cwd=str(talked.project), query=query)
     assert [line[15:] for line in part["text"].splitlines()] == ([] if number is None else [EARLIER[number]])
+
+
+@pytest.mark.parametrize("filler", ["some words ", "别的内容"])
+def test_a_long_message_is_shown_where_it_matches(memory, filler):
+    memory.say(filler * 900 + " the heron gateway timed out " + filler * 900)
+    assert "heron gateway timed out" in memory.find("heron gateway", maxChars=200)[0]
+    assert "heron gateway timed out" in memory.ask("recall.matches", **ELSEWHERE, cwd=str(memory.project))["text"]
 
 
 def test_recall_leaves_out_this_conversation_and_other_projects(talked):

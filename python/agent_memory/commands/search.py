@@ -43,7 +43,7 @@ def _search(store: Store, args: argparse.Namespace) -> int:
         _answer_lines(store, query)
     elif args.json:
         print_json({"hits": search(store, query)})
-    elif hits := search(store, query):
+    elif hits := search(store, replace(query, chars=300)):
         print("\n".join(map(describe, hits)))
     elif not store.root.exists():
         warn(f"There is no memory store at {store.root}. Run `dsh-loopx memory scan`, or pass --root.")

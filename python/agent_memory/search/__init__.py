@@ -9,11 +9,12 @@ from .. import capture, clock, history
 from ..files import Row
 from ..store import Store
 from . import dates, index
+from .excerpt import excerpt
 from .ranking import rank
 from .relevance import good_matches
 from .terms import terms_of
 
-MAX_HITS = 100
+MAX_HITS, HIT_CHARS = 100, 4000
 # Of a longer query, the start and the end are used: that is where people say what they want.
 QUERY_CHARS = 6000
 
@@ -26,6 +27,7 @@ class Query:
     all_projects: bool = False
     # Asks for good matches only, among the messages of conversations other than this one.
     recall_for: str | None = None
+    chars: int = HIT_CHARS
 
 
 def _scope(query: Query) -> tuple[str, list[object]]:
@@ -55,6 +57,9 @@ def _hits(store: Store, db: sqlite3.Connection, query: Query) -> list[Row]:
         identity, ts, said, scope, session = row
         seen_ids.add(identity)
         seen_texts.add(said)
+        # The rarest terms say best where to look.
+        matched = sorted(ranking.matched.get(rowid, ()), key=lambda term: (ranking.frequency[term], term))[:16]
+        said = excerpt(said, matched, query.chars)
         hit = {"id": identity, "session": session, "ts": ts, "text": said, "score": round(ranking.scores[rowid], 4)}
         hits.append(hit | {"kind": "note" if scope else "message", "scope": scope, "date": clock.day(ts)})
     return hits
@@ -66,7 +71,7 @@ def search(store: Store, query: Query) -> list[Row]:
     if not store.marker.exists() and store.evidence.exists():
         _adopt(store)
     hits = index.using(store, lambda db: _hits(store, db, query))
-    return [hit | {"text": store.redact(hit["text"])} for hit in hits]
+    return [hit | {"text": store.redact(hit["text"])[: query.chars]} for hit in hits]
 
 
 def _adopt(store: Store) -> None:

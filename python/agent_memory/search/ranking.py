@@ -10,8 +10,8 @@ from .index import PLACE_BITS
 
 K1, B = 1.2, 0.75
 # FTS5's time goes with the postings that it reads, so it is asked for the rarest terms only.
-POSTINGS_BUDGET, MOST_TERMS = 8000, 64
-CANDIDATES, CANDIDATE_CHARS = 150, 300_000
+POSTINGS_BUDGET, MOST_TERMS = 5000, 32
+CANDIDATES, CANDIDATE_CHARS = 150, 200_000
 NEIGHBOURS = {1: 0.5, -1: 0.3, 2: 0.2, -2: 0.1}
 CONVERSATION_SHARE = 0.5
 # A query with more terms than this brings its own context, and needs less from the neighbours.
@@ -39,7 +39,9 @@ def _rarest(frequency: dict[str, int]) -> list[str]:
 
 
 def _candidates(db: sqlite3.Connection, frequency: dict[str, int], sources: str, values: list[object]) -> list[int]:
-    def ask(terms: list[str], order: str) -> list[int]:
+    def ask(terms: list[str]) -> list[int]:
+        # Words too common to rank in time give their latest documents.
+        order = "bm25(postings)" if sum(frequency[term] for term in terms) <= POSTINGS_BUDGET else "rowid DESC"
         # Terms hold no quotes, so no text can become FTS5 syntax.
         match = " OR ".join(f'"{term}"' for term in terms)
         scope = f"AND (rowid >> {PLACE_BITS}) IN (SELECT id FROM sources WHERE {sources})" if sources else ""
@@ -47,14 +49,14 @@ def _candidates(db: sqlite3.Connection, frequency: dict[str, int], sources: str,
         return [rowid for (rowid,) in db.execute(query, [match, *values])]
 
     rare = _rarest(frequency)
-    found = ask(rare, "bm25(postings)")
+    found = ask(rare)
     # The rare terms may all belong to other projects.
     rest = sorted(frequency.keys() - set(rare), key=lambda term: (frequency[term], term))[:MOST_TERMS]
     if rest and len(found) < CANDIDATES // 3:
         more = _rarest({term: frequency[term] for term in rest})
-        found += ask(more, "bm25(postings)")
+        found += ask(more)
         if len(found) < CANDIDATES // 3 and rest[len(more) :]:
-            found += ask(rest[len(more) :], "rowid DESC")
+            found += ask(rest[len(more) :])
     return list(dict.fromkeys(found))
 
 
@@ -73,8 +75,9 @@ def rank(db: sqlite3.Connection, terms: list[str], sources: str, values: list[ob
     own: dict[int, float] = {}
     matched: dict[int, set[str]] = {}
     room = CANDIDATE_CHARS
-    for rowid in _candidates(db, frequency, sources, values):
-        (text,) = db.execute("SELECT terms FROM docs WHERE rowid = ?", (rowid,)).fetchone()
+    candidates = json.dumps(_candidates(db, frequency, sources, values))
+    fetch = "SELECT docs.rowid, terms FROM json_each(?) AS listed CROSS JOIN docs ON docs.rowid = listed.value"
+    for rowid, text in db.execute(fetch, (candidates,)):
         words = text.split()
         counts = Counter(filter(weight.__contains__, words))
         norm = K1 * (1 - B + B * len(words) * total / length)
