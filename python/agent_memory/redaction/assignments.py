@@ -31,6 +31,7 @@ _FIELD_END = Pattern(r"\.?[ \t]{0,80}+(?:$|#|//)|;|&\w|[\u2e80-\uffff]")
 _BLOCK = Pattern(r"(?:[|>][+-]?)?[ \t]{0,80}+\n(?:[ \t]{0,80}\n)?(?:```\w{0,12}\s{0,2}\n)?([ \t]{0,80}+)(?:- )?")
 _ITEM = Pattern(r"\[\s{0,80}+(?=[\"'])|,\s{0,80}+(?=[\"'])")
 _NESTED = Pattern(r"[A-Za-z_]{2,24}[:=][^=]")
+_MARKED = Pattern(r"""["']?\x00++["']?(?![!-~]{0,2}\w)""")
 _LINE = Pattern(r"[^\n]*+")
 _DIRECTIVE = Pattern(r"[ \t]*(?:(?:env|arg|setx?|setenv|set -\w+|#define|config set|option)[ \t]+)?")
 _OPAQUE = {"token", "credential", "credentials", "secrets", "authorization", "bearer", "jwt", "pat", "creds"}
@@ -42,7 +43,7 @@ def find(view: View) -> Iterator[Span]:
         name = match[0]
         if not (kind := classify(name)) or match.start() < done or name.endswith("."):
             continue
-        if (joint := _JOINT.re.match(view.low, match.end())) and not view.raw.startswith(HIDDEN, joint.end()):
+        if (joint := _JOINT.re.match(view.low, match.end())) and not _MARKED.re.match(view.low, joint.end()):
             for start, done in _values(view, name, match.start(), kind, joint.lastgroup or "", joint.end()):
                 yield start, done, kind.value
 
@@ -61,7 +62,7 @@ def _values(view: View, name: str, at: int, kind: Kind, joint: str, start: int) 
     if skipped := _WRAPPER.re.match(text, start) or _ITEM.re.match(text, start):
         start = skipped.end()
     value = read(text, start)
-    if not value:
+    if not value or not value.text.strip(HIDDEN):
         return
     if kind is not Kind.PASSWORD and (scheme := _SCHEME.re.match(text, value.start)):
         value = read(text, scheme.end())
@@ -71,7 +72,8 @@ def _values(view: View, name: str, at: int, kind: Kind, joint: str, start: int) 
     if (joint == "space" or kind is Kind.VAGUE) and _NESTED.re.match(value.text):
         return
     lead = view.before(at, 40)
-    if name == "secret" and lead.endswith(":"):  # inside an AWS resource name
+    # Inside an AWS resource name, or ${NAME:?message}.
+    if joint == "colon" and (name == "secret" and lead.endswith(":") or lead.endswith("${")):
         return
     if not value.quote and (joint == "fallback" or lead.endswith(("?", "&", "${"))):
         value = _cut(value, "}" if lead.endswith("${") else "&#\"'")

@@ -29,7 +29,7 @@ OTHER_LABEL = Pattern(
     r"|revision|rev|version|build|branch|tag|ticket|issue|pr|port|host|server|user(?:name)?|account|named?|called"
     r"|model|pod|container|image|bucket|file|line|error|nonce|base64|decode|integrity|address|ssid"
     r"|in|on|at|from|since|by|for|of|see|(?:public|pub|publishable|site|cache|primary|foreign|idempotency|partition"
-    r"|object|host|gpg|recv|page|next|redis|s3)[ _-]?(?:keys?|token))\Z"
+    r"|sort|row|lookup|object|host|gpg|recv|page|next|redis|s3)[ _-]?(?:keys?|token))\Z"
     r"|(?:提交|哈希|校验[值和]|指纹|版本|分支|端口|用户名?|[账帐][号户]|公钥|[编单]号|地址|名称|主机|手机号?|电话)\Z"
 )
 """What a value is called when it is no secret."""
@@ -48,7 +48,7 @@ DIRECT = Pattern(
 LINKED = Pattern(
     r"(?:\b(?:is|was|be|to|as|it's|its|use|using|try|with|now|namely|still|remains|reads|becomes?"
     r"|enter|type|paste|prints?|shows?|says|returns?|returned|got|gave me|sent me)\b"
-    r"""|[:=—–→]|->| - |[是为為成用填]了?|[这那]个|输入|试试|如下)(?:```\w{0,9}\n|[\s"'`(*:,，]){0,12}+\Z"""
+    r"""|[:=—–→]|->| - |[是为為成用填从]了?|[这那]个|输入|试试|如下)(?:```\w{0,9}\n|[\s"'`(*:,，]){0,12}+\Z"""
 )
 """The end of a longer way from a cue to its value."""
 BREAK = Pattern(r"[.!?]\s(?!(?:it|try|use|now|the new one)\b)|[。！？；]|\n\W*+(?!\w{0,9}\Z)\w")
@@ -71,14 +71,15 @@ ANOTHER = Pattern(r"""["'`]?(?:,? (?:or|and|then) | ?[、或和] ?| ?或者 ?)["
 NO_CUE = Pattern(r"(?:first|second|third|last|one|single|render|tests?|all|will|to|we|should|must|---) pass\Z")
 """The verb, or a round of work."""
 ABOUT_DATA = Pattern(
-    r"ids?\b|(?<![a-z])(?:sha|md5|cid|ref\b|tx|slug|link|url|blob|data\b|image|video|doc|sheet|folder|file|class|name)"
+    r"(?<!val)ids?\b|(?<![a-z])(?:sha|md5|cid|ref\b|tx|slug|link|url|blob|data\b|image|video|doc|sheet|folder|file|class|name)"
     r"|hash|sum\b|digest|base64|b64|code[ds]?\b|nonce|etag|print|public|pubkey|cursor|page|address|wallet|request|trace"
     r"|version|order|random|string|payload|编[号码]|解码|哈希|校验|地址|公钥|单号|指纹|文件"
 )
 """Near a random value that nothing announces, a hint that it is an id or encoded data."""
 SAYS_PASSWORD = Pattern(
-    r"(?:pass(?:word|wd|phrase|code)|pwd?|secret)(?:(?: (?:for|to|of|on)(?: [\w.@-]{1,30}){1,4}?)? (?:is|was)"
+    r"(?=[ps\x80-\uffff])(?:(?:pass(?:word|wd|phrase|code)|pwd?|secret)"
+    r"(?:(?: (?:for|to|of|on)(?: [\w.@-]{1,30}){1,4}?)? (?:is|was)"
     r"(?: now| still| just)?:? |'s | for [\w.@-]{1,30}: "
     r"|(?: (?:has been|was|is))?(?: (?:set|changed|reset))? to (?=[\"'`]))"
-    rf"|(?:{_PASSWORD_HAN})(?:[就还也都]?(?:[是为:=]|[改换设]置?[成为]了?):? ?| )"
+    rf"|(?:{_PASSWORD_HAN})(?:[就还也都]?(?:[是为:=]|[改换设]置?[成为]了?):? ?| ))"
 )

@@ -23,9 +23,11 @@ _FLOW = Pattern(rf"""({_QUOTED}|[^\s,:{{}}\[\]][^\s,{{}}\[\]]*+)(\s*:)?""")
 _SETTING = Pattern(
     rf"""^[ \t]*+(?:(?:export|set|SET)[ \t]+|\$env:)?"?([^\s=]+)[ \t]*+=[ \t]*+(?:({_QUOTED})[ \t]*+(?:#.*)?$|(.*))"""
 )
+# Tabs, or whatever an editor or a spreadsheet made of them.
+_JAR = Pattern(r"(?i)(?:TRUE|FALSE)\W{1,9}?/\S{0,500}?\W{1,9}(?:TRUE|FALSE)[\s\",;]++[\d.]*+[\s\",;]*+[^\s\",;]++(.*)")
 # Fields of a credential record that describe it and grant nothing.
 _DESCRIPTIVE = Pattern(
-    r"(?i)version|kind|(?:token_?)?type|scopes?|expir\w*|\w+(?:_at|(?-i:At))|provider|issuer|e?mail|label|name|models?"
+    r"version|kind|type|token_?[tT]ype|scopes?|expir\w*|[a-z]\w*(?:_at|At)|provider|issuer|e?mail|label|name|models?"
 )
 _ORDINARY = {"production", "development", "localhost", "127.0.0.1", "disabled", "required"}
 
@@ -156,17 +158,12 @@ def _file_values(text: str) -> Iterator[str]:
     yield from (value for _, value in _settings(text))
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     for line in lines:
-        fields = line.split(None, 6)
-        if len(fields) >= 6 and fields[1].upper() in ("TRUE", "FALSE"):
-            yield from (value.strip('"') for value in fields[6:])
+        if cookie := _JAR.re.search(line):
+            yield cookie[1].strip('",; \t')
         elif len(lines) == 1 or not line.startswith(("#", "-----", "[")):
-            setting = _SETTING.re.match(line)
-            # A token's base64 padding is no assignment.
-            if not setting or not setting[2] and len(setting[3].strip("=")) < MIN_LENGTH and _is_token(line):
+            # A token may hold "=" too, as base64 padding.
+            name, equals, value = line.partition("=")
+            is_padded = not value.strip("=") and not name.isupper() and " " not in line
+            if not equals or is_padded or not _SETTING.re.match(line):
                 yield from _yaml_values(line)
                 yield line.strip("\"'“”‘’")
-
-
-def _is_token(line: str) -> bool:
-    name = line.partition("=")[0]
-    return len(name) >= 16 and " " not in line and not name.isupper() and not name.replace("_", "").isalpha()

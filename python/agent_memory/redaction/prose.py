@@ -8,7 +8,7 @@ from .names import Kind
 from .shapes import ID, PREFIXED, PUBLIC, UNMISTAKABLE, Shape, is_text, shape_of
 from .values import CHARACTER, REACH, Place, is_secret, looks_random, read, trim
 from .view import HIDDEN, Pattern, Span, View
-from .words import is_ordinary, is_passphrase
+from .words import is_ordinary, is_passphrase, word_set
 
 Cue = tuple[int, str]
 """Where a cue ends, and its kind."""
@@ -17,6 +17,8 @@ _CANDIDATE = Pattern(rf"(?<!{CHARACTER})(?![A-Za-z]{{1,15}}+[.,:?]?(?!{CHARACTER
 _PREFIX = Pattern(r"""[("'`\[]*+(?:\*\*(?=.*\*\*))?(?:(?:[A-Za-z_]{2,20}[:=]|:|=>?|->)["'`]?(?=[^=/]))?""")
 _PAIR = Pattern(r"[A-Za-z][\w.@-]{1,30}[/:](?=[^/]{6,}$)")
 _INNER = Pattern(r"""[(\[{:=,]b?(["'])([^"']{6,256})\1(?=[)\]},;]|$)|[a-z"]>([^<>]{6,256})</""")
+_UNWORDLY = Pattern(r"[\d!@#$%^&*+~]|[A-Za-z]{16}|[a-z][A-Z]{2}")
+_SPOKEN_WORDS = word_set("password passwd passphrase passcode pw pwd secret")
 _LONG_WORD = Pattern(r"[\w+/-]{24,}")
 _CLAUSE_END = Pattern(r"[.,;!)]?[ ]{0,9}$|[.,;] | and |[，。；、！）]| \(")
 _PHRASE = Pattern(r"[a-z]{3,12}(?: [a-z]{3,12}){3,11}")
@@ -24,14 +26,17 @@ _GROUPED = Pattern(r"(?:app[\w -]{0,18}password|应用专用密码)[^\n]{0,30}?\
 
 
 def find(view: View) -> Iterator[Span]:
-    found = _cues(view.low)
+    if view.words & _SPOKEN_WORDS or not view.low.isascii():
+        yield from _spoken(view)
+    found: list[Cue] | None = None
     last: Span | None = None
-    for start, end in _candidates(view, 4 if found else 8):
+    for start, end in _candidates(view):
+        found = _cues(view.low) if found is None else found
         value = view.text[start : min(end, start + REACH)]
         following = bisect_left(found, (start + 1, ""))
         before = [cue for cue in found[max(0, following - 3) : following] if cue[0] > start - 120]
         after = found[following][1] if following < len(found) and found[following][0] < end + 70 else ""
-        if value.isalpha() and len(value) < 16 or not (before or after) and value.islower():
+        if not (before or after) and (len(value) < 8 or value.islower()):
             continue
         if (pair := _PAIR.re.match(value)) and _is_pair(view, before, start, pair[0][:-1], value[pair.end() :]):
             yield (last := (start + pair.end(), end, "password"))
@@ -39,8 +44,6 @@ def find(view: View) -> Iterator[Span]:
             is_listed = last and shape is not Shape.DIGITS and cues.ANOTHER.re.fullmatch(view.low, last[1], start)
             if label := last[2] if last and is_listed else _label(view, start, end, shape, before, after):
                 yield (last := (start, end, label))
-    if "secret" in view.words or any(kind == "password" for _, kind in found):
-        yield from _spoken(view)
 
 
 def _cues(low: str) -> list[Cue]:
@@ -52,13 +55,14 @@ def _cues(low: str) -> list[Cue]:
     return found if low.isascii() else sorted(found + [(c.end(), c.lastgroup or "") for c in cues.HAN.re.finditer(low)])
 
 
-def _candidates(view: View, shortest: int) -> Iterator[tuple[int, int]]:
+def _candidates(view: View) -> Iterator[tuple[int, int]]:
     """Whatever is no plain word, without the punctuation and the name around it."""
     for match in _CANDIDATE.re.finditer(view.text):
         word, (start, end) = match[0], match.span()
-        if len(word) < shortest or "://" in word:
+        if "://" in word or not _UNWORDLY.re.search(word):
             continue
-        if inner := [string.span(string.lastindex or 0) for string in _INNER.re.finditer(view.text, start, end)]:
+        strings = _INNER.re.finditer(view.text, start, end) if '"' in word or "'" in word or "<" in word else ()
+        if inner := [string.span(string.lastindex or 0) for string in strings]:
             yield from (span for span in inner if not view.is_taken(*span) and HIDDEN not in view.text[slice(*span)])
         elif HIDDEN not in word and not view.is_taken(start, end):
             prefix = _PREFIX.re.match(word[:REACH])
@@ -66,7 +70,8 @@ def _candidates(view: View, shortest: int) -> Iterator[tuple[int, int]]:
             value = word[prefix.end() :]
             if len(value) <= 4 * REACH:
                 value = trim(value.removesuffix("**") if "**" in prefix[0] else value)
-            yield start + prefix.end(), start + prefix.end() + len(value)
+            if _UNWORDLY.re.search(value) and len(value) >= 4:
+                yield start + prefix.end(), start + prefix.end() + len(value)
 
 
 def _is_pair(view: View, before: list[Cue], start: int, user: str, password: str) -> bool:
@@ -162,8 +167,9 @@ def _by_shape(view: View, start: int, end: int, shape: Shape, is_cued: bool) -> 
         return None
     if is_cued:
         return "token"
-    is_data = len(value) < 24 or "/" in value or cues.ABOUT_DATA.re.search(view.low, end, end + 24) or is_text(value)
-    return None if is_data else "token"
+    rest = _LONG_WORD.re.sub(" ", view.low[end : end + 64].partition("\n")[0])[:24]
+    is_data = len(value) < 24 or value.count("/") > (len(value) == 40) or cues.ABOUT_DATA.re.search(rest)
+    return None if is_data or is_text(value) else "token"
 
 
 def _spoken(view: View) -> Iterator[Span]:

@@ -59,6 +59,7 @@ _EXACT = (
 _PROVEN = [(gate, label, Pattern(source)) for gates, label, source in _EXACT for gate in gates.split()]
 # The dotted part is optional so that a long run without one is passed over once, not once for each "eyJ" in it.
 _JWT = Pattern(r"eyJ[\w-]{8,}+(\.[\w-]*+\.[\w-]*+(?:\.[\w-]++){0,2}(?<!\.)|\.[\w-]{8,}+)?")
+_UNBROKEN = Pattern(r"[\w+/-]{14}")
 _LONG_RUN = Pattern(r"[!-~][!-~]{15,}+")
 _ESCAPE = Pattern(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
 
@@ -83,6 +84,8 @@ def find(view: View) -> Iterator[Span]:
     for run in _LONG_RUN.re.finditer(view.text):
         word, offset = run[0], run.start()
         if view.is_taken(offset, offset + 1) and view.is_taken(run.end() - 1, run.end()):
+            continue
+        if not _UNBROKEN.re.search(word):
             continue
         for shape in _SHAPES.open(_WORD_START.re.findall(word)):
             for match in shape.re.finditer(word):
