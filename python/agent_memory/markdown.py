@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_FRONT = re.compile(r"---\n((?:[\w-]+:.*\n)*)---(?:\n|\Z)")
+_FRONT = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)*)---[ \t]*(?:\n|\Z)")
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[ \t]*$", re.S | re.M)
 _DATED = re.compile(r"[（(](\d{4}-\d\d-\d\d)[）)]\s*")
+_STARTS_ENTRY = re.compile(r"(?:[-*+]|\d+\.|#{1,6})(?:\s|$)")
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]+|\d+)[、.．]\s*")
 
 
@@ -16,7 +17,12 @@ class Entry:
     end: int
     section: str
     date: str | None
-    text: str
+    # With its line breaks, which the redactor needs to see a table or a private key.
+    written: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.written.split())
 
 
 def split(text: str) -> tuple[dict[str, str], str]:
@@ -37,8 +43,18 @@ def count_entries(body: str) -> int:
     return sum(line.startswith("- ") for line in body.split("\n"))
 
 
+def _entry_end(lines: list[str], first: int) -> int:
+    at, in_key = first, False
+    while True:
+        in_key = (in_key or "-----BEGIN" in lines[at]) and "-----END" not in lines[at]
+        at += 1
+        # An encrypted key has a blank line inside it.
+        if at == len(lines) or _STARTS_ENTRY.match(lines[at]) or not (in_key or lines[at].strip()):
+            return at
+
+
 def entries(body: str) -> Iterator[Entry]:
-    """Bullets with their indented lines, and free text too: whatever a person wrote there is a note."""
+    """Bullets with the lines that continue them, and paragraphs too: whatever a person wrote there is a note."""
     lines = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), body).split("\n")
     section, at = "", 0
     while at < len(lines):
@@ -47,9 +63,8 @@ def entries(body: str) -> Iterator[Entry]:
         if re.match(r"#{1,6}(\s|$)", line):
             section = line.lstrip("# ") if line.startswith("##") else section
         elif line.strip("-*_`") and not (line.startswith(">") and not section):
-            while at < len(lines) and lines[at][:1] in (" ", "\t") and lines[at].strip():
-                at += 1
-            text = " ".join(" ".join(lines[first:at]).split())
+            at = _entry_end(lines, first)
+            text = "\n".join(lines[first:at]).strip()
             text = text[2:] if text[:2] in ("- ", "* ", "+ ") else text
             dated = _DATED.match(text)
             yield Entry(first, at, section, dated[1] if dated else None, text[dated.end() :] if dated else text)

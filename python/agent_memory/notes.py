@@ -26,12 +26,15 @@ class Note:
     scope: str
     entry: markdown.Entry
 
+    def words(self, store: Store) -> str:
+        return " ".join(store.redact(self.entry.written).split())
+
     def shown(self, store: Store) -> Row:
         entry = self.entry
         return {
             "id": self.id,
             "scope": self.scope,
-            "text": store.redact(entry.text.removesuffix(BY_MODEL)),
+            "text": self.words(store).removesuffix(BY_MODEL),
             "date": entry.date,
             "section": store.redact(entry.section),
             "by": "model" if entry.text.endswith(BY_MODEL) else "person",

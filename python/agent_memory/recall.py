@@ -39,7 +39,7 @@ def of_notes(store: Store, found: list[notes.Note], budget: int) -> Row:
     # A model that saves many notes must not push the person's out. Undated notes were written by hand.
     newest = sorted(found, key=lambda note: note.entry.date or "9", reverse=True)
     ordered = sorted(newest, key=lambda note: note.entry.text.endswith(notes.BY_MODEL))
-    return part(((note.id, note.entry.date, store.redact(note.entry.text)) for note in ordered), budget)
+    return part(((note.id, note.entry.date, note.words(store)) for note in ordered), budget)
 
 
 def of_matches(hits: list[Row], budget: int) -> Row:

@@ -62,10 +62,19 @@ def test_projects_of_the_same_name_keep_their_own_notes(memory):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"])
 def test_hand_edited_notes_are_read_as_editors_save_them(memory, encoding):
-    page = "---\nsession: s\n---\n## 约定\n* 用中文回答\n  and briefly\n\nFree text.".replace("\n", "\r\n")
+    page = "--- \nsession: s\n--- \n## 约定\n* 用中文回答\n  and briefly\n\nFree text.".replace("\n", "\r\n")
     memory.write("sessions/s.md", page.encode(encoding))
     memory.note("new", "session", session="s")
     assert texts(memory, "session", session="s") == ["new", "用中文回答 and briefly", "Free text."]
+
+
+def test_a_secret_of_several_lines_in_a_hand_written_note_reaches_neither_prompt_nor_index(memory):
+    body = "MIIEow" + "IBAAKCAQEAx7Zq" * 4
+    pem = f"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{body}\n-----END RSA PRIVATE KEY-----"
+    memory.write("sessions/s.md", f"## Access\n- the deploy key:\n{pem}\n- next\n")
+    assert len(texts(memory, "session", session="s")) == 2 and memory.find("deploy", allProjects=True)
+    assert body[:12] not in json.dumps(memory.ask("recall.notes", session="s"))
+    assert memory.holding(body[:12]) == ["agent-memory/sessions/s.md"]
 
 
 @pytest.mark.parametrize("word", ["café", "naïve résumés"])

@@ -22,7 +22,7 @@ def _everything(store: Store) -> Iterator[Row]:
                 "scope": note.scope,
                 "session": owner,
                 "date": note.entry.date,
-                "text": note.entry.text,
+                "text": note.entry.written,
             }
     held = (message for path in files.listing(store.history, ".jsonl") for message in history.read(path))
     paths = (store.human, store.live, store.agent_prompts, store.signals)

@@ -135,7 +135,7 @@ def _sync(store: Store, db: sqlite3.Connection, *, thorough: bool) -> None:
             continue
         if note_file := note_files.get(name):
             session = note_file.owner if note_file.scope == "session" else None
-            docs = [(n.id, clock.start_of(n.entry.date), store.redact(n.entry.text)) for n in notes.read(note_file)]
+            docs = [(n.id, clock.start_of(n.entry.date), n.words(store)) for n in notes.read(note_file)]
             update.replace(name, (note_file.scope, session, projects[name]), docs)
         else:
             path = store.root / name
