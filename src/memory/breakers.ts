@@ -1,0 +1,112 @@
+import { asFailure, type Failure } from '../shared/failure.ts'
+import { memoryFailure } from './failures.ts'
+
+const FIRST_REST_MS = 30_000
+const LONGEST_REST_MS = 10 * 60_000
+const KEPT_ERRORS = 20
+/** A refusal of bad input, or a shutdown, says nothing about a capability's health. */
+const HARMLESS = new Set(['bad_request', 'too_large', 'not_allowed', 'not_found', 'memory_closed', 'memory_paused'])
+
+export type CapabilityState = 'ok' | 'pending' | 'unavailable' | 'disabled' | 'tripped'
+
+interface Capability {
+  state: CapabilityState
+  detail: string
+  at: number
+  /** In a row. */
+  failures: number
+  trippedAt: number | null
+  retryAt: number
+}
+
+export interface Health {
+  capabilities: { name: string; state: CapabilityState; detail: string; at: number }[]
+  breakers: Record<string, { failures: number; tripped: boolean; reason: string | null; trippedAt: number | null }>
+  recentErrors: { at: number; where: string; message: string }[]
+}
+
+/**
+ * One breaker per capability, made at first use. After `threshold` failures in a row it rests, for twice as long each
+ * time, then lets work through again. It sets no timer.
+ */
+export class Breakers {
+  errors = 0
+  readonly #threshold: number
+  readonly #onTrip: (name: string, failure: Failure) => void
+  readonly #all = new Map<string, Capability>()
+  readonly #recent: Health['recentErrors'] = []
+
+  constructor(threshold: number, onTrip: (name: string, failure: Failure) => void = () => {}) {
+    this.#threshold = threshold
+    this.#onTrip = onTrip
+  }
+
+  /** For work that a person or the model waits on: rethrows, and rejects with `memory_paused` while resting. */
+  async run<T>(name: string, action: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.restMs(name) > 0) {
+      throw memoryFailure('memory_paused', `Memory's ${name} is paused. ${this.#get(name).detail}`)
+    }
+    try {
+      const result = await action()
+      this.mark(name, 'ok')
+      return result
+    } catch (error) {
+      if (!signal?.aborted) this.fail(name, error)
+      throw error
+    }
+  }
+
+  /** For work beside a turn: never rejects, and gives undefined on a fault or while resting. */
+  attempt<T>(name: string, action: () => T | Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+    return this.run(name, action, signal).catch(() => undefined)
+  }
+
+  /** How much longer a tripped breaker refuses work. */
+  restMs(name: string): number {
+    return Math.max(0, (this.#all.get(name)?.retryAt ?? 0) - Date.now())
+  }
+
+  /** Sets a state and closes the breaker. `detail` is shown in the panel. */
+  mark(name: string, state: Exclude<CapabilityState, 'tripped'>, detail = ''): void {
+    this.#all.set(name, { state, detail, at: Date.now(), failures: 0, trippedAt: null, retryAt: 0 })
+  }
+
+  /** Counts a fault that happened outside `run`. */
+  fail(name: string, error: unknown): void {
+    const failure = asFailure(error)
+    if (HARMLESS.has(failure.code)) return
+    const at = Date.now()
+    this.errors += 1
+    this.#recent.unshift({ at, where: name, message: failure.line })
+    this.#recent.splice(KEPT_ERRORS)
+
+    const before = this.#get(name)
+    const failures = before.failures + 1
+    const next: Capability = { ...before, state: 'unavailable', detail: failure.line, at, failures }
+    this.#all.set(name, next)
+    if (failures < this.#threshold) return
+    next.state = 'tripped'
+    next.trippedAt ??= at
+    next.retryAt = at + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** (failures - this.#threshold))
+    if (before.trippedAt === null) this.#onTrip(name, failure)
+  }
+
+  health(): Health {
+    const all = [...this.#all]
+    const breaker = ({ failures, detail, trippedAt }: Capability): Health['breakers'][string] => ({
+      failures,
+      tripped: trippedAt !== null,
+      reason: failures > 0 ? detail : null,
+      trippedAt,
+    })
+    return {
+      capabilities: all.map(([name, { state, detail, at }]) => ({ name, state, detail, at })),
+      breakers: Object.fromEntries(all.map(([name, capability]) => [name, breaker(capability)])),
+      recentErrors: [...this.#recent],
+    }
+  }
+
+  #get(name: string): Capability {
+    return this.#all.get(name) ?? { state: 'pending', detail: '', at: 0, failures: 0, trippedAt: null, retryAt: 0 }
+  }
+}

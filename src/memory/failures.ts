@@ -1,0 +1,15 @@
+import { Failure } from '../shared/failure.ts'
+
+/** The cure for each fault that memory finds on this side of the pipe. docs/memory.md lists them with Python's. */
+export const CURES = {
+  memory_closed: 'Try again in a moment.',
+  memory_paused: 'It tries again by itself within ten minutes.',
+  memory_protocol: 'Restart DSH.',
+  memory_stopped: 'It starts afresh at the next use. If this goes on, run `dsh-loopx doctor`.',
+  too_large: 'Use a shorter text.',
+  bad_request: 'Type /remember [--project | --global | --conversation] <text>.',
+} as const
+
+export function memoryFailure(code: keyof typeof CURES, message: string): Failure {
+  return new Failure(code, message, CURES[code])
+}

@@ -1,0 +1,46 @@
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { dshHome } from '../host/agents.ts'
+import { type Env, typedPath } from '../runtime/environment.ts'
+
+const budget = z.int().min(0).max(65_536).default(2048)
+
+/** YAML 1.1 reads a bare `off` as false, and YAML 1.2 leaves `off` and `no` as words. */
+const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' })
+
+const routePrefix = z
+  .string()
+  .transform((typed) => `/${typed.trim().replace(/^\/+|\/+$/g, '')}`)
+  .refine((path) => /^(\/[\w~-][\w.~-]*)+$/.test(path), 'expected a path such as /dsh-agent-memory')
+  .refine((path) => !/^\/(api|plugins|assets)(\/|$)/.test(path), 'DSH uses that path itself')
+
+export const Settings = z.strictObject({
+  storeRoot: z.string().nullish(),
+  dshHome: z.string().nullish(),
+  capture: flag.default(true),
+  breakerThreshold: z.int().min(1).default(5),
+  routePrefix: routePrefix.default('/dsh-agent-memory'),
+  allowUnfencedPanel: flag.default(false),
+  agentsWarnBytes: z.int().min(0).default(20_000),
+  recall: z
+    .preprocess((value) => (value === false ? 'off' : value), z.enum(['conversation', 'turn', 'off']))
+    .default('conversation'),
+  sessionInjectMax: budget,
+  projectInjectMax: budget,
+  matchesInjectMax: budget,
+  promoteSnapshots: flag.default(true),
+})
+export type Settings = z.infer<typeof Settings>
+
+export interface Places {
+  dshHome: string
+  storeRoot: string
+}
+
+/** Relative paths count from DSH's home, so that the store does not move with the folder that DSH was started in. */
+export function placesOf(settings: Settings, env: Env = process.env): Places {
+  const home = resolve(dshHome(env), typedPath(settings.dshHome ?? undefined, env) ?? '')
+  const root = typedPath(settings.storeRoot ?? undefined, env)
+  const fromEnv = typedPath(env.AGENT_MEMORY_ROOT, env)
+  return { dshHome: home, storeRoot: root ? resolve(home, root) : resolve(fromEnv ?? join(home, 'agent-memory')) }
+}

@@ -1,0 +1,134 @@
+import { parseJson } from '../runtime/files.ts'
+import type { Resident, StartResident } from '../runtime/resident.ts'
+import { asFailure, Failure } from '../shared/failure.ts'
+import { memoryFailure } from './failures.ts'
+import { type Op, Reply, type Requests, VALUES, type Value } from './protocol.ts'
+
+export type { Hit, Note, Part, Pin, Scope } from './protocol.ts'
+
+const IDLE_MS = 3 * 60_000
+/** Python itself gives up on the store's lock after 30 s, so a longer silence means that it hangs. */
+const HUNG_MS = 90_000
+/** These may have to rebuild the whole index first. */
+const INDEX_OPS: ReadonlySet<Op> = new Set(['index', 'search', 'recall.matches'])
+const INDEX_HUNG_MS = 10 * 60_000
+const MAX_REQUEST_BYTES = 60 * 2 ** 20
+
+export interface AskOptions {
+  signal?: AbortSignal | undefined
+  /** Ends the wait, a cold start included, with `timed_out`. The worker still does what was asked. */
+  timeoutMs?: number
+}
+
+interface Life {
+  child: Promise<Resident>
+  waiting: Map<number, PromiseWithResolvers<unknown>>
+}
+
+/** The Python process that owns the store. It starts at the first request and leaves after a few idle minutes. */
+export class MemoryWorker {
+  readonly #start: StartResident
+  #life: Life | undefined
+  #idle: NodeJS.Timeout | undefined
+  #lastId = 0
+  #closed = false
+
+  constructor(start: StartResident) {
+    this.#start = start
+  }
+
+  get running(): boolean {
+    return this.#life !== undefined
+  }
+
+  /** Rejects with a Failure, under Python's code where Python refused, or with the signal's reason. */
+  async ask<O extends Op>(op: O, request: Requests[O], options: AskOptions = {}): Promise<Value<O>> {
+    options.signal?.throwIfAborted()
+    const parsed = VALUES[op].safeParse(await within(this.#exchange(op, request), options))
+    if (parsed.success) return parsed.data as Value<O>
+    throw memoryFailure('memory_protocol', `The memory worker's answer to ${op} is malformed.`)
+  }
+
+  /** Stops waiting for good. What was already sent is still written. */
+  close(): void {
+    this.#closed = true
+    if (this.#life) this.#retire(this.#life, 'end', closed())
+  }
+
+  async #exchange(op: Op, request: object): Promise<unknown> {
+    if (this.#closed) throw closed()
+    const id = ++this.#lastId
+    const line = JSON.stringify({ ...request, id, op })
+    if (Buffer.byteLength(line) > MAX_REQUEST_BYTES) {
+      throw memoryFailure('too_large', 'The text is too large for memory.')
+    }
+    const life = this.#life ?? this.#begin()
+    const reply = Promise.withResolvers<unknown>()
+    life.waiting.set(id, reply)
+    clearTimeout(this.#idle)
+    const hung = (): void => this.#retire(life, 'kill', stopped('stopped answering'))
+    // This timer is also what keeps the process alive until the answer is in.
+    const watchdog = setTimeout(hung, INDEX_OPS.has(op) ? INDEX_HUNG_MS : HUNG_MS)
+    life.child.then((child) => child.send(line), ignore)
+    try {
+      return await reply.promise
+    } finally {
+      clearTimeout(watchdog)
+      life.waiting.delete(id)
+      if (this.#life === life && life.waiting.size === 0) {
+        clearTimeout(this.#idle)
+        this.#idle = setTimeout(() => this.#retire(life, 'end', closed()), IDLE_MS).unref()
+      }
+    }
+  }
+
+  #begin(): Life {
+    const waiting: Life['waiting'] = new Map()
+    const child = this.#start({
+      line(line) {
+        const reply = parseJson(Reply, line)
+        if (reply?.ok) waiting.get(reply.id)?.resolve(reply.value)
+        else if (reply)
+          waiting.get(reply.id)?.reject(new Failure(reply.error.code, reply.error.message, reply.error.hint))
+      },
+      gone: (how) => this.#retire(life, 'end', stopped(how)),
+    })
+    const life = { child, waiting }
+    child.catch((error: unknown) => this.#retire(life, 'end', asFailure(error)))
+    this.#life = life
+    return life
+  }
+
+  #retire(life: Life, how: 'end' | 'kill', failure: Failure): void {
+    if (this.#life === life) this.#life = undefined
+    for (const reply of life.waiting.values()) reply.reject(failure)
+    life.child.then((child) => child[how](), ignore)
+  }
+}
+
+function ignore(): void {}
+
+function closed(): Failure {
+  return memoryFailure('memory_closed', 'Memory is shutting down.')
+}
+
+function stopped(how: string): Failure {
+  return memoryFailure('memory_stopped', `The memory worker ${how}.`)
+}
+
+/** `work`, unless the caller stops waiting first. */
+export function within<T>(work: Promise<T>, { signal, timeoutMs }: AskOptions): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = (): void => {
+      const hint = 'Try again when the machine is less busy.'
+      reject(new Failure('timed_out', `Memory gave no answer in ${timeoutMs} ms.`, hint))
+    }
+    const timer = timeoutMs === undefined ? undefined : setTimeout(late, timeoutMs)
+    const abort = (): void => reject(signal?.reason)
+    signal?.addEventListener('abort', abort, { once: true })
+    work.then(resolve, reject).finally(() => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', abort)
+    })
+  })
+}
