@@ -1,0 +1,102 @@
+import { join } from 'node:path'
+import { isRoot, liveAgent, liveAgents } from '../../host/agents.ts'
+import type { Opening, Section } from '../../host/assembly.ts'
+import { type Assembling, followPrompt } from '../../host/prompt.ts'
+import { registerTool } from '../../host/tools.ts'
+import type { Context, Session } from '../../host/types.ts'
+import { placesOf } from '../settings.ts'
+import type { Memory } from '../types.ts'
+import { Choice } from './choice.ts'
+import { Promotion } from './promotion.ts'
+import { contentsOf } from './section.ts'
+import type { RecallDescription, RecallState } from './state.ts'
+import { memoryTool } from './tool.ts'
+
+export type { RecallContents, RecallCounters, RecallDescription, RecallState } from './state.ts'
+
+const SECTION = 'loopx:recall'
+
+interface Live {
+  opening: Opening
+  choice: Choice
+  promotion: Promotion
+}
+
+/** Adds recall and other plugins' carriers to the system prompt, and gives the model its `memory` tool. */
+export function addRecall(ctx: Context, memory: Memory): RecallState {
+  const { settings, breakers } = memory
+  const all = new WeakMap<Session, Live>()
+  const totals = { injected: 0, skipped: 0, truncated: 0, lastBytes: 0, lastSession: null as string | null }
+
+  function liveOf(session: Session, opening: Opening): Live {
+    const live = all.get(session) ?? { opening, choice: new Choice(memory, session), promotion: new Promotion() }
+    live.opening = opening
+    all.set(session, live)
+    return live
+  }
+
+  async function lastSection(step: Assembling): Promise<Section | undefined> {
+    const { agent, opening, startsTurn } = step
+    const { choice } = liveOf(agent.session, opening)
+    if (settings.recall === 'off' || !isRoot(agent.session)) return undefined
+    if (opening !== 'never') await choice.update(step)
+    const { recalled } = choice
+    if (opening === 'never' || !recalled?.text) {
+      if (startsTurn) totals.skipped += 1
+      return undefined
+    }
+    if (startsTurn) {
+      totals.injected += 1
+      if (recalled.truncated) totals.truncated += 1
+      totals.lastBytes = Buffer.byteLength(recalled.text)
+      totals.lastSession = agent.id
+    }
+    return { name: SECTION, text: recalled.text }
+  }
+
+  function promptOf(session: Session | undefined, live: Live | undefined): RecallDescription['prompt'] {
+    if (settings.recall === 'off') return 'off'
+    if (session && !isRoot(session)) return 'subagent'
+    if (!live) return 'waiting'
+    if (live.opening === 'never') return 'dropped'
+    if (!live.choice.recalled) return live.choice.asking ? 'waiting' : 'unavailable'
+    return live.choice.recalled.text ? 'recalled' : 'empty'
+  }
+
+  function describe(sessionId: string): RecallDescription {
+    const session = liveAgent(ctx, sessionId)?.session
+    const live = session && all.get(session)
+    const prompt = promptOf(session, live)
+    const recalled = prompt === 'recalled' ? live?.choice.recalled : undefined
+    return {
+      mode: settings.recall,
+      prompt,
+      contents: contentsOf(recalled?.text ?? '', recalled?.truncated ?? false),
+      presetDropsSections: live ? live.opening === 'never' : null,
+      promotion: settings.promoteSnapshots ? (live?.promotion.route ?? 'waiting') : 'off',
+      carriers: live?.promotion.senders ?? [],
+      changingCarriers: live?.promotion.changing ?? [],
+    }
+  }
+
+  if (settings.recall === 'off') breakers.mark('recall', 'disabled')
+  if (settings.recall !== 'off' || settings.promoteSnapshots) {
+    followPrompt(ctx, {
+      lastSection,
+      entering: (step) =>
+        settings.promoteSnapshots ? liveOf(step.agent.session, step.opening).promotion.enter(step) : step.messages,
+      started: (session) => all.get(session)?.promotion.started(),
+    })
+  }
+  registerTool(ctx, memoryTool(memory))
+
+  return {
+    describe,
+    counters: () => ({
+      ...totals,
+      dir: join(placesOf(settings).storeRoot, 'sessions'),
+      maxBytes: settings.sessionInjectMax,
+      cached: liveAgents(ctx).filter(({ session }) => all.get(session)?.choice.recalled).length,
+    }),
+  }
+}

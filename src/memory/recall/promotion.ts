@@ -1,0 +1,77 @@
+import { sinceCompaction } from '../../host/compaction.ts'
+import { isOurs, pluginMessage, textOf } from '../../host/messages.ts'
+import type { Entering } from '../../host/prompt.ts'
+import type { Message, Session } from '../../host/types.ts'
+import { asCarrier, type Carrier } from './carriers.ts'
+import type { RecallDescription } from './state.ts'
+
+type BySender = Map<string, Carrier[]>
+
+const ROUTES = { step: 'prompt', assembly: 'message_host', never: 'message_preset' } as const
+
+/** One agent's carriers, from the step that brings them to the end of the turn. */
+export class Promotion {
+  route: RecallDescription['promotion'] = 'waiting'
+  readonly #changing = new Set<string>()
+  #turn: BySender = new Map()
+  /** Those that no request has had yet. A step with nothing else in it may never start, and then they wait a turn. */
+  #unsent: BySender = new Map()
+  #sent: BySender = new Map()
+  readonly #everSent = new Set<string>()
+  #startsTurn = false
+
+  get senders(): string[] {
+    return [...this.#sent.keys()]
+  }
+
+  get changing(): string[] {
+    return this.route === 'prompt' ? [...this.#changing] : []
+  }
+
+  enter({ agent, opening, startsTurn, messages, addSection }: Entering): readonly Message[] {
+    this.route = ROUTES[opening]
+    this.#startsTurn = startsTurn
+    if (startsTurn) this.#turn = new Map(this.#unsent)
+    const carriers = messages.map(asCarrier)
+    const others = messages.filter((_, index) => !carriers[index])
+    const arrived = carriers.filter((carrier) => carrier !== undefined)
+    for (const [sender, group] of Map.groupBy(arrived, (carrier) => carrier.sender)) {
+      this.#turn.set(sender, group)
+      this.#unsent.set(sender, group)
+    }
+    if (this.#turn.size === 0) return messages
+    if (opening === 'step') {
+      for (const { section, text } of [...this.#turn.values()].flat()) addSection({ name: section, text })
+      return others
+    }
+    // A message here would start a turn that nobody asked for, or one that the gate has just withdrawn.
+    if (startsTurn && others.length === 0) return others
+    return [...asMessages(agent.session, this.#turn), ...others]
+  }
+
+  started(): void {
+    if (this.#startsTurn) this.#changing.clear()
+    for (const sender of this.#everSent) {
+      if (joined(this.#sent.get(sender)) !== joined(this.#turn.get(sender))) this.#changing.add(sender)
+    }
+    for (const sender of this.#turn.keys()) this.#everSent.add(sender)
+    this.#sent = new Map(this.#turn)
+    this.#unsent = new Map()
+  }
+}
+
+/** The fall-back. A message stays in the history, so one is sent only when the history lacks its sender's text. */
+function asMessages(session: Session, carriers: BySender): Message[] {
+  const history = sinceCompaction(session).messages
+  return [...carriers].flatMap(([sender, group]) => {
+    const summary = `Context from ${sender}`
+    const text = `${summary} (a plugin, not the person). It replaces any earlier context from there.\n\n${joined(group)}`
+    const latest = history.findLast(({ source }) => isOurs(source) && source.summary === summary)
+    // Under our own source: a carrier's is made for being removed, and DSH's log may refuse it.
+    return latest && textOf(latest) === text ? [] : [pluginMessage(session, summary, text)]
+  })
+}
+
+function joined(carriers: readonly Carrier[] = []): string {
+  return carriers.map(({ text }) => text).join('\n\n')
+}
