@@ -1,5 +1,7 @@
 """Runs the LoopX that the receipt beside this file names. The installer copies it into the runtime folder."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -9,6 +11,7 @@ from typing import Any
 RECEIPT_SCHEMA = 1
 MAX_JSON_BYTES = 8 * 1024 * 1024
 SANDBOX_HELPER_IDLE_MS = "10000"
+COLLECT_AFTER_OBJECTS = 200_000
 STATELESS_ARGUMENTS = {"--version", "--help", "-h"}
 
 
@@ -144,6 +147,9 @@ def run_external(path: str, argv: list[str]) -> int:
 def run_managed(site: Path, argv: list[str]) -> int:
     sys.path.append(str(site))
     sys.argv = ["loopx", *argv]
+    # A call imports over a thousand modules. Searching them for garbage, as they load and at exit, is a third of it.
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    atexit.register(gc.freeze)
     try:
         from loopx.entrypoint import main as loopx_main  # type: ignore[import-not-found,unused-ignore]
     except ImportError as error:
