@@ -2,6 +2,8 @@
 // src/index.ts and src/cli/ compose features, so they may import them.
 // Queuing a message is a method call, not an import, so test/scripts/import-rules.test.ts keeps that to turns/.
 const FEATURES = 'init|driver|resume|goalbar|status|memory|observer'
+/** Node's ways to start a process, reach a network or run something later. */
+const ACTING_MODULES = 'child_process|cluster|worker_threads|net|tls|dgram|dns|https?|http2|timers|module|vm'
 const npm = (names) => `(^|/node_modules/)(${names})(/|$)`
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to })
@@ -26,7 +28,7 @@ export default {
     layer('turns', 'host/'),
     layer('client'),
     // Beside the feed, every row needs the guard round its `apply` and the host's types.
-    layer('observer', 'host/(feed|row|types)\\.ts$', 'runtime/paths\\.ts$'),
+    layer('observer', 'host/(feed|row|types)\\.ts$', 'runtime/(paths|state-root|environment)\\.ts$'),
     rule(
       'features-stay-apart',
       { path: `^src/(${FEATURES})/` },
@@ -37,7 +39,7 @@ export default {
     rule(
       'observer-cannot-act',
       { path: '^src/observer/' },
-      { path: ['^src/(turns|loopx)/', npm('execa')], reachable: true },
+      { path: ['^src/(turns|loopx)/', npm('execa'), `^(node:)?(${ACTING_MODULES})(/|$)`], reachable: true },
     ),
 
     rule(

@@ -2,11 +2,12 @@ import { type Check, type Finding, RUNTIME_CHECKS } from '../runtime/checks.ts'
 import type { Search } from '../runtime/interpreter.ts'
 import { asFailure } from '../shared/failure.ts'
 import type { Outcome } from './commands.ts'
+import { observerCheck } from './observer.ts'
 import { forTerminal, terminalHint } from './output.ts'
 import { profilesCheck } from './profiles.ts'
 
 /** In the order shown. A feature with something to check adds it here. */
-export const CHECKS: readonly Check[] = [...RUNTIME_CHECKS, profilesCheck]
+export const CHECKS: readonly Check[] = [...RUNTIME_CHECKS, profilesCheck, observerCheck]
 
 type Result = Finding & { id: string }
 

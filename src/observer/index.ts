@@ -1,6 +1,15 @@
 import { z } from 'zod'
-import { defineRow } from '../host/row.ts'
+import { listenToFeed } from '../host/feed.ts'
+import { defineRow, say } from '../host/row.ts'
+import { observerConfig } from '../shared/observer-config.ts'
+import { Observer } from './observer.ts'
 
 export const name = 'loopx-shadow-observer'
 
-export const apply = defineRow(name, z.strictObject({}), () => {})
+export const apply = defineRow(name, z.strictObject({}), (ctx) => {
+  const config = observerConfig(process.env)
+  if (!config) return
+  const observer = new Observer(config, process.env, say)
+  listenToFeed(ctx, observer)
+  ctx.effect(() => () => observer.flush())
+})

@@ -9,6 +9,7 @@ import type { Project } from '../loopx/types.ts'
 import type { Runtime } from '../runtime/types.ts'
 import { asFailure, Failure } from '../shared/failure.ts'
 import type { Gate } from '../turns/gate.ts'
+import { observerLine } from './observer.ts'
 import { type GoalFacts, render } from './report.ts'
 
 export function addStatusCommand(ctx: Context, gate: Gate, runtime: Runtime): void {
@@ -22,9 +23,10 @@ export function addStatusCommand(ctx: Context, gate: Gate, runtime: Runtime): vo
       if (!conversation) throw new Failure('usage', 'This is not a main conversation.', 'Type /loopx-status in one.')
       const { id, cwd, history, journal } = conversation
       const { python, loopx } = await runtime.versions()
-      const [goal, problem] = await Promise.all([
+      const [goal, problem, observer] = await Promise.all([
         readGoal({ runtime, cwd, signal }, id).catch(asFailure),
         folderProblem(cwd, loopx),
+        observerLine({ runtime, cwd, signal }, id, process.env),
       ])
       const ending = history.open ? undefined : history.last?.ending
       const report = {
@@ -34,6 +36,7 @@ export function addStatusCommand(ctx: Context, gate: Gate, runtime: Runtime): vo
         status: conversation.status,
         errorCode: ending?.kind === 'error' ? /^[\w-]{1,60}$/.exec(ending.error.code)?.[0] : undefined,
         totals: journal.summary(),
+        observer,
       }
       return render(report, Date.now())
     },

@@ -14,10 +14,13 @@ export interface Report {
   /** The provider's code for the last turn's failure. Never its message, which may hold a URL or a key. */
   errorCode: string | undefined
   totals: Totals
+  /** A whole line, while the shadow observer is configured. */
+  observer: string | undefined
 }
 
 /** The state comes first, because DSH shows one line until the result is opened. */
-export function render({ versions, goal, folderProblem, status, errorCode, totals }: Report, now: number): string {
+export function render(report: Report, now: number): string {
+  const { versions, goal, folderProblem, status, errorCode, totals, observer } = report
   const { turns, todosDone, resumes, waitedMs } = totals
   return [
     `${EXPLANATIONS[status.reason]} [${status.reason}]`,
@@ -27,6 +30,7 @@ export function render({ versions, goal, folderProblem, status, errorCode, total
     folderProblem?.line,
     `Goal: ${describeGoal(goal)}`,
     `Since your last message: automatic turns ${turns}, todos done ${todosDone}, resumes ${resumes}, waited ${span(waitedMs)}.`,
+    observer,
     `Versions: ${Object.entries(versions)
       .map(([name, version]) => `${name} ${version ?? 'unknown'}`)
       .join(', ')}.`,
@@ -46,7 +50,7 @@ function nextLook(until: number, attempt: number | undefined, now: number): stri
   return `Looks again in ${span(until - now)}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`
 }
 
-function span(ms: number): string {
+export function span(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000))
   if (seconds < 120) return `${seconds} s`
   const minutes = Math.round(seconds / 60)

@@ -18,6 +18,8 @@ const CASES = [
   ['client/a.ts', '../goalbar/index.ts', 'client-imports'],
   ['observer/a.ts', '../runtime/install.ts', 'observer-imports'],
   ['observer/b.ts', '../host/row.ts', 'observer-cannot-act'],
+  ['observer/c.ts', 'node:https', 'observer-cannot-act'],
+  ['observer/d.ts', 'node:timers/promises', 'observer-cannot-act'],
   ['resume/a.ts', '../driver/index.ts', 'features-stay-apart'],
   ['memory/a.ts', 'execa', 'only-runtime-starts-processes'],
   ['cli/a.ts', 'node:child_process', 'only-runtime-starts-processes'],
