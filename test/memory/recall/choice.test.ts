@@ -92,8 +92,8 @@ test("`turn` picks again for each typed message, and not for the Driver's turns"
   const driver = manualDriver()
   scene.gate.addProposer('goal', driver)
   await scene.activate()
-  await scene.agent.whenIdle()
-  await settle()
+  // Not `whenIdle`: the gate holds the agent until the Driver answers.
+  while (driver.questions.length === 0) await scene.quiet()
   await driver.allow('check the staging database port')
   expect(scene.requests.at(-1)).toMatchObject({
     system,
