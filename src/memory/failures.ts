@@ -2,6 +2,7 @@ import { Failure } from '../shared/failure.ts'
 
 /** The cure for each fault that memory finds on this side of the pipe. docs/memory.md lists them with Python's. */
 export const CURES = {
+  logs_unlisted: "Check the permissions of DSH's sessions folder; DSH's terminal may say more.",
   memory_closed: 'Try again in a moment.',
   memory_paused: 'It tries again by itself within ten minutes.',
   memory_protocol: 'Restart DSH.',

@@ -1,6 +1,72 @@
-import { z } from 'zod'
-import { defineRow } from '../host/row.ts'
+import { liveAgent, whenBooted } from '../host/agents.ts'
+import { registerPrivateCommand } from '../host/private-command.ts'
+import { defineRow, guarded, say } from '../host/row.ts'
+import { storedConversations } from '../host/stored.ts'
+import type { Context } from '../host/types.ts'
+import { followConversations, typedIn } from '../host/typing.ts'
+import { createRuntime } from '../runtime/index.ts'
+import { residentPython } from '../runtime/resident.ts'
+import { Backfill } from './backfill.ts'
+import { Breakers } from './breakers.ts'
+import { Capture } from './capture.ts'
+import { addRecall } from './recall/index.ts'
+import { rememberCommand } from './remember.ts'
+import type { Row } from './reports.ts'
+import { addRoutes } from './routes.ts'
+import { streamWithScan } from './scan.ts'
+import { placesOf, Settings } from './settings.ts'
+import { Upkeep } from './upkeep.ts'
+import { MemoryWorker, within } from './worker.ts'
+
+/** DSH gives all its rows 5 s to unload. */
+const FLUSH_MS = 3000
 
 export const name = 'loopx-memory'
 
-export const apply = defineRow(name, z.strictObject({}), () => {})
+export const apply = defineRow(name, Settings, (ctx, settings) => {
+  const row = assemble(ctx, settings)
+  const { worker, breakers, capture, upkeep, tally } = row
+  ctx.effect(() => async () => {
+    upkeep.stop()
+    await within(capture.flushed(), { timeoutMs: FLUSH_MS }).catch(() => undefined)
+    worker.close()
+  })
+
+  breakers.mark('capture', settings.capture ? 'pending' : 'disabled')
+  breakers.mark('backfill', 'pending')
+  followConversations(ctx, {
+    opened: () => upkeep.noticeActivity(),
+    logged(header, event) {
+      tally.events += 1
+      tally.lastEventAt = event.time
+      const message = typedIn(header, event)
+      if (!message) return
+      if (settings.capture) capture.add(message, storedConversations(ctx)?.shelfOf(header))
+      upkeep.noticeActivity()
+    },
+  })
+  registerPrivateCommand(ctx, rememberCommand(row))
+  addRoutes(row)
+  guarded('Starting the backfill', () => whenBooted(ctx).then(() => upkeep.backfillSoon()))()
+})
+
+function assemble(ctx: Context, settings: Settings): Row {
+  const places = placesOf(settings)
+  const storeArgs = ['--root', places.storeRoot, '--dsh-home', places.dshHome]
+  const runtime = createRuntime()
+  const worker = new MemoryWorker(residentPython('memory-serve.py', storeArgs))
+  const breakers = new Breakers(settings.breakerThreshold, (what, { line }) =>
+    say(`Memory's ${what} is paused. ${line}`),
+  )
+  const memory = { settings, worker, breakers }
+  const backfill = new Backfill(memory, {
+    storeRoot: places.storeRoot,
+    conversations: () => storedConversations(ctx),
+    statusOf: (id) => liveAgent(ctx, id)?.status,
+    stream: streamWithScan(runtime, storeArgs),
+  })
+  const upkeep = new Upkeep(memory, backfill, places.storeRoot)
+  const capture = new Capture(memory, () => upkeep.missed())
+  const tally = { startedAt: Date.now(), lastEventAt: null, events: 0, statusRequests: 0 }
+  return { ...memory, ctx, runtime, places, capture, backfill, upkeep, tally, recall: addRecall(ctx, memory) }
+}

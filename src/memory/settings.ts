@@ -18,6 +18,7 @@ export const Settings = z.strictObject({
   storeRoot: z.string().nullish(),
   dshHome: z.string().nullish(),
   capture: flag.default(true),
+  backfillDelayMs: z.int().min(0).max(3_600_000).default(60_000),
   breakerThreshold: z.int().min(1).default(5),
   routePrefix: routePrefix.default('/dsh-agent-memory'),
   allowUnfencedPanel: flag.default(false),

@@ -35,3 +35,55 @@ export const StoreStatus = z.looseObject({
   conversations: z.int().nullable(),
   warnings: z.array(z.object({ code: z.string(), message: z.string() })),
 })
+
+export interface BackfillState {
+  running: boolean
+  finishedAt: number | null
+  /** Logs read, messages recovered and conversations dropped since the row started. */
+  read: number
+  stored: number
+  deleted: number
+  /** Logs that the latest pass could not read. */
+  unreadable: number
+}
+
+export interface RecallView {
+  mode: 'conversation' | 'turn' | 'off'
+  prompt: 'off' | 'subagent' | 'waiting' | 'recalled' | 'empty' | 'dropped' | 'unavailable'
+  contents: { bytes: number; sessionNotes: number; projectNotes: number; matches: number; truncated: boolean }
+  promotion: 'off' | 'waiting' | 'prompt' | 'message_preset' | 'message_host'
+  carriers: string[]
+  changingCarriers: string[]
+}
+
+export const Captured = z.object({ id: z.string().nullable(), when: z.string(), session: z.string(), text: z.string() })
+export type Captured = z.infer<typeof Captured>
+
+export interface Overview {
+  versions: Record<string, string | undefined>
+  capture: boolean
+  /** Messages that live capture could not store since the row started. */
+  dropped: number
+  backfill: BackfillState
+  capabilities: { name: string; state: 'ok' | 'pending' | 'unavailable' | 'disabled' | 'tripped'; detail: string }[]
+  /** Null without a conversation. */
+  recall: RecallView | null
+  /** Null when the store gave no answer; `capabilities` says why. */
+  store: {
+    conversations: number
+    notes: z.infer<typeof NotesHere>
+    /** Newest first: this conversation's, or everyone's without a conversation. */
+    messages: Captured[]
+    warnings: { code: string; message: string }[]
+  } | null
+}
+
+export type Forgettable = { note: string } | { message: string }
+
+/** What the tab posts to `TAB_PATH/<name>`, and what it gets. A refusal is `{error}` under an HTTP error status. */
+export interface TabCalls {
+  overview: [{ sessionId: string }, Overview]
+  search: [{ sessionId: string; query: string; allProjects: boolean }, { hits: Hit[] }]
+  forget: [{ sessionId: string; what: Forgettable }, object]
+  backfill: [{ sessionId: string }, object]
+}

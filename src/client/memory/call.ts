@@ -1,0 +1,25 @@
+import type { TabCalls } from '../../shared/memory.ts'
+import { TAB_PATH, type Translate } from '../../shared/memory-panel.ts'
+
+/** Why a call failed: one of the tab's own texts, or the host's line with the cause and the cure. */
+export type Trouble = { key: 'offline' | 'refused' | 'off' } | { line: string }
+export type Outcome<T> = { value: T; trouble?: undefined } | { value?: undefined; trouble: Trouble }
+
+/** Never rejects. */
+export async function call<Name extends keyof TabCalls>(
+  name: Name,
+  request: TabCalls[Name][0],
+): Promise<Outcome<TabCalls[Name][1]>> {
+  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(request) }
+  const response = await fetch(`${TAB_PATH}/${name}`, init).catch(() => undefined)
+  if (!response) return { trouble: { key: 'offline' } }
+  if (response.status === 401 || response.status === 403) return { trouble: { key: 'refused' } }
+  const body = await response.json().catch(() => undefined)
+  // With the row off, DSH answers for the route; a proxy answers for a DSH that is down.
+  if (!body) return { trouble: { key: response.status >= 500 ? 'offline' : 'off' } }
+  return response.ok ? { value: body } : { trouble: { line: String(body.error) } }
+}
+
+export function explain(trouble: Trouble, t: Translate): string {
+  return 'key' in trouble ? t(trouble.key) : trouble.line
+}

@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Stored, StoredConversations } from '../host/stored.ts'
+import { typedIn } from '../host/typing.ts'
+import type { BackfillState } from '../shared/memory.ts'
+import { batchesOf } from './capture.ts'
+import { type Cursor, readCursors } from './cursors.ts'
+import { memoryFailure } from './failures.ts'
+import type { Memory } from './types.ts'
+
+/** DSH needs up to 60 times a log's size to read it, so a larger one is streamed by a process of its own. */
+const MAX_HELD_BYTES = 2 ** 20
+const MIN_PAUSE_MS = 50
+/** Resting four times as long as a log took keeps the backfill to a fifth of one core. */
+const PAUSE_FACTOR = 4
+const MAX_PAUSE_MS = 10_000
+
+export interface Logs {
+  storeRoot: string
+  conversations(): StoredConversations | undefined
+  /** Undefined when the conversation is not open in this DSH. */
+  statusOf(id: string): 'idle' | 'running' | undefined
+  /** Streams the log in this folder into the store. Undefined when it cannot be read. */
+  stream(folder: string, signal: AbortSignal): Promise<{ stored: number } | undefined>
+}
+
+/** Brings the store in line with DSH's logs: reads those that changed, and drops the messages of deleted ones. */
+export class Backfill {
+  readonly state: BackfillState = { running: false, finishedAt: null, read: 0, stored: 0, unreadable: 0, deleted: 0 }
+  readonly #memory: Memory
+  readonly #logs: Logs
+  /** Id to stamp: an unreadable log is not tried again until it changes. */
+  readonly #unreadable = new Map<string, string>()
+
+  constructor(memory: Memory, logs: Logs) {
+    this.#memory = memory
+    this.#logs = logs
+  }
+
+  /** Never rejects. It does nothing while another pass runs. */
+  async pass(signal: AbortSignal): Promise<void> {
+    const { breakers } = this.#memory
+    const conversations = this.#logs.conversations()
+    if (!conversations) return breakers.mark('backfill', 'unavailable', 'This DSH stores no conversations.')
+    if (this.state.running) return
+    this.state.running = true
+    await breakers.attempt('backfill', () => this.#catchUp(conversations, signal), signal)
+    this.state.running = false
+  }
+
+  async #catchUp(conversations: StoredConversations, signal: AbortSignal): Promise<void> {
+    const { settings, worker, breakers } = this.#memory
+    const cursors = await readCursors(this.#logs.storeRoot)
+    const listed = await conversations.list().catch(() => {
+      throw memoryFailure('logs_unlisted', 'DSH cannot list its conversations.')
+    })
+    await this.#dropDeleted(conversations, cursors, listed)
+
+    const due = listed
+      .filter(({ header, stamp }) => {
+        if (!settings.capture || header.origin === 'subagent') return false
+        const cursor = cursors.get(header.id)
+        return cursor?.stamp !== stamp || cursor.shelf !== conversations.shelfOf(header)
+      })
+      // Oldest first, so that a parent comes before its forks and the working set ends with the newest.
+      .sort((a, b) => (a.header.createdAt ?? 0) - (b.header.createdAt ?? 0))
+    const storedBefore = this.state.stored
+    let unreadable = 0
+    let pauseMs = 0
+    for (const log of due) {
+      const { id } = log.header
+      if (this.#logs.statusOf(id) === 'running') continue
+      if (this.#unreadable.get(id) !== log.stamp) {
+        await sleep(pauseMs, undefined, { signal, ref: false })
+        const began = performance.now()
+        if (!(await this.#read(conversations, log, signal))) this.#unreadable.set(id, log.stamp)
+        pauseMs = Math.min(MAX_PAUSE_MS, Math.max(MIN_PAUSE_MS, PAUSE_FACTOR * (performance.now() - began)))
+      }
+      if (this.#unreadable.get(id) === log.stamp) unreadable += 1
+    }
+    if (this.state.stored > storedBefore) await breakers.attempt('index', () => worker.ask('index', {}))
+    Object.assign(this.state, { unreadable, finishedAt: Date.now() })
+  }
+
+  /** Lets the next pass try every unreadable log again. */
+  retryUnreadable(): void {
+    this.#unreadable.clear()
+  }
+
+  async #dropDeleted(
+    conversations: StoredConversations,
+    cursors: Map<string, Cursor>,
+    listed: Stored[],
+  ): Promise<void> {
+    const known = new Map([...cursors].flatMap(([id, { shelf }]) => (shelf ? [[id, shelf] as const] : [])))
+    const gone = await conversations.confirmDeleted(known, listed)
+    // An open conversation may not have reached the disk yet.
+    const sessions = gone.filter((id) => this.#logs.statusOf(id) === undefined)
+    if (sessions.length === 0) return
+    await this.#memory.worker.ask('deleted', { sessions })
+    this.state.deleted += sessions.length
+  }
+
+  /** False when the log cannot be read. A fault of the store rejects instead, and ends the pass. */
+  async #read(conversations: StoredConversations, log: Stored, signal: AbortSignal): Promise<boolean> {
+    const { worker } = this.#memory
+    const { header, stamp, folder, bytes = 0 } = log
+    if (bytes > MAX_HELD_BYTES) {
+      const streamed = folder && (await this.#logs.stream(folder, signal))
+      if (!streamed) return false
+      this.state.stored += streamed.stored
+    } else {
+      const typed = await conversations.read(header.id).then(
+        (events) => events.flatMap((event) => typedIn(header, event) ?? []),
+        () => undefined,
+      )
+      if (!typed) return false
+      for (const messages of batchesOf(typed)) {
+        this.state.stored += (await worker.ask('capture', { messages, backfill: true })).stored
+      }
+    }
+    const cursor: Cursor = { stamp, shelf: conversations.shelfOf(header) }
+    await worker.ask('capture', { messages: [], cursors: { [header.id]: cursor }, backfill: true })
+    this.state.read += 1
+    return true
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod'
+import { type Answer, json, serveFenced, type Visit } from '../host/routes.ts'
+import { DATA_KINDS, TAB_PATH } from '../shared/memory-panel.ts'
+import { panelPage } from './page.ts'
+import { overview, PATIENCE, placeOf, type Row, status } from './reports.ts'
+
+const HITS = 20
+const HIT_CHARS = 600
+const NO_ROUTE = json({ error: 'There is no such route.' }, 404)
+
+const id = z.string().min(1).max(200)
+const Here = z.strictObject({ sessionId: id })
+const Search = Here.extend({ query: z.string(), allProjects: z.boolean() })
+const Forget = Here.extend({ what: z.union([z.strictObject({ note: id }), z.strictObject({ message: id })]) })
+
+export function addRoutes(row: Row): void {
+  const { routePrefix: prefix, allowUnfencedPanel: allowUnfenced } = row.settings
+  serveFenced(row.ctx, { prefix, method: 'GET', allowUnfenced, answer: (visit) => read(row, visit) })
+  // The tab cannot know `routePrefix`. It can also change the store, so it is never served unfenced.
+  serveFenced(row.ctx, { prefix: TAB_PATH, method: 'POST', answer: (visit) => act(row, visit) })
+}
+
+async function read(row: Row, { path, query, headers }: Visit): Promise<Answer> {
+  if (path === '/status.json') return json(await status(row))
+  if (/^(\/panel)?\/?$/.test(path)) {
+    const session = id.safeParse(query.get('session')).data
+    const language = /^zh/i.test(query.get('lang') ?? headers['accept-language'] ?? '') ? 'zh' : 'en'
+    const look = { language, theme: query.get('theme'), session, prefix: row.settings.routePrefix } as const
+    return panelPage(await overview(row, session), look)
+  }
+  const kind = DATA_KINDS.find((each) => path === `/data/${each}`)
+  if (!kind) return NO_ROUTE
+  const request = { kind, session: query.get('id') ?? undefined }
+  return json(await row.breakers.run('panel', () => row.worker.ask('data', request, PATIENCE)))
+}
+
+async function act(row: Row, { path, body }: Visit): Promise<Answer> {
+  const { worker, breakers } = row
+  async function given<S extends z.ZodType>(schema: S, run: (request: z.output<S>) => unknown): Promise<Answer> {
+    const { data } = schema.safeParse(body)
+    return data ? json((await run(data)) ?? {}) : json({ error: 'Malformed request. Reload the page.' }, 400)
+  }
+
+  switch (path) {
+    case '/overview':
+      return given(Here, ({ sessionId }) => overview(row, sessionId))
+    case '/search':
+      return given(Search, ({ sessionId, query, allProjects }) => {
+        const request = { ...placeOf(row, sessionId), query, allProjects, limit: HITS, maxChars: HIT_CHARS }
+        return breakers.run('index', () => worker.ask('search', request))
+      })
+    case '/forget':
+      return given(Forget, ({ sessionId, what }) =>
+        breakers.run('notes', () => worker.ask('forget', { ...what, session: sessionId })),
+      )
+    case '/backfill':
+      return given(Here, () => {
+        row.backfill.retryUnreadable()
+        row.upkeep.backfillNow()
+      })
+    default:
+      return NO_ROUTE
+  }
+}

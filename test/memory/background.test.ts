@@ -1,0 +1,72 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { storedConversations } from '../../src/host/stored.ts'
+import { Backfill } from '../../src/memory/backfill.ts'
+import { Breakers } from '../../src/memory/breakers.ts'
+import { Settings } from '../../src/memory/settings.ts'
+import { Upkeep } from '../../src/memory/upkeep.ts'
+
+function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'memory-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  return folder
+}
+
+const memory = () => ({
+  settings: Settings.parse({}),
+  breakers: new Breakers(5),
+  worker: { ask: vi.fn(async () => ({})) },
+})
+
+test('a conversation counts as deleted only when the folder that held it is there without it', async () => {
+  const root = scratch()
+  const under = (base) => {
+    const locate = ({ id, cwd = 'none' }) => ({ kind: 'jsonl', path: join(base, cwd, id, 'session.jsonl') })
+    return storedConversations({ get: () => ({ locate }) })
+  }
+  const logs = under(root)
+  mkdirSync(join(root, 'app', 'corrupt'), { recursive: true })
+  mkdirSync(join(root, 'narrow', 'app'), { recursive: true })
+  const projects = { deleted: 'app', corrupt: 'app', unmounted: 'gone' }
+  const known = new Map(Object.entries(projects).map(([id, cwd]) => [id, logs.shelfOf({ id, cwd })]))
+
+  expect(await logs.confirmDeleted(known, [])).toEqual(['deleted'])
+  expect(await under(join(root, 'narrow')).confirmDeleted(known, [])).toEqual([])
+  expect(await under(join(root, 'missing')).confirmDeleted(known, [])).toEqual([])
+})
+
+test('a log that DSH cannot read is counted once, and subagents and running turns are left alone', async () => {
+  const shared = memory()
+  const headers = [{ id: 'bad' }, { id: 'child', origin: 'subagent' }, { id: 'busy' }]
+  const read = vi.fn(() => Promise.reject(new Error('corrupt')))
+  const list = async () => headers.map((header) => ({ header, stamp: '1' }))
+  const backfill = new Backfill(shared, {
+    storeRoot: scratch(),
+    conversations: () => ({ list, read, shelfOf() {}, confirmDeleted: async () => [] }),
+    statusOf: (id) => (id === 'busy' ? 'running' : undefined),
+  })
+  for (const _ of [1, 2]) await backfill.pass(new AbortController().signal)
+
+  expect(read.mock.calls).toEqual([['bad']])
+  expect(backfill.state).toMatchObject({ unreadable: 1, read: 0 })
+  expect(shared.worker.ask).not.toHaveBeenCalled()
+})
+
+test('after the pass that follows the boot, only activity brings more work', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => vi.useRealTimers())
+  const [shared, pass] = [memory(), vi.fn()]
+  const upkeep = new Upkeep(shared, { pass }, scratch())
+  upkeep.backfillSoon()
+  vi.advanceTimersByTime(59_999)
+  expect(pass).not.toHaveBeenCalled()
+  vi.advanceTimersByTime(3_600_000)
+  expect([pass.mock.calls.length, shared.worker.ask.mock.calls.length, vi.getTimerCount()]).toEqual([1, 0, 0])
+
+  upkeep.noticeActivity()
+  vi.advanceTimersByTime(60_000)
+  expect(pass).toHaveBeenCalledTimes(2)
+  expect(shared.worker.ask).toHaveBeenCalledWith('housekeep', {})
+})

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { checkTrust } from '../../src/host/fence.ts'
+import { typedIn } from '../../src/host/typing.ts'
+import { CURES } from '../../src/memory/failures.ts'
+import { parseRemember } from '../../src/memory/remember.ts'
+import { placesOf, Settings } from '../../src/memory/settings.ts'
+
+test.each([
+  ['use tabs', undefined, 'use tabs'],
+  ['--global use tabs', 'global', 'use tabs'],
+  ['—Global: use tabs', 'global', 'use tabs'],
+  ['--scope=session use tabs', 'session', 'use tabs'],
+  ['－－全局　先说结论', 'global', '先说结论'],
+  ['never npm install --global', undefined, 'never npm install --global'],
+  ['--project-dir is required', undefined, '--project-dir is required'],
+])('/remember %s', (input, scope, text) => {
+  expect(parseRemember(input)).toEqual({ scope, text })
+})
+
+test.each(['', '--global', '--scope team x'])('/remember %j is refused', (input) => {
+  expect(() => parseRemember(input)).toThrow(expect.objectContaining({ code: 'bad_request' }))
+})
+
+test('settings work as people type them', () => {
+  const settings = Settings.parse({ recall: false, capture: 'off', routePrefix: 'mem/', storeRoot: ' "~/我的 记忆" ' })
+  expect(settings).toMatchObject({ recall: 'off', capture: false, routePrefix: '/mem' })
+  expect(placesOf(settings, { HOME: '/h', DSH_HOME: '/d' })).toEqual({ dshHome: '/d', storeRoot: '/h/我的 记忆' })
+  for (const routePrefix of ['/', '/api', '/a/../b']) expect(Settings.safeParse({ routePrefix }).success).toBe(false)
+})
+
+test('only what a person typed in a root conversation is captured', () => {
+  const event = (kind) => {
+    const data = { id: 'm', source: { kind }, content: [{ type: 'text', text: 'hi' }] }
+    return { type: 'user/message', seq: 1, time: 2, data }
+  }
+  expect(typedIn({ id: 's' }, event('user'))).toMatchObject({ id: 'm', session: 's', text: 'hi' })
+  expect(typedIn({ id: 'session-x', origin: 'subagent' }, event('user'))).toBeUndefined()
+  expect(typedIn({ id: 's' }, event('plugin:dsh-loopx-plugin'))).toBeUndefined()
+})
+
+test.each([
+  [{ host: 'localhost:1', origin: 'http://localhost:1' }, 'trusted'],
+  [{ host: 'box.example:9' }, 'trusted'],
+  [{ host: 'proxy.example:8443' }, 'trusted'],
+  [{ host: 'proxy.example:1' }, 403],
+  [{ host: '127.0.0.1.example' }, 403],
+  [{ host: 'localhost', origin: 'null' }, 403],
+  [{ host: 'localhost', 'sec-fetch-site': 'cross-site' }, 403],
+  [{}, 403],
+])('where DSH exports no check, its rules and trusted hosts decide on %j', (headers, verdict) => {
+  const ctx = { get: () => ({ trustedHosts: ['box.example', 'proxy.example:8443'] }) }
+  expect(checkTrust(ctx, { headers })).toBe(verdict)
+})
+
+test('with no way to check, even loopback is not trusted', () => {
+  expect(checkTrust({ get: () => undefined }, { headers: { host: 'localhost' } })).toBe('unknown')
+})
+
+test("docs/memory.md lists each of memory's failure codes", () => {
+  const page = readFileSync(new URL('../../docs/memory.md', import.meta.url), 'utf8')
+  expect(Object.keys(CURES).filter((code) => !page.includes(`\`${code}\``))).toEqual([])
+})

@@ -1,0 +1,93 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { Breakers } from '../../src/memory/breakers.ts'
+import { batchesOf, Capture } from '../../src/memory/capture.ts'
+import { MemoryWorker } from '../../src/memory/worker.ts'
+import { residentPython } from '../../src/runtime/resident.ts'
+import { Failure } from '../../src/shared/failure.ts'
+
+afterEach(() => vi.useRealTimers())
+
+function realWorker(env = {}) {
+  const home = mkdtempSync(join(tmpdir(), 'memory-'))
+  const root = join(home, 'store')
+  const surroundings = { ...process.env, DSH_AGENTS_HOME: home, ...env }
+  const start = residentPython('memory-serve.py', ['--root', root, '--dsh-home', home], surroundings)
+  const children = []
+  const worker = new MemoryWorker(async (listener) => children[children.push(await start(listener)) - 1])
+  onTestFinished(() => {
+    worker.close()
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 })
+  })
+  return { worker, children, root }
+}
+
+test('the worker starts at the first request, leaves when idle, and comes back after a kill', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  const { worker, children } = realWorker()
+  expect(worker.running).toBe(false)
+  await Promise.all([worker.ask('hello', {}), worker.ask('status', {})])
+  expect(children).toHaveLength(1)
+  vi.advanceTimersByTime(3 * 60_000)
+  expect(worker.running).toBe(false)
+
+  await worker.ask('hello', {})
+  children[1].kill()
+  await expect(worker.ask('hello', {})).rejects.toMatchObject({ code: 'memory_stopped' })
+  await expect(worker.ask('forget', { note: 'note-0' })).rejects.toMatchObject({ code: 'not_found' })
+  expect(children).toHaveLength(3)
+})
+
+test("a caller's timeout ends only its wait, and a silent worker is killed", async () => {
+  vi.useFakeTimers()
+  const kill = vi.fn()
+  const worker = new MemoryWorker(async () => ({ send() {}, end() {}, kill }))
+  const hasty = worker.ask('hello', {}, { timeoutMs: 300 }).catch(({ code }) => code)
+  const patient = worker.ask('status', {}).catch(({ code }) => code)
+  await vi.advanceTimersByTimeAsync(300)
+  expect([await hasty, kill.mock.calls.length]).toEqual(['timed_out', 0])
+  await vi.advanceTimersByTimeAsync(90_000)
+  expect(await patient).toBe('memory_stopped')
+  expect(kill).toHaveBeenCalled()
+})
+
+test('without a Python, capture stores nothing, counts the loss and shows the reason', async () => {
+  const { worker, root } = realWorker({ PYTHON_BIN: '/no/such/python' })
+  const breakers = new Breakers(1)
+  const capture = new Capture({ worker, breakers }, () => {})
+  capture.add({ id: 'm1', session: 's', text: 'hello' }, undefined)
+  await capture.flushed()
+  expect(capture.counts).toEqual({ messages: 1, writes: 0, dropped: 1 })
+  expect(breakers.health().breakers.capture).toMatchObject({
+    tripped: true,
+    reason: expect.stringContaining('python_missing'),
+  })
+  expect(existsSync(root)).toBe(false)
+})
+
+test('batches keep the order and cut no message', () => {
+  const messages = [10, 2 ** 21, 10, 10].map((length, id) => ({ id, text: 'x'.repeat(length) }))
+  expect(batchesOf(messages).map((batch) => batch.map(({ id }) => id))).toEqual([[0], [1], [2, 3]])
+})
+
+test('a breaker trips alone, ignores bad input, rests longer each time and recovers', async () => {
+  vi.useFakeTimers()
+  const onTrip = vi.fn()
+  const breakers = new Breakers(2, onTrip)
+  const failing = (code) => breakers.attempt('capture', () => Promise.reject(new Failure(code, 'Full.', 'Free some.')))
+  for (const code of ['too_large', 'too_large', 'store_unwritable']) await failing(code)
+  expect(breakers.restMs('capture')).toBe(0)
+  await failing('store_unwritable')
+  await expect(breakers.run('capture', () => 1)).rejects.toThrow('paused. Full.')
+  expect(await breakers.run('index', () => 1)).toBe(1)
+
+  vi.advanceTimersByTime(30_000)
+  await failing('store_unwritable')
+  expect(breakers.restMs('capture')).toBe(60_000)
+  vi.advanceTimersByTime(60_000)
+  expect(await breakers.run('capture', () => 1)).toBe(1)
+  expect(breakers.health().breakers.capture).toEqual({ failures: 0, tripped: false, reason: null, trippedAt: null })
+  expect(onTrip).toHaveBeenCalledOnce()
+})
