@@ -61,8 +61,9 @@ describe.each(HOSTS)('DSH $name', (host) => {
 
   beforeAll(async () => {
     model = await startModel(() => ({ text: 'Noted.' }))
-    home = await makeHome(host, { profiles: ['web', 'headless'] })
-    home.env.LOOPX_BIN = join(home.root, 'no-such-loopx')
+    home = await makeHome(host, { loopx: 'managed', profiles: ['web', 'headless'] })
+    // A file in the way of the runtime's folder fails every install of LoopX.
+    await writeFile(join(home.agentsHome, 'runtime'), '')
     store = join(home.dshHome, 'agent-memory')
     const line = (row) => `${JSON.stringify({ session: OLD, ts: 1735776000000, ...row })}\n`
     const files = {
@@ -83,7 +84,9 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await model?.close()
   })
 
-  test('booting leaves the store alone', () => {
+  test('the LoopX install fails, and booting leaves the store alone', async () => {
+    await waitFor(() => /^\[loopx\] .*\[\w+\]$/m.test(dsh.output()), { what: "the install's failure" })
+    expect(existsSync(home.launcher)).toBe(false)
     expect(dsh.output()).not.toContain('loopx-memory is off')
     expect(existsSync(join(store, 'history'))).toBe(false)
   })
@@ -105,6 +108,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
       expect(text + JSON.stringify(logged)).not.toContain(KEY.slice(-12))
     }
     const { runtime } = JSON.parse(await route('/status.json'))
+    expect((await (await post('overview')).json()).versions.LoopX).toBeUndefined()
     expect(runtime.counters).toMatchObject({ messages: 1, writes: 1, errors: 0 })
   })
 
