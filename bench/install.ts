@@ -1,4 +1,4 @@
-// `node bench/install.ts`: a first install, against one plain `pip install --target` and four LoopX calls.
+// A first install, beside one plain `pip install --target` and four LoopX calls.
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,17 +7,11 @@ import { systemPython } from '../scripts/toolchain.mjs'
 import { wheelhouse } from '../smoke/harness/artifacts.ts'
 import { setUp } from '../src/loopx/setup.ts'
 import { healthyReceipt } from '../src/runtime/health.ts'
+import { type Cost, compare, costOf, figure, median } from './figures.ts'
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now()
-  await work()
-  return (performance.now() - start) / 1000
-}
+const ROUNDS = 3
 
-const python = systemPython()
-const wheels = await wheelhouse()
-
-async function plain(HOME: string): Promise<void> {
+async function plain(HOME: string, python: string, wheels: string): Promise<void> {
   const site = join(HOME, 'site')
   const run = execa({ env: { HOME, PYTHONPATH: site, LOOPX_USAGE_PING: '0' }, extendEnv: false })
   await run(python, ['-m', 'pip', 'install', '--no-index', '--find-links', wheels, '--target', site, 'loopx'])
@@ -27,20 +21,21 @@ async function plain(HOME: string): Promise<void> {
   }
 }
 
-for (let round = 0; round < 3; round++) {
-  const HOME = mkdtempSync(join(tmpdir(), 'bench-install-'))
-  const env = { HOME, PATH: '/usr/bin:/bin', PYTHON_BIN: python }
-  try {
-    const reference = await seconds(() => plain(HOME))
-    const first = await seconds(() => setUp({ env, wheelhouse: wheels }))
-    const warm = await seconds(() => healthyReceipt(env, 'quick'))
-    const figures = { reference, first, ratio: first / reference, warm }
-    console.log(
-      Object.entries(figures)
-        .map(([name, value]) => `${name} ${value.toFixed(2)}`)
-        .join('  '),
-    )
-  } finally {
-    rmSync(HOME, { recursive: true, force: true })
+export async function install(): Promise<void> {
+  const python = systemPython()
+  const wheels = await wheelhouse()
+  const [measured, baseline, checks]: [Cost[], Cost[], Cost[]] = [[], [], []]
+  for (let round = 0; round < ROUNDS; round++) {
+    const HOME = mkdtempSync(join(tmpdir(), 'bench-install-'))
+    const env = { HOME, PATH: '/usr/bin:/bin', PYTHON_BIN: python, LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000' }
+    try {
+      baseline.push(await costOf(() => plain(HOME, python, wheels)))
+      measured.push(await costOf(() => setUp({ env, wheelhouse: wheels })))
+      checks.push(await costOf(() => healthyReceipt(env, 'quick')))
+    } finally {
+      rmSync(HOME, { recursive: true, force: true })
+    }
   }
+  compare(measured, baseline, 1)
+  figure("a later start's check", `${median(checks.map(({ wall }) => wall)).toFixed(2)} s`)
 }

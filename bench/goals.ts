@@ -1,0 +1,63 @@
+// Many real goals for the price of one: LoopX sets one up, and each conversation gets a copy.
+import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { AGENT_ID } from '../smoke/harness/goal-worker.ts'
+import { type BootOptions, type Home, type Host, type Script, waitFor } from '../smoke/harness/index.ts'
+import { loopxTerminal, makeProject } from '../smoke/harness/project.ts'
+import { type Chat, openScene, type Scene } from '../smoke/harness/scene.ts'
+import { loopxCalls, spawnLogEnv } from './processes.ts'
+
+const THREAD_ID = 'session-of-the-template'
+const GOAL = ['--goal-id', 'bench']
+export const PAIR = [...GOAL, '--agent-id', AGENT_ID]
+export const THREAD = ['--host-surface', 'deepseek-harness-native', '--thread-id', THREAD_ID]
+
+export const onlyAnswers: Script = () => ({ text: 'Noted.' })
+
+/** A DSH that lists its children, with the LoopX that the plugin installs for a new user. */
+export async function openBench(host: Host, options: BootOptions = {}): Promise<Scene> {
+  const env = {}
+  const scene = await openScene(host, {
+    ...options,
+    env,
+    // The harness ends LoopX's helper after 5 s. A user's lasts from one turn to the next.
+    home: { loopx: 'managed', env: { LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000' } },
+    prepare: async (home) => void Object.assign(env, spawnLogEnv(home)),
+  })
+  await scene.dsh.waitForSkill(await scene.dsh.createSession(), 'loopx', { timeoutMs: 300_000 })
+  await waitFor(() => loopxCalls(scene.home).every(({ end }) => end))
+  // Otherwise "no process" would be true of a log that sees nothing.
+  if (loopxCalls(scene.home).length === 0) throw new Error('The spawn log missed the LoopX calls of the install.')
+  return scene
+}
+
+/** A project with a goal of two open todos. With two, an admission chooses none, so no turn is left unsettled. */
+export async function makeTemplate(home: Home, { paused = false } = {}): Promise<string> {
+  const cwd = await makeProject(join(home.root, 'template-dir'))
+  // The state stays inside the project, as it does under DSH's sandbox.
+  await mkdir(join(cwd, '.loopx', 'runtime'), { recursive: true })
+  const loopx = loopxTerminal({ launcher: home.launcher, env: home.env, cwd })
+  const adapter = ['--adapter-kind', 'read_only_project_map_v0', '--adapter-status', 'connected-read-only']
+  await loopx.run('bootstrap', '--project', '.', ...GOAL, '--objective', 'Do the steps', ...adapter)
+  await loopx.run('register-agent', ...PAIR, '--execute')
+  const todo = ['--role', 'agent', '--claimed-by', AGENT_ID, '--task-class', 'advancement_task']
+  for (const text of ['[P0] Step 1', '[P0] Step 2']) {
+    await loopx.run('todo', 'add', ...GOAL, '--project', '.', ...todo, '--action-kind', 'implement', '--text', text)
+  }
+  await loopx.run('bind-agent-thread', ...PAIR, ...THREAD, '--execute')
+  if (paused) await loopx.pause()
+  return cwd
+}
+
+/** A conversation that is bound to its own copy of the template's goal, and has not yet invoked the skill. */
+export async function chatWithGoal(scene: Scene, template: string, script: Script): Promise<Chat> {
+  const chat = await scene.chat(script)
+  await cp(template, chat.cwd, { recursive: true })
+  for (const entry of await readdir(chat.cwd, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile() || !/\.(jsonl?|md)$/.test(entry.name)) continue
+    const file = join(entry.parentPath, entry.name)
+    const text = await readFile(file, 'utf8')
+    await writeFile(file, text.replaceAll(template, chat.cwd).replaceAll(THREAD_ID, chat.id))
+  }
+  return chat
+}
