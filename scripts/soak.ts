@@ -17,8 +17,11 @@ const PROVIDER: Record<string, Reply> = {
   'cut stream': { cut: true },
 }
 const PATIENCE = { timeoutMs: 600_000 }
-// Short waits, and room for several crashes in a row: the limits have tests of their own.
-const settings = { 'loopx-autoresume': { initialDelayMs: 250, balanceProbeMs: 250, maxResumeAttempts: 10 } }
+// Short waits, and room for several crashes or LoopX reviews in a row: the limits have tests of their own.
+const settings = {
+  'loopx-autoresume': { initialDelayMs: 250, balanceProbeMs: 250, maxResumeAttempts: 10 },
+  'loopx-driver': { maxIdleTurns: 5 },
+}
 
 const text = { type: 'string' } as const
 const { values } = parseArgs({ options: { seed: text, todos: text, faults: text } })
@@ -56,7 +59,10 @@ async function soak(host: Host): Promise<string> {
     for (const [n, { fault, pauseMs }] of (await plan()).entries()) {
       // Spread over the first three quarters of the goal.
       const due = Math.floor((n * todos * 0.75) / faults)
-      await waitFor(async () => (await chat.workLog()).length >= due, PATIENCE)
+      await waitFor(async () => {
+        assert.notEqual((await chat.codes()).at(-1), 'no_progress', 'the goal was handed over')
+        return (await chat.workLog()).length >= due
+      }, PATIENCE)
       await sleep(pauseMs)
       assert.notEqual((await chat.codes()).at(-1), 'done', `the goal ended after only ${n} faults`)
       console.error(`  ${n + 1}. ${fault}`)

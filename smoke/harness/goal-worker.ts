@@ -78,7 +78,9 @@ function setUp(task: string, [guide, built]: string[], { todos, goalId }: Worker
 
   // The options that follow the objective differ between releases, so they are taken from LoopX's reply.
   const connect = guide.match(/--[a-z-]+(?: [a-z][\w-]*)?/g)?.join(' ')
-  const add = `todo add ${goal} --project . --role agent --claimed-by ${AGENT_ID} --task-class advancement_task`
+  // LoopX asks an agent that holds 15 todos to plan again, so in a long goal each is claimed only when its turn comes.
+  const owner = textsOf(todos).length < 15 ? `--claimed-by ${AGENT_ID} ` : ''
+  const add = `todo add ${goal} --project . --role agent ${owner}--task-class advancement_task`
   return bash('Set the goal up', [
     `lx bootstrap --project . ${goal} --objective=${quote(task)} ${connect} >/dev/null`,
     `lx register-agent ${goal} --agent-id ${AGENT_ID} --execute >/dev/null`,
@@ -102,6 +104,12 @@ function workOneTodo(heartbeat: string, results: string[], options: WorkerOption
 
   // A turn that was cut must be settled under its own id before any other.
   const cutTurn = field(first, 'prior_turn_instance_id')
+  const owed = field(first, 'binding_id') ?? field(lineOf(first, 'settlement_identity'), 'replan_obligation_id')
+  if (owed?.startsWith('replan-') && allows(first)) {
+    if (later.length > 0) return { text: 'The direction is reviewed.' }
+    const turn = `${pair} --replan-obligation-id ${owed} --turn-instance-id ${cutTurn ?? ownTurn}`
+    return bash('Review the direction', [`${writeBack(turn)} ${review(owed)} >/dev/null`, spend(turn)])
+  }
   const mustChoose = cutTurn !== undefined || first.includes('"selection_required":true')
   const todoId =
     field(first, 'binding_id') ?? field((mustChoose && earliest(plan, first)) || selected(first), 'todo_id')
@@ -120,21 +128,34 @@ function workOneTodo(heartbeat: string, results: string[], options: WorkerOption
   const leased = decision.includes('"source_authority":"sqlite') || decision.includes('"handoff_mode":"hard_lease"')
   const lease = `--task-lease-idempotency-key lease-${todoId}`
   const claim = `lx todo claim ${pair} --todo-id ${todoId} --claimed-by ${AGENT_ID} ${lease}`
-  const progress = '--delivery-batch-scale single_surface --delivery-outcome outcome_progress'
   return bash('Do the todo and settle the turn', [
     ...(leased ? [`version=$(${claim} | grep -oE '"version":[0-9]+' | head -n 1 | cut -d: -f2 | grep .)`] : []),
     ...(options.work ? [options.work] : []),
     ...work,
-    `lx refresh-state ${identity} --classification validated_progress ${progress} --delivery-boundary in_flight_continuation >/dev/null`,
-    `lx quota spend-slot ${identity} --slots 1 --source heartbeat --execute >/dev/null`,
+    `(${writeBack(identity)} --delivery-boundary in_flight_continuation) >/dev/null 2>&1 || ${writeBack(identity)} ${review(todoId)} >/dev/null`,
+    spend(identity),
     `lx todo complete ${identity} --evidence checked --no-follow-up${leased ? ` ${lease} --task-lease-expected-version "$version"` : ''} >/dev/null`,
   ])
+}
+
+function writeBack(identity: string): string {
+  const progress = '--delivery-batch-scale single_surface --delivery-outcome outcome_progress'
+  return `lx refresh-state ${identity} --classification validated_progress ${progress}`
+}
+
+/** In a long goal LoopX now and then refuses plain progress, and wants the direction reviewed with evidence. */
+function review(id: string): string {
+  return `--progress-result-class advanced --progress-surface-id ${id} --progress-evidence-id log:${id}`
+}
+
+function spend(identity: string): string {
+  return `lx quota spend-slot ${identity} --slots 1 --source heartbeat --execute >/dev/null`
 }
 
 /** LoopX's decision is about 28 KB; only the fields that are acted on enter the conversation. */
 function guard(identity: string, more: string[] = []): Reply {
   const scalars = 'should_run|selection_required|prior_turn_instance_id|binding_id|source_authority|handoff_mode'
-  const wanted = String.raw`"(${scalars})":[^,}]*|"selected_todo":\{${FLAT_FIELDS}|${SUGGESTED}`
+  const wanted = String.raw`"(${scalars})":[^,}]*|"(selected_todo|settlement_identity)":\{${FLAT_FIELDS}|${SUGGESTED}`
   return bash('Ask LoopX what to do', [
     `lx quota should-run ${identity} --runtime-profile generic_cli | grep -oE ${quote(wanted)}`,
     ...more,
@@ -146,7 +167,11 @@ function textsOf(todos: WorkerOptions['todos']): string[] {
 }
 
 function selected(decision: string): string {
-  return decision.split('\n').find((line) => line.startsWith('"selected_todo"')) ?? ''
+  return lineOf(decision, 'selected_todo')
+}
+
+function lineOf(decision: string, key: string): string {
+  return decision.split('\n').find((line) => line.startsWith(`"${key}"`)) ?? ''
 }
 
 /** LoopX ranks equal todos by their hashed ids and leaves the choice to the model, which keeps to its plan. */
