@@ -1,12 +1,12 @@
 // The one routine behind start-up and /loopx-init.
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import type { Env } from '../runtime/environment.ts'
 import { parseJson } from '../runtime/files.ts'
 import { createRuntime } from '../runtime/index.ts'
 import { install } from '../runtime/install.ts'
 import { listFiles } from '../runtime/manifest.ts'
-import { agentsHome, runtimeDir, skillsDir } from '../runtime/paths.ts'
+import { agentsHomeFault, runtimeDir, skillsDir } from '../runtime/paths.ts'
 import { parsePin } from '../runtime/versions.ts'
 import { Failure } from '../shared/failure.ts'
 import { type Ask, ensureSkills, type Inspection, inspectSkills } from './skills.ts'
@@ -57,17 +57,11 @@ async function proof(ask: Ask, scratch: string, folder: string): Promise<Inspect
   throw new Failure('loopx_unusable', `LoopX could not ${fault}.`, hint)
 }
 
-/** DSH takes the variable literally, so with `~` or quotes in it, it would never see the skills. */
-function checkAgentsHome(env: Env): void {
-  if (env.DSH_AGENTS_HOME === undefined || resolve(env.DSH_AGENTS_HOME) === agentsHome(env)) return
-  const message = 'DSH_AGENTS_HOME is blank or holds quotes, padding or ~, which DSH takes literally.'
-  throw new Failure('bad_setting', message, 'Set it to a full path or unset it, then restart DSH.')
-}
-
 /** Checks LoopX and its skills in full, and installs or repairs what is missing. */
 export async function setUp(options: SetupOptions): Promise<SetupResult> {
   const { env, signal } = options
-  checkAgentsHome(env)
+  const fault = agentsHomeFault(env)
+  if (fault) throw new Failure('bad_setting', fault, 'Set it to a full path or unset it, then restart DSH.')
   const runtime = createRuntime(env)
   const ask: Ask = (args) => runtime.loopx(args, { cwd: runtimeDir(env), signal, timeoutMs: SKILLS_TIMEOUT_MS })
   const notes: string[] = []

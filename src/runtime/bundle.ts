@@ -1,14 +1,12 @@
 // A wheelhouse for another machine: LoopX, what it needs, pip, and SHA256SUMS in sha256sum's format.
 import { mkdir, mkdtemp, readFile, rename } from 'node:fs/promises'
-import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../shared/failure.ts'
 import { decodeText, discard, namesIn, replaceFile } from './files.ts'
 import { fetchWheels } from './installers.ts'
 import { findPython, type Search } from './interpreter.ts'
 import { sha256 } from './manifest.ts'
-import { DOWNLOAD_TIMEOUT_MS, downloadSettings, installerEnv, type Pip } from './pip.ts'
-import { ISOLATED, run } from './process.ts'
+import { downloadPip } from './pip.ts'
 import { ensureWritable } from './storage.ts'
 import { parsePin } from './versions.ts'
 import { bestWheel } from './wheels.ts'
@@ -54,19 +52,6 @@ export async function bundle(folder: string, options: BundleOptions): Promise<Bu
   } finally {
     if (stage) await discard(stage)
   }
-}
-
-async function downloadPip(pip: Pip, folder: string, indexUrl: string | undefined): Promise<boolean> {
-  const settings = Object.entries(downloadSettings(pip, indexUrl))
-  const env = {
-    ...installerEnv(pip),
-    ...Object.fromEntries(settings.map(([name, value]) => [`PIP_${name.toUpperCase().replaceAll('-', '_')}`, value])),
-    PIP_CONFIG_FILE: process.platform === 'win32' ? 'nul' : devNull,
-  }
-  const flags = ['--no-input', '--no-cache-dir', '--disable-pip-version-check', '--only-binary', ':all:']
-  const args = [...ISOLATED, '-m', 'pip', 'download', ...flags, '--dest', folder, 'pip']
-  const options = { label: 'pip', cwd: pip.scratch, env, signal: pip.signal, timeoutMs: DOWNLOAD_TIMEOUT_MS }
-  return (await run(pip.python, args, options)).exitCode === 0
 }
 
 /** The sums of older files are carried over unread: hashing them again would bless any that has been damaged. */

@@ -1,16 +1,17 @@
 // What `dsh-loopx doctor` asks about the runtime. No check writes a file or uses the network.
 import { existsSync } from 'node:fs'
 import { access, constants, statfs } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { type Env, typedPath } from './environment.ts'
 import { stampOf } from './external.ts'
+import { nearestExisting } from './files.ts'
 import { generationIntact } from './generation.ts'
 import { pinsOf } from './health.ts'
 import { findPython, neutralDir, type Search } from './interpreter.ts'
 import { isExecutable, launch, launcherInPlace } from './launcher.ts'
 import { filesMatch } from './manifest.ts'
 import { findNode } from './node.ts'
-import { agentsHome, launcherPath, runtimeDir, skillsDir } from './paths.ts'
+import { agentsHome, agentsHomeFault, launcherPath, runtimeDir, skillsDir } from './paths.ts'
 import { type Receipt, readReceipt } from './receipt.ts'
 import { explainStorage } from './storage.ts'
 import { acceptsLoopx, LOOPX_REQUIREMENT } from './versions.ts'
@@ -44,14 +45,11 @@ function ofInstall(id: string, check: (receipt: Receipt, search: Search) => Prom
 }
 
 async function home({ env }: Search): Promise<Finding> {
-  if (env.DSH_AGENTS_HOME !== undefined && resolve(env.DSH_AGENTS_HOME) !== agentsHome(env)) {
-    const detail = 'DSH_AGENTS_HOME is blank or holds quotes, padding or ~, which DSH takes literally.'
-    return { status: 'fail', code: 'bad_setting', detail, cure: 'Set it to a full path, or unset it.' }
-  }
+  const fault = agentsHomeFault(env)
+  if (fault) return { status: 'fail', code: 'bad_setting', detail: fault, cure: 'Set it to a full path, or unset it.' }
   // What is installed goes on working on a full or read-only disk.
   const status = (await receiptOf(env)) ? 'warn' : 'fail'
-  let folder = runtimeDir(env)
-  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder)
+  const folder = nearestExisting(runtimeDir(env))
   try {
     // The dot makes a file in the folder's place an error.
     await access(`${folder}/.`, constants.W_OK)

@@ -8,6 +8,12 @@ export function agentsHome(env: Env = process.env): string {
   return resolve(typedPath(env.DSH_AGENTS_HOME, env) ?? join(homeDir(env), '.agents'))
 }
 
+/** What is wrong with `DSH_AGENTS_HOME`, if DSH would look for the skills somewhere other than `agentsHome`. */
+export function agentsHomeFault(env: Env): string | undefined {
+  if (env.DSH_AGENTS_HOME === undefined || resolve(env.DSH_AGENTS_HOME) === agentsHome(env)) return undefined
+  return 'DSH_AGENTS_HOME is blank or holds quotes, padding or ~, which DSH takes literally.'
+}
+
 export function runtimeDir(env: Env = process.env): string {
   return join(agentsHome(env), 'runtime', 'dsh-loopx-plugin')
 }

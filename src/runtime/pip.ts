@@ -88,6 +88,12 @@ export async function download(pip: Pip, folder: string, indexUrl?: string, want
   if (result.exitCode !== 0) throw downloadFailure('pip', result, requirement)
 }
 
+/** Whether pip's own wheel could be downloaded into `folder`. */
+export async function downloadPip(pip: Pip, folder: string, indexUrl: string | undefined): Promise<boolean> {
+  const args = ['download', ...COMMON, '--dest', folder, 'pip']
+  return (await runPip(pip, args, downloadSettings(pip, indexUrl), DOWNLOAD_TIMEOUT_MS)).exitCode === 0
+}
+
 /** Installs a local wheel, and what it needs from the folder `others`, with no network and no user setting. */
 export async function installWheel(pip: Pip, wheel: string, target: string, others: string): Promise<void> {
   const flags = ['--isolated', '--no-index', '--no-user', '--no-compile', '--no-warn-script-location', ...COMMON]

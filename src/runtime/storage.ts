@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs'
 import { access, constants, mkdir, statfs } from 'node:fs/promises'
-import { dirname } from 'node:path'
 import { asFailure, Failure } from '../shared/failure.ts'
+import { nearestExisting } from './files.ts'
 
 const FULL_BELOW_BYTES = 1024 * 1024
 
@@ -33,8 +32,6 @@ export async function blameFullDisk<T>(folder: string, job: () => Promise<T>): P
 
 export async function ensureWritable(folder: string): Promise<void> {
   // Asked first, because a recursive mkdir reports a read-only mount as ENOENT.
-  let existing = folder
-  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing)
-  await access(existing, constants.W_OK)
+  await access(nearestExisting(folder), constants.W_OK)
   await mkdir(folder, { recursive: true })
 }
