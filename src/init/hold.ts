@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { followActivity, type Step, type StepDecision } from '../host/activity.ts'
 import { isTyped, pluginMessage, textOf } from '../host/messages.ts'
+import { invokesSkill, isUnlisted } from '../host/skills.ts'
 import type { Context } from '../host/types.ts'
 import type { BootstrapState } from '../runtime/index.ts'
 
@@ -10,10 +11,6 @@ const INSTALL_WAIT_MS = 3 * 60_000
 const LISTING_WAIT_MS = 10_000
 const POLL_MS = 100
 const STILL_INSTALLING = "It is still being installed; send /loopx again once DSH's terminal says that it is ready."
-
-interface Skills {
-  get(name: string, lookup: { cwd: string | undefined; scope: unknown; signal: AbortSignal }): Promise<unknown>
-}
 
 const asksForLoopx = ({ messages }: Step): boolean =>
   messages.some((message) => isTyped(message.source) && /(^|\s)\/loopx(?=\s|$)/.test(textOf(message)))
@@ -27,17 +24,15 @@ export interface Progress {
 async function wait(ctx: Context, { state, readyAt }: Progress, { agent, signal }: Step): Promise<void> {
   const deadline = Date.now() + INSTALL_WAIT_MS
   while (state().phase === 'installing' && Date.now() < deadline) await sleep(POLL_MS, undefined, { signal })
-  const skills = ctx.get('skills') as Skills | undefined
-  while (skills && state().phase === 'ready' && Date.now() < readyAt() + LISTING_WAIT_MS) {
-    if (await skills.get('loopx', { cwd: agent.session.header.cwd, scope: agent, signal })) return
+  while (state().phase === 'ready' && Date.now() < readyAt() + LISTING_WAIT_MS) {
+    if (!(await isUnlisted(ctx, 'loopx', agent, signal))) return
     await sleep(POLL_MS, undefined, { signal })
   }
 }
 
 function explained(decision: StepDecision, state: BootstrapState, { agent }: Step): StepDecision {
   if (decision.kind !== 'enter' || state.phase === 'ready') return decision
-  if (decision.messages.some(({ source }) => source.kind === 'skill-invocation' && source.name === 'loopx'))
-    return decision
+  if (decision.messages.some(({ source }) => invokesSkill(source, 'loopx'))) return decision
   const why = state.phase === 'failed' ? state.failure.line : STILL_INSTALLING
   const text = `The user asked for /loopx, but LoopX is not ready. ${why} Tell the user this, and do not start the task.`
   return { ...decision, messages: [...decision.messages, pluginMessage(agent.session, 'LoopX is not ready', text)] }
