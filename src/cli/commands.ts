@@ -8,7 +8,7 @@ import { type Env, typedPath } from '../runtime/environment.ts'
 import { runtimeDir } from '../runtime/paths.ts'
 import { readReceipt } from '../runtime/receipt.ts'
 import { rollbackTarget } from '../runtime/rollback.ts'
-import { removeFormerSkills, uninstall } from '../runtime/uninstall.ts'
+import { uninstall } from '../runtime/uninstall.ts'
 import { CHECKS, doctor } from './doctor.ts'
 import { profilesWithPlugin } from './profiles.ts'
 
@@ -128,7 +128,6 @@ async function install(
   const { env, signal, sources, progress } = call
   const former = await readReceipt(runtimeDir(env))
   const result = await setUp({ env, signal, ...sources, onProgress: progress, ...changes })
-  await removeFormerSkills(env, former)
   return { ...result, from: former?.loopx.version ?? null }
 }
 

@@ -7,6 +7,8 @@ import { createRuntime } from '../runtime/index.ts'
 import { install } from '../runtime/install.ts'
 import { listFiles } from '../runtime/manifest.ts'
 import { agentsHomeFault, runtimeDir, skillsDir } from '../runtime/paths.ts'
+import { readReceipt } from '../runtime/receipt.ts'
+import { removeFormerSkills } from '../runtime/uninstall.ts'
 import { parsePin } from '../runtime/versions.ts'
 import { Failure } from '../shared/failure.ts'
 import { type Ask, ensureSkills, type Inspection, inspectSkills } from './skills.ts'
@@ -67,6 +69,7 @@ export async function setUp(options: SetupOptions): Promise<SetupResult> {
   const notes: string[] = []
   let skillsChanged = false
   let inspection: Inspection | undefined
+  const former = await readReceipt(runtimeDir(env))
   const { receipt, built } = await install({
     ...options,
     loopxVersion: parsePin(options.loopxVersion),
@@ -83,6 +86,10 @@ export async function setUp(options: SetupOptions): Promise<SetupResult> {
     // Why the user's own LoopX was passed over may be the easier thing to cure.
     if (notes.length === 0 || !(error instanceof Failure)) throw error
     throw new Failure(error.code, [...notes, error.message].join(' '), error.hint, { cause: error })
+  })
+  // LoopX works by now, so a leftover is no failure.
+  await removeFormerSkills(env, former, receipt).catch(() => {
+    notes.push('A skill that only the former LoopX had could not be removed from the skills folder.')
   })
   const { loopx, python } = receipt
   return { loopx: loopx.version, python: python.version, source: loopx.kind, built, skillsChanged, notes }

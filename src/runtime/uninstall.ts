@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { readdir, rm } from 'node:fs/promises'
 import { join, sep } from 'node:path'
 import type { Env } from './environment.ts'
 import type { Search } from './interpreter.ts'
@@ -53,10 +53,9 @@ export async function uninstall(
 }
 
 /** After a change of version, removes the skills that only the former LoopX had: no other would ever remove them. */
-export async function removeFormerSkills(env: Env, former: Receipt | undefined): Promise<void> {
-  const present = (await readReceipt(runtimeDir(env)))?.skills
-  if (!present || !former?.skills) return
-  const wanted = new Set(Object.keys(present).map(skillOf))
+export async function removeFormerSkills(env: Env, former: Receipt | undefined, present: Receipt): Promise<void> {
+  if (!present.skills || !former?.skills) return
+  const wanted = new Set(Object.keys(present.skills).map(skillOf))
   const dropped = Object.entries(former.skills).filter(([name]) => !wanted.has(skillOf(name)))
   await removeUnedited(skillsDir(env), Object.fromEntries(dropped))
 }
@@ -69,7 +68,10 @@ async function removeUnedited(folder: string, installed: FileList): Promise<Skil
   for (const id of new Set(Object.keys(installed).map(skillOf))) {
     if (!/^\w[\w.-]*$/.test(id) || !existsSync(join(folder, id))) continue
     const files = Object.entries(await listFiles(folder, [id]))
-    const unedited = files.every(([name, [, hash]]) => installed[name]?.[1] === hash)
+    // We install no links, and the list of files leaves them out.
+    const entries = await readdir(join(folder, id), { recursive: true, withFileTypes: true })
+    const linked = entries.some((entry) => entry.isSymbolicLink())
+    const unedited = !linked && files.every(([name, [, hash]]) => installed[name]?.[1] === hash)
     if (unedited) await rm(join(folder, id), { recursive: true, maxRetries: 5 })
     result[unedited ? 'removedSkills' : 'keptSkills'].push(id)
   }

@@ -4,7 +4,9 @@ import { join } from 'node:path'
 import { execa, execaSync } from 'execa'
 import { describe, expect, test, vi } from 'vitest'
 import { healthyReceipt } from '../../src/runtime/health.ts'
+import { listFiles } from '../../src/runtime/manifest.ts'
 import { launcherPath, skillsDir } from '../../src/runtime/paths.ts'
+import { writeReceipt } from '../../src/runtime/receipt.ts'
 import { barePython, newUser, PYTHON } from './machine.ts'
 import { write } from './scratch.ts'
 import { tinyLoopx } from './tiny-loopx.ts'
@@ -46,6 +48,21 @@ test('no call fails during an upgrade, which goes into an empty folder and can b
   expect(await healthyReceipt(user.env, 'quick', '2.0.0')).toBeUndefined()
   expect(await user.online({ loopxVersion: ' v2.0 ' })).toMatchObject({ loopx: '2.0.0', built: false })
   expect(readFileSync(join(skillsDir(user.env), 'loopx', 'SKILL.md'), 'utf8')).toContain('2.0.0')
+})
+
+test("a change of loopxVersion removes the former LoopX's own skills, but none that the user edited or linked", async () => {
+  const user = await installed()
+  const skills = skillsDir(user.env)
+  // As if 2.0.0 shipped three more skills.
+  const added = ['loopx-edited', 'loopx-linked', 'loopx-newer']
+  for (const id of added) write(join(skills, id, 'SKILL.md'), 'New.')
+  await writeReceipt(user.root, { ...(await user.receipt()), skills: await listFiles(skills, ['loopx', ...added]) })
+  write(join(skills, 'loopx-edited', 'SKILL.md'), 'Mine.')
+  symlinkSync(write(join(user.home, 'rules.md'), 'Mine.'), join(skills, 'loopx-linked', 'rules.md'))
+  tinyLoopx(user.wheels, '1.0.0')
+
+  expect(await user.offline({ loopxVersion: '1.0.0' })).toMatchObject({ loopx: '1.0.0', notes: [] })
+  expect(readdirSync(skills).sort()).toEqual(['loopx', 'loopx-edited', 'loopx-linked'])
 })
 
 test('an upgrade to a LoopX that fails its proof, to an older one or to a bad pin changes nothing', async () => {
