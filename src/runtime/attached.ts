@@ -3,9 +3,8 @@ import { delimiter, dirname } from 'node:path'
 import { execa } from 'execa'
 import { Failure } from '../shared/failure.ts'
 import { pathKey } from './environment.ts'
-import { findPython, pythonEnv, type Search } from './interpreter.ts'
-import { pythonFile, runtimeDir } from './paths.ts'
-import { ISOLATED } from './process.ts'
+import { findPython, type Search, scriptArgs, scriptEnv } from './interpreter.ts'
+import { runtimeDir } from './paths.ts'
 import { readReceipt } from './receipt.ts'
 
 /** Runs a file of the package's python/ folder in the caller's folder and terminal. Resolves with its exit code. */
@@ -14,8 +13,8 @@ export async function runAttached(script: string, args: readonly string[], searc
   const python = await findPython(search, (await readReceipt(runtimeDir(env)))?.python.path)
   // Python before 3.14 has no zstd and borrows Node's; this Node is known to have it.
   const path = [dirname(process.execPath), env[pathKey(env)]].filter(Boolean).join(delimiter)
-  const result = await execa(python.path, [...ISOLATED, '-S', '-B', pythonFile(script), ...args], {
-    env: { ...pythonEnv(env), [pathKey(env)]: path },
+  const result = await execa(python.path, scriptArgs(script, args), {
+    env: { ...scriptEnv(env), [pathKey(env)]: path },
     extendEnv: false,
     stdio: 'inherit',
     ...(signal && { cancelSignal: signal }),

@@ -3,10 +3,10 @@ import { availableParallelism } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { Failure } from '../shared/failure.ts'
 import { type Env, pathKey } from './environment.ts'
-import { findPython, neutralDir, pythonEnv } from './interpreter.ts'
+import { findPython, neutralDir, scriptArgs, scriptEnv } from './interpreter.ts'
 import { isExecutable, launch } from './launcher.ts'
-import { launcherPath, pythonFile, runtimeDir } from './paths.ts'
-import { ISOLATED, run } from './process.ts'
+import { launcherPath, runtimeDir } from './paths.ts'
+import { run } from './process.ts'
 import { readReceipt } from './receipt.ts'
 import { createSlots } from './slots.ts'
 import { loopxStateRoot, usualRoots } from './state-root.ts'
@@ -42,11 +42,9 @@ export function createRuntime(env: Env = process.env): Runtime {
         return launch({ root, python: python.path, env }, withStateRoot(args, options.cwd, env), options)
       }, options.signal),
 
-    async python(script, args, { input, signal, timeoutMs = PYTHON_TIMEOUT_MS, env: added } = {}) {
-      // -B: the package's folder belongs to the package manager.
-      const argv = [...ISOLATED, '-S', '-B', pythonFile(script), ...args]
-      const options = { label: 'Python', cwd: neutralDir(), env: { ...pythonEnv(env), ...added } }
-      return run(await interpreter(signal), argv, { ...options, input, signal, timeoutMs })
+    async python(script, args, { signal, timeoutMs = PYTHON_TIMEOUT_MS } = {}) {
+      const options = { label: 'Python', cwd: neutralDir(), env: scriptEnv(env), signal, timeoutMs }
+      return run(await interpreter(signal), scriptArgs(script, args), options)
     },
 
     async versions() {

@@ -5,10 +5,9 @@ import { asFailure } from '../shared/failure.ts'
 import { uvCandidates } from './candidates.ts'
 import { discard, namesIn } from './files.ts'
 import { noInstaller, unexplained, wheelFailure } from './install-failures.ts'
-import { otherPythons, probePython, type Search } from './interpreter.ts'
-import { pythonFile } from './paths.ts'
+import { otherPythons, probePython, type Search, scriptArgs } from './interpreter.ts'
 import { download, INSTALL_TIMEOUT_MS, installerEnv, installWheel, type Pip, type Wanted } from './pip.ts'
-import { ISOLATED, run } from './process.ts'
+import { run } from './process.ts'
 import { fetchWithUv, installWithUv } from './uv.ts'
 import { requirementFor } from './versions.ts'
 import { copyChecked } from './wheels.ts'
@@ -68,7 +67,7 @@ async function withInstaller(shop: Workshop, job: (installer: Installer) => Prom
 
 async function wheelFiles(shop: Workshop, task: 'unpack' | 'repack', from: string, to: string): Promise<boolean> {
   const options = { label: 'Python', cwd: shop.scratch, env: installerEnv(shop), signal: shop.signal }
-  const args = [...ISOLATED, '-S', '-B', pythonFile('wheel_files.py'), task, from, to]
+  const args = scriptArgs('wheel_files.py', [task, from, to])
   const { exitCode, stderr } = await run(shop.python, args, { ...options, timeoutMs: INSTALL_TIMEOUT_MS })
   if (exitCode === 0 || stderr.includes('has dependencies')) return exitCode === 0
   throw wheelFailure(stderr) ?? unexplained('Python', task, exitCode)

@@ -31,6 +31,14 @@ export const neutralDir = (): string => pythonFile('.')
 
 export const pythonEnv = (env: Env): Env => without(env, /^PYTHON/i)
 
+/** For our own scripts. Redaction learns secrets from the environment, and one may be named `PYTHONANYWHERE_TOKEN`. */
+export const scriptEnv = (env: Env): Env => without(env, /^PYTHON(?!.*(KEY|PASS|SECRET|TOKEN))/i)
+
+/** Runs a file of the package's python/ folder. It writes no bytecode: that folder belongs to the package manager. */
+export function scriptArgs(script: string, args: readonly string[]): string[] {
+  return [...ISOLATED, '-S', '-B', pythonFile(script), ...args]
+}
+
 /** The interpreter's facts, or why it is of no use. */
 export async function probePython({ path, args = [] }: Candidate, { env, signal }: Search): Promise<Facts | string> {
   if (!existsSync(path)) return 'not found'

@@ -2,10 +2,9 @@ import { spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { createInterface } from 'node:readline'
 import type { Env } from './environment.ts'
-import { findPython, neutralDir, pythonEnv } from './interpreter.ts'
+import { findPython, neutralDir, scriptArgs, scriptEnv } from './interpreter.ts'
 import { isExecutable } from './launcher.ts'
-import { pythonFile, runtimeDir } from './paths.ts'
-import { ISOLATED } from './process.ts'
+import { runtimeDir } from './paths.ts'
 import { readReceipt } from './receipt.ts'
 
 /** A long-lived Python child that speaks lines. It never keeps this process alive, and ends when its input does. */
@@ -30,10 +29,9 @@ export function residentPython(script: string, args: readonly string[], env: Env
 
   return async (listener) => {
     const python = worked && isExecutable(worked) ? worked : await interpreter(env)
-    // -B: the package's folder belongs to the package manager.
-    const child = spawn(python, [...ISOLATED, '-S', '-B', pythonFile(script), ...args], {
+    const child = spawn(python, scriptArgs(script, args), {
       cwd: neutralDir(),
-      env: pythonEnv(env),
+      env: scriptEnv(env),
       stdio: ['pipe', 'pipe', 'ignore'],
       // In a group of its own it outlives Ctrl-C long enough to finish a write. On Windows that would open a console.
       detached: process.platform !== 'win32',
@@ -66,6 +64,6 @@ export function residentPython(script: string, args: readonly string[], env: Env
 
 /** The receipt's Python is probed too: it may be the very part of the install that is broken. */
 async function interpreter(env: Env): Promise<string> {
-  const receipt = await readReceipt(runtimeDir(env)).catch(() => undefined)
+  const receipt = await readReceipt(runtimeDir(env))
   return (await findPython({ env }, receipt?.python.path)).path
 }

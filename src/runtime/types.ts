@@ -9,14 +9,7 @@ export interface RunOptions {
   env?: Record<string, string>
 }
 
-export interface PythonOptions {
-  /** Private text travels here, never in argv. */
-  input?: string
-  signal?: AbortSignal | undefined
-  timeoutMs?: number
-  /** Added to the child's environment. */
-  env?: Record<string, string>
-}
+export type PythonOptions = Pick<RunOptions, 'signal' | 'timeoutMs'>
 
 /** A child that ran to its own end, whatever its exit code. */
 export interface RunResult {

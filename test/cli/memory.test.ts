@@ -22,3 +22,10 @@ test("memory commands get the caller's folder, stdin and exit code, with no Loop
   })
   expect(existsSync(join(home, '.agents'))).toBe(false)
 })
+
+test("memory commands learn secrets from the caller's environment", async () => {
+  const secrets = { DEEPSEEK_API_KEY: 'zqxjkvbwpfh', PYTHONANYWHERE_TOKEN: 'wmgdtrnplcy' }
+  const { run } = commandIn(scratch(), secrets)
+  const { stdout } = await run(['memory', 'note', '--no-scan', `try ${Object.values(secrets).join(' or ')} today`])
+  expect(JSON.parse(stdout).entry).toContain('try <REDACTED:literal-secret> or <REDACTED:literal-secret> today')
+})

@@ -40,6 +40,14 @@ test('the worker starts at the first request, leaves when idle, and comes back a
   expect(children).toHaveLength(3)
 })
 
+test("the worker learns secrets from DSH's environment, whatever their names begin with", async () => {
+  const secrets = { DEEPSEEK_API_KEY: 'zqxjkvbwpfh', PYTHONANYWHERE_TOKEN: 'wmgdtrnplcy' }
+  const { worker } = realWorker({ ...secrets, PYTHONHOME: '/no/such/folder' })
+  const text = `try ${Object.values(secrets).join(' or ')} today`
+  const { note } = await worker.ask('note', { text, scope: 'session', session: 's', by: 'person' })
+  expect(note.text).toBe('try <REDACTED:literal-secret> or <REDACTED:literal-secret> today')
+})
+
 test("a caller's timeout ends only its wait, and a silent worker is killed", async () => {
   vi.useFakeTimers()
   const kill = vi.fn()
