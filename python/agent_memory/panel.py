@@ -52,7 +52,7 @@ def status(store: Store) -> Row:
         "conversations": len(files.entries(store.history, ".jsonl")),
         "agentsBlockBytes": len(agents_md.block_of(store).encode()),
         "indexBytes": files.size_of(store.index),
-        "warnings": agents_md.warnings(store),
+        "warnings": agents_md.warnings(store) + store.redaction_warnings(),
     }
 
 

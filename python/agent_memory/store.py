@@ -4,13 +4,17 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import files
 from .failure import Failure
 from .locking import locked
+
+if TYPE_CHECKING:
+    from .redaction import Redactor
 
 FORMAT = 1
 FOLDERS = (
@@ -107,23 +111,35 @@ class Store:
 
     def refresh_secrets(self) -> None:
         """Makes this thread's next redaction read the known secrets again."""
-        self._thread.redact = None
+        self._thread.redactor = None
 
-    def redact_counted(self, text: str) -> tuple[str, int]:
+    @contextmanager
+    def _redactor(self) -> Iterator["Redactor"]:
         try:
-            redact: Callable[[str], tuple[str, int]] | None = getattr(self._thread, "redact", None)
-            if redact is None:
+            if getattr(self._thread, "redactor", None) is None:
                 # Compiling the patterns would be most of an idle scan's time.
                 from .redaction import Redactor
 
                 redactor = Redactor(self.root, self.dsh_home)
                 redactor.harvest()
-                redact = self._thread.redact = redactor.redact
-            return redact(text.encode("utf-8", "replace").decode())
+                self._thread.redactor = redactor
+            yield self._thread.redactor
         except Exception as error:
             message = f"Redaction failed ({type(error).__name__}), so nothing was stored or shown."
             hint = "Check that .credentials.yaml and the files in secrets.files are readable; run python/redact.py."
             raise Failure("redaction_failed", message, hint) from error
+
+    def redaction_warnings(self) -> list[dict[str, str]]:
+        """Why a secret that the person listed may go unrecognised, or why nothing is being stored."""
+        try:
+            with self._redactor() as redactor:
+                return [{"code": "secrets_file_missing", "message": message} for message in redactor.warnings]
+        except Failure as failure:
+            return [{"code": failure.code, "message": f"{failure.message} {failure.hint}"}]
+
+    def redact_counted(self, text: str) -> tuple[str, int]:
+        with self._redactor() as redactor:
+            return redactor.redact(text.encode("utf-8", "replace").decode())
 
     def redact(self, text: str) -> str:
         return self.redact_counted(text)[0] if text else text

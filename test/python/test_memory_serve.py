@@ -59,6 +59,20 @@ def test_notes_are_answered_while_the_store_and_the_index_are_held(memory, worke
     assert {reply["id"] for reply in (worker.next(), worker.next()) if reply["ok"]} == {"search", "housekeep"}
 
 
+def test_status_warns_of_a_listed_secrets_file_until_it_can_be_read(memory, worker):
+    token = memory.folder / "token"
+    memory.write("secrets.files", f"# mine\n{token}\n")
+    (warning,) = worker("status")["value"]["warnings"]
+    assert warning["code"] == "secrets_file_missing" and "line 2 of secrets.files" in warning["message"]
+
+    token.mkdir()
+    assert [each["code"] for each in worker("status")["value"]["warnings"]] == ["redaction_failed"]
+
+    token.rmdir()
+    token.write_text(KNOWN)
+    assert worker("status")["value"]["warnings"] == []
+
+
 def test_bad_requests_are_refused_and_the_worker_goes_on(memory):
     requests = [
         ("not json", "bad_request"),
