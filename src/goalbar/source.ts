@@ -79,9 +79,10 @@ export class GoalSource {
   async #read(): Promise<void> {
     const { cwd, runtime } = this.#project
     const actions = this.#actions
-    const revision = await sourceRevision(cwd, this.facts?.goal?.goalId)
-    if (this.#retry?.revision === revision && Date.now() < this.#retry.at) return
+    let revision = ''
     try {
+      revision = await sourceRevision(cwd, this.facts?.goal?.goalId)
+      if (this.#retry?.revision === revision && Date.now() < this.#retry.at) return
       const goal = await this.#goal()
       const problem = goal && (await folderProblem(cwd, (await runtime.versions()).loopx))
       this.#retry = undefined
