@@ -8,10 +8,9 @@ from ..capture import Conversation
 from ..files import Row
 from ..projects import project_key
 from ..store import Store
-from .frames import Damaged, Unreadable
+from .frames import Damaged, Decoder, Unreadable
 from .locate import Log
 from .reader import Reader, tail_mark, typed_text
-from .zstd import Decoder
 
 
 def _take_header(entry: Row, header: Row, log: Log) -> None:

@@ -1,8 +1,12 @@
 """Finds where zstd frames end without decoding them (RFC 8878). DSH writes one frame for each batch of events."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import BinaryIO
 
+Decoder = Callable[[Path, Sequence[int]], Iterator[bytes]]
+
+BAD_FRAME = "a zstd frame is damaged"
 _MAGIC = b"\x28\xb5\x2f\xfd"
 
 

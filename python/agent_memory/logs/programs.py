@@ -5,14 +5,14 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
 from .. import files
 from ..store import typed_path
-from .frames import Damaged, Unreadable, chunks
+from .frames import BAD_FRAME, Damaged, Decoder, Unreadable, chunks
 
 # One process serves a whole scan. A reply is chunks, each after its length; 0 ends it well and -1 badly.
 # Node stops at the end of a frame, so it is given one at a time. Small ones skip the cost of a stream.
@@ -50,7 +50,6 @@ const small = (fd, start, end) => {
   }
 })()
 """
-Decoder = Callable[[Path, Sequence[int]], Iterator[bytes]]
 
 
 def on_path(name: str, env: Mapping[str, str]) -> Iterator[str]:
@@ -107,7 +106,7 @@ def node_decoder(node: str, stack: ExitStack) -> Decoder | None:
                 replies.read(length)
             raise
         if length < 0:
-            raise Damaged("a zstd frame is damaged")
+            raise Damaged(BAD_FRAME)
 
     return decode
 
@@ -123,7 +122,7 @@ def zstd_decoder(program: str) -> Decoder:
         try:
             yield from iter(lambda: output.read(1 << 18), b"")
             if child.wait() != 0:
-                raise Damaged("a zstd frame is damaged")
+                raise Damaged(BAD_FRAME)
         finally:
             _end(child)
 

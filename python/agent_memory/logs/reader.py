@@ -9,8 +9,7 @@ from pathlib import Path
 
 from .. import files
 from ..files import Row
-from .frames import Damaged, chunks, frame_ends
-from .zstd import Decoder
+from .frames import Damaged, Decoder, chunks, frame_ends
 
 MAX_LINE_BYTES = 24 * 1024 * 1024
 _WANTED = (b'"user/message"', b'"tool/call"', b'"session/title"', b'"session"')

@@ -8,17 +8,15 @@ import ctypes
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import pairwise
 from pathlib import Path
 
 from . import programs
-from .frames import Damaged, Unreadable, chunks
+from .frames import BAD_FRAME, Damaged, Decoder, Unreadable, chunks
 
-Decoder = Callable[[Path, Sequence[int]], Iterator[bytes]]
 _OUTPUT_BYTES = 1 << 18
-_BAD_FRAME = "a zstd frame is damaged"
 
 
 def from_module(_: ExitStack) -> Decoder | None:
@@ -37,7 +35,7 @@ def from_module(_: ExitStack) -> Decoder | None:
                         while not (frame.eof or frame.needs_input):
                             yield frame.decompress(b"", _OUTPUT_BYTES)
                 except (zstd.ZstdError, EOFError) as error:
-                    raise Damaged(_BAD_FRAME) from error
+                    raise Damaged(BAD_FRAME) from error
 
     return decode
 
@@ -73,7 +71,7 @@ def from_library(_: ExitStack) -> Decoder | None:
                     while source.position < source.size or full:
                         target = _Buffer(ctypes.addressof(space), _OUTPUT_BYTES, 0)
                         if step(stream, ctypes.byref(target), ctypes.byref(source)) < 0:
-                            raise Damaged(_BAD_FRAME)
+                            raise Damaged(BAD_FRAME)
                         full = target.position == target.size
                         yield ctypes.string_at(space, target.position)
         finally:
