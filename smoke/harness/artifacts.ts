@@ -1,5 +1,5 @@
 // What scenarios install: the packed plugin, and LoopX.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { cached } from '../../scripts/cache.mjs'
 import { makeVenv, step, systemPython, toolchain } from '../../scripts/toolchain.mjs'
@@ -22,12 +22,13 @@ export function runFolder(): string {
   return folder
 }
 
-/** The tarball from `pnpm pack`, built once a run. DSH keeps the old files when a name comes twice. */
+/** The tarball from `pnpm pack`, built once a run, or SMOKE_TARBALL. DSH keeps the old files when a name comes twice. */
 export async function packPlugin(): Promise<string> {
   const name = `plugin-${basename(runFolder())}.tgz`
   const pack = async (folder: string) => {
     mkdirSync(folder)
-    step((await toolchain()).pnpm, ['pack', '--out', join(folder, name)])
+    if (process.env.SMOKE_TARBALL) copyFileSync(process.env.SMOKE_TARBALL, join(folder, name))
+    else step((await toolchain()).pnpm, ['pack', '--out', join(folder, name)])
   }
   return join(await cached('pack', pack, runFolder()), name)
 }

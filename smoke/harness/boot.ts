@@ -54,7 +54,7 @@ async function patchArgs(home: Home, options: BootOptions): Promise<string[]> {
   const retryPolicy = { mode: 'normal', maxRetries, backoff: { initialDelayMs: 10 } }
   const entries = [
     ...Object.entries(settings).map(([id, config]) => ({ id, config })),
-    ...disabled.map((id) => ({ id, disabled: true })),
+    ...[...(home.host.brokenRows ?? []), ...disabled].map((id) => ({ id, disabled: true })),
     ...(maxRetries === undefined ? [] : [{ id: 'llm-deepseek', config: { retryPolicy } }]),
     ...patch,
   ]

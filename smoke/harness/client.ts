@@ -52,13 +52,24 @@ export async function connect(host: Host, url: string, workspace: string) {
   const call = (method: string, body: object) =>
     old ? rpc(method, body) : rpc(method.replace('.', '/'), { args: { request: body } })
 
+  /** The last event's number. 0.1.5 has no call that gives it, but names it when asked for a page beyond it. */
+  async function cursor(address: { sessionId: string }): Promise<number> {
+    if (!host.name.startsWith('0.1.')) {
+      return (await call('session.projections', { sessionId: address.sessionId }))?.asOfSeq ?? -1
+    }
+    const refusal = await call('session.page', { address, throughSeq: 2 ** 31 }).catch((error) => error)
+    const last = /past cursor (-?\d+)/.exec(refusal.message)?.[1]
+    if (last === undefined) throw refusal
+    return Number(last)
+  }
+
   async function page(sessionId: string, beforeSeq?: number): Promise<{ entries: Json[]; hasMore: boolean }> {
     if (old) {
       const { events, hasMore } = await call('session.history', { sessionId, beforeSeq, maxMessages: 500 })
       return { entries: events, hasMore }
     }
-    const throughSeq = (await call('session.projections', { sessionId }))?.asOfSeq ?? -1
     const address = { kind: 'session', sessionId }
+    const throughSeq = await cursor(address)
     const { records, hasMore } = await call('session.page', { address, throughSeq, beforeSeq, maxMessages: 500 })
     return { entries: records, hasMore }
   }

@@ -12,12 +12,20 @@ export interface Host {
   kind: 'npm' | 'wheel'
   /** What its web profile needs in the environment. */
   webEnv?: Record<string, string>
+  /** Its own rows that fail the boot, and so are always switched off. */
+  brokenRows?: string[]
   /** Install it if need be, and resolve with the path of its `dsh` command. */
   install(): Promise<string>
 }
 
 const WHEEL_VERSION = '0.2.1rc2'
-const MEND_WHEEL = join(ROOT, 'smoke', 'hosts', 'mend-wheel.cjs')
+const preload = (name: string) => ({ NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'smoke', 'hosts', name))}` })
+
+/** What each wheel needs to work at all, with or without this plugin. See docs/compatibility.md. */
+const MENDS: Record<string, Pick<Host, 'webEnv' | 'brokenRows'>> = {
+  '0.1.5rc1': { webEnv: preload('mend-presets.cjs'), brokenRows: ['session-title-llm'] },
+  '0.2.1rc2': { webEnv: preload('mend-wheel.cjs') },
+}
 
 export const NPM_HOST: Host = {
   name: '0.1.0-rc.8',
@@ -38,7 +46,7 @@ function wheelHost(version: string): Host {
   return {
     name: version,
     kind: 'wheel',
-    webEnv: version === '0.2.1rc2' ? { NODE_OPTIONS: `--require ${JSON.stringify(MEND_WHEEL)}` } : {},
+    ...MENDS[version],
     async install() {
       const folder = await cached(`dsh-${version}`, (target: string) => {
         console.error(`Installing DSH ${version}`)
@@ -54,7 +62,7 @@ function wheelHost(version: string): Host {
   }
 }
 
-function hostNamed(name: string): Host {
+export function hostNamed(name: string): Host {
   if (['rc8', 'npm', NPM_HOST.name].includes(name)) return NPM_HOST
   if (name === 'wheel') return wheelHost(WHEEL_VERSION)
   if (/^\d+\.\d+\.\d+[a-z\d.]*$/.test(name)) return wheelHost(name)

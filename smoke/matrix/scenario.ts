@@ -1,0 +1,73 @@
+// One short night: a goal of one todo, whose turn fails with a 429 and is then cut by a crash.
+import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { goalWorker } from '../harness/goal-worker.ts'
+import { goalBar } from '../harness/goalbar.ts'
+import { bootWeb, type Host, type ModelRequest, type Reply, waitFor, wheelhouse } from '../harness/index.ts'
+import { type Chat, isPluginMessage, openScene, type Scene } from '../harness/scene.ts'
+import { asSemver } from './cells.ts'
+
+const NOTE = 'deploys go through {{the}} 蓝色 gate'
+const isGoalTurn = ({ messages }: ModelRequest) => messages.some(({ text }) => text.includes('LOOPX_TURN='))
+
+export async function openCell(host: Host, loopx: string): Promise<Scene> {
+  return openScene(host, {
+    home: { loopx: 'managed', env: { LOOPX_WHEELHOUSE: await wheelhouse(loopx) } },
+    settings: { 'loopx-autoresume': { initialDelayMs: 300 } },
+  })
+}
+
+export async function night(scene: Scene, loopx: string): Promise<Chat> {
+  const worker = goalWorker({ todos: 1 })
+  const faults: Reply[] = [{ status: 429 }, { hang: true }]
+  const chat = await scene.chat((request) => (isGoalTurn(request) && faults.shift()) || worker(request))
+  await scene.dsh.waitForSkill(chat.id, 'loopx', { timeoutMs: 300_000 })
+  const saved = await scene.dsh.command(chat.id, `/remember ${NOTE}`)
+  assert.equal(saved?.kind, 'success', saved?.text)
+
+  await chat.startGoal()
+  await waitFor(() => faults.length === 0, { timeoutMs: 240_000, what: 'the retry after the 429' })
+  assert.ok(chat.requests[0].system.includes(NOTE), 'The note is not in the system prompt.')
+  // DSH writes its logs up to 200 ms late.
+  await sleep(1000)
+  await scene.dsh.kill()
+  await scene.restart()
+  await chat.reaches('done')
+
+  // LoopX before 1.0.5 adds an onboarding todo of its own.
+  const total = loopx.startsWith('0.') ? 2 : 1
+  const work = await chat.workLog()
+  assert.deepEqual([work.length, work.includes('Step 1')], [total, true], work.join('\n'))
+  assert.deepEqual(await chat.loopx.todos(), { done: total, total })
+  const [, retry, recovery] = await chat.automatic()
+  assert.equal(retry, 'Continue (automatic).')
+  assert.match(recovery, /^Continue[\s\S]*LOOPX_TURN=/)
+  assert.deepEqual(chat.requests.at(-1).tools, chat.requests[0].tools)
+  assert.ok(chat.requests.at(-1).system.includes(NOTE), 'The note did not survive the restart.')
+
+  const status = (await scene.dsh.command(chat.id, '/loopx-status'))?.text ?? ''
+  const dsh = `DSH ${asSemver(scene.home.host.name)},`
+  for (const part of ['[done]', `${total} of ${total} todos done`, 'resumes 2', dsh, `LoopX ${loopx}.`]) {
+    assert.ok(status.includes(part), `/loopx-status lacks "${part}":\n${status}`)
+  }
+  const { goal } = await goalBar(scene.dsh, chat.id).reaches('done')
+  assert.deepEqual([goal.done, goal.total], [total, total])
+  return chat
+}
+
+/** The same home under a newer DSH, which upgrades the log that holds the plugin's messages. */
+export async function reopen(scene: Scene, chat: Chat, host: Host): Promise<void> {
+  const written = await chat.automatic()
+  await scene.dsh.stop()
+  scene.dsh = await bootWeb({ ...scene.home, host }, scene.boot)
+
+  const turn = await scene.dsh.turn(chat.id, 'Good morning')
+  assert.deepEqual(turn.at(-1).data.reason, { kind: 'completed' })
+  assert.deepEqual(await chat.automatic(), written)
+  const owners = (await chat.events()).filter(isPluginMessage).map(({ data }) => data.source.kind)
+  assert.deepEqual(new Set(owners), new Set(['plugin:dsh-loopx-plugin']))
+  const sent = chat.requests.at(-1).messages.map(({ text }) => text)
+  for (const text of written)
+    assert.ok(sent.join('\n').includes(text), 'The model no longer sees an automatic message.')
+  await goalBar(scene.dsh, chat.id).reaches('done')
+}
