@@ -3,7 +3,15 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { goalWorker } from '../harness/goal-worker.ts'
 import { goalBar } from '../harness/goalbar.ts'
-import { bootWeb, type Host, type ModelRequest, type Reply, waitFor, wheelhouse } from '../harness/index.ts'
+import {
+  bootWeb,
+  type Host,
+  type ModelRequest,
+  type Reply,
+  type SessionEvent,
+  waitFor,
+  wheelhouse,
+} from '../harness/index.ts'
 import { type Chat, isPluginMessage, openScene, type Scene } from '../harness/scene.ts'
 import { asSemver } from './cells.ts'
 
@@ -61,8 +69,13 @@ export async function reopen(scene: Scene, chat: Chat, host: Host): Promise<void
   await scene.dsh.stop()
   scene.dsh = await bootWeb({ ...scene.home, host }, scene.boot)
 
-  const turn = await scene.dsh.turn(chat.id, 'Good morning')
-  assert.deepEqual(turn.at(-1).data.reason, { kind: 'completed' })
+  // Until it is upgraded the log reads as empty, so the new turn is found by its prompt.
+  await chat.type('Good morning')
+  const isGreeting = ({ type, data }: SessionEvent) =>
+    type === 'user/message' && data.content[0].text === 'Good morning'
+  const { seq } = await scene.dsh.waitForEvent(chat.id, isGreeting)
+  const end = await scene.dsh.waitForEvent(chat.id, 'turn/end', { afterSeq: seq })
+  assert.deepEqual(end.data.reason, { kind: 'completed' })
   assert.deepEqual(await chat.automatic(), written)
   const owners = (await chat.events()).filter(isPluginMessage).map(({ data }) => data.source.kind)
   assert.deepEqual(new Set(owners), new Set(['plugin:dsh-loopx-plugin']))
