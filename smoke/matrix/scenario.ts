@@ -1,6 +1,5 @@
 // One short night: a goal of one todo, whose turn fails with a 429 and is then cut by a crash.
 import assert from 'node:assert/strict'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { goalWorker } from '../harness/goal-worker.ts'
 import { goalBar } from '../harness/goalbar.ts'
 import {
@@ -36,8 +35,6 @@ export async function night(scene: Scene, loopx: string): Promise<Chat> {
   await chat.startGoal()
   await waitFor(() => faults.length === 0, { timeoutMs: 240_000, what: 'the retry after the 429' })
   assert.ok(chat.requests[0].system.includes(NOTE), 'The note is not in the system prompt.')
-  // DSH writes its logs up to 200 ms late.
-  await sleep(1000)
   await scene.dsh.kill()
   await scene.restart()
   await chat.reaches('done')
@@ -48,7 +45,7 @@ export async function night(scene: Scene, loopx: string): Promise<Chat> {
   assert.deepEqual([work.length, work.includes('Step 1')], [total, true], work.join('\n'))
   assert.deepEqual(await chat.loopx.todos(), { done: total, total })
   const [, retry, recovery] = await chat.automatic()
-  assert.equal(retry, 'Continue (automatic).')
+  assert.equal(retry, 'Continue (automatic).', `The retry is not a bare notice. Journal: ${await chat.codes()}`)
   assert.match(recovery, /^Continue[\s\S]*LOOPX_TURN=/)
   assert.deepEqual(chat.requests.at(-1).tools, chat.requests[0].tools)
   assert.ok(chat.requests.at(-1).system.includes(NOTE), 'The note did not survive the restart.')
