@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { askAdmission } from '../loopx/admission.ts'
 import { resolveBinding } from '../loopx/binding.ts'
 import { readTodos } from '../loopx/goal.ts'
-import { heartbeatText } from '../loopx/heartbeat.ts'
 import { sourceRevision } from '../loopx/revision.ts'
 import type { Admission, Binding, Pair, Project } from '../loopx/types.ts'
 import type { Runtime } from '../runtime/types.ts'
@@ -11,6 +10,7 @@ import type { Reason } from '../shared/reasons.ts'
 import { type GoalProposer, type GoalTurn, type Hold, handedBackAt, type Subject } from '../turns/proposals.ts'
 import { countIdleTurns } from './progress.ts'
 import { nextWait, type Waiting } from './schedule.ts'
+import { TurnText } from './turn-text.ts'
 
 export interface Limits {
   maxIdleTurns: number
@@ -38,6 +38,7 @@ interface Memo {
   waiting?: Waiting | undefined
   /** An admitted turn that the model has not taken up. Each new id would leave LoopX one more turn to settle. */
   offer?: { turnId: string; text: string; occasion: string; sent: boolean } | undefined
+  texts: TurnText
   faults: number
 }
 
@@ -53,7 +54,7 @@ export class Driver implements GoalProposer {
   }
 
   async propose(subject: Subject, signal: AbortSignal): Promise<GoalTurn | Hold> {
-    const memo = this.#memos.get(subject) ?? { faults: 0 }
+    const memo = this.#memos.get(subject) ?? { texts: new TurnText(), faults: 0 }
     this.#memos.set(subject, memo)
     const occasion = `${handedBackAt(subject)} ${subject.history.last?.end.seq}`
     if (memo.held?.occasion === occasion && (await stillHolds(memo.held.hold))) return memo.held.hold
@@ -98,7 +99,8 @@ export class Driver implements GoalProposer {
     if (maxAutomaticTurns > 0 && turns >= maxAutomaticTurns) return { reason: 'turn_limit' }
     if (idleTurns >= maxIdleTurns) return admission.gate ? { reason: 'needs_gate', changed } : { reason: 'no_progress' }
 
-    const offer = reusable ?? { turnId, text: await heartbeatText(project, binding, turnId), occasion, sent: false }
+    const text = reusable?.text ?? (await memo.texts.write(project, binding, turnId, occasion))
+    const offer = reusable ?? { turnId, text, occasion, sent: false }
     memo.offer = offer
     const confirm = async (stepSignal: AbortSignal): Promise<boolean> => {
       // LoopX answers from its files, so while they are as they were, so is its answer.
@@ -107,7 +109,7 @@ export class Driver implements GoalProposer {
       offer.sent ||= holds
       return holds
     }
-    return { text: offer.text, turnId, confirm }
+    return { text, turnId, confirm }
   }
 }
 

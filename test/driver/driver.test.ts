@@ -27,6 +27,7 @@ async function goal({ limits, respond, state: initial } = {}) {
   const calls = []
   const loop = await bootLoop({ respond: () => respond?.(state, loop) })
   const runtime = {
+    versions: async () => ({ loopx: '2.1.1' }),
     async loopx(args) {
       const question = QUESTIONS[args.find((arg) => Object.hasOwn(QUESTIONS, arg))]
       calls.push({ question, turnId: turnIdIn(args) })
