@@ -39,3 +39,5 @@ export async function install(): Promise<void> {
   compare(measured, baseline, 1)
   figure("a later start's check", `${median(checks.map(({ wall }) => wall)).toFixed(2)} s`)
 }
+
+if (import.meta.main) await install()
