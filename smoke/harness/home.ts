@@ -89,8 +89,8 @@ async function emptyHome(host: Host, root: string, keep: boolean): Promise<Home>
       DEEPSEEK_BASE_URL: 'invalid:no-model',
       DEEPSEEK_SEARCH_BASE_URL: 'invalid:no-model',
       LOOPX_USAGE_PING: '0',
-      // LoopX leaves a helper process behind for this long.
-      LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000',
+      // LoopX leaves a helper process behind for this long. It must outlast the gaps between a busy machine's calls.
+      LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000',
       npm_config_store_dir: join(CACHE, 'pnpm-store'),
       npm_config_update_notifier: 'false',
     },
