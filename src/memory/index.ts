@@ -16,7 +16,8 @@ import { addRoutes } from './routes.ts'
 import { streamWithScan } from './scan.ts'
 import { placesOf, Settings } from './settings.ts'
 import { Upkeep } from './upkeep.ts'
-import { MemoryWorker, within } from './worker.ts'
+import { within } from './within.ts'
+import { MemoryWorker } from './worker.ts'
 
 /** DSH gives all its rows 5 s to unload. */
 const FLUSH_MS = 3000

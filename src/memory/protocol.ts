@@ -2,8 +2,6 @@
 import { z } from 'zod'
 import { Hit, Note, NotesHere, type Scope, StoreStatus } from '../shared/memory.ts'
 
-export type { Hit, Note, Scope }
-
 export const Part = z.object({ text: z.string(), bytes: z.int(), truncated: z.boolean(), ids: z.array(z.string()) })
 export type Part = z.infer<typeof Part>
 

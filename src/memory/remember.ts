@@ -1,6 +1,6 @@
 import type { Command } from '../host/commands.ts'
+import type { Scope } from '../shared/memory.ts'
 import { memoryFailure } from './failures.ts'
-import type { Scope } from './protocol.ts'
 import type { Memory } from './types.ts'
 
 const SCOPE_WORDS: Record<string, Scope> = {

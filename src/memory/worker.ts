@@ -3,8 +3,7 @@ import type { Resident, StartResident } from '../runtime/resident.ts'
 import { asFailure, Failure } from '../shared/failure.ts'
 import { memoryFailure } from './failures.ts'
 import { type Op, Reply, type Requests, VALUES, type Value } from './protocol.ts'
-
-export type { Hit, Note, Part, Pin, Scope } from './protocol.ts'
+import { type AskOptions, within } from './within.ts'
 
 const IDLE_MS = 3 * 60_000
 /** Python itself gives up on the store's lock after 30 s, so a longer silence means that it hangs. */
@@ -13,12 +12,6 @@ const HUNG_MS = 90_000
 const INDEX_OPS: ReadonlySet<Op> = new Set(['index', 'search', 'recall.matches'])
 const INDEX_HUNG_MS = 10 * 60_000
 const MAX_REQUEST_BYTES = 60 * 2 ** 20
-
-export interface AskOptions {
-  signal?: AbortSignal | undefined
-  /** Ends the wait, a cold start included, with `timed_out`. The worker still does what was asked. */
-  timeoutMs?: number
-}
 
 interface Life {
   child: Promise<Resident>
@@ -114,21 +107,4 @@ function closed(): Failure {
 
 function stopped(how: string): Failure {
   return memoryFailure('memory_stopped', `The memory worker ${how}.`)
-}
-
-/** `work`, unless the caller stops waiting first. */
-export function within<T>(work: Promise<T>, { signal, timeoutMs }: AskOptions): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const late = (): void => {
-      const hint = 'Try again when the machine is less busy.'
-      reject(new Failure('timed_out', `Memory gave no answer in ${timeoutMs} ms.`, hint))
-    }
-    const timer = timeoutMs === undefined ? undefined : setTimeout(late, timeoutMs)
-    const abort = (): void => reject(signal?.reason)
-    signal?.addEventListener('abort', abort, { once: true })
-    work.then(resolve, reject).finally(() => {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', abort)
-    })
-  })
 }

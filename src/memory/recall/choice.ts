@@ -4,9 +4,10 @@ import { sinceCompaction } from '../../host/compaction.ts'
 import { isTyped, textOf } from '../../host/messages.ts'
 import type { Assembling } from '../../host/prompt.ts'
 import type { Message, Session } from '../../host/types.ts'
+import type { Part, Pin } from '../protocol.ts'
 import { placesOf } from '../settings.ts'
 import type { Memory } from '../types.ts'
-import { type AskOptions, type Part, type Pin, within } from '../worker.ts'
+import { type AskOptions, within } from '../within.ts'
 import { NO_PART, roomIn, sectionText } from './section.ts'
 
 /** Long enough for Python to start. */

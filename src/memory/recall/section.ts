@@ -1,4 +1,4 @@
-import type { Part } from '../worker.ts'
+import type { Part } from '../protocol.ts'
 import type { RecallContents } from './state.ts'
 
 export type Parts = Record<keyof typeof HEADINGS, Part>

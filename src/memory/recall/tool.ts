@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { isRoot } from '../../host/agents.ts'
 import type { Tool } from '../../host/tools.ts'
 import { Failure } from '../../shared/failure.ts'
+import type { Hit } from '../../shared/memory.ts'
 import type { Memory } from '../types.ts'
-import type { Hit } from '../worker.ts'
 
 const HITS = 8
 const HIT_CHARS = 600

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { within } from '../../../src/memory/worker.ts'
+import { within } from '../../../src/memory/within.ts'
 import { Failure } from '../../../src/shared/failure.ts'
 import { manualDriver, message, settle, typed } from '../../turns/loop.ts'
 import { bootRecall } from './loop.ts'
