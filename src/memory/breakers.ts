@@ -1,4 +1,5 @@
 import { asFailure, type Failure } from '../shared/failure.ts'
+import type { CapabilityState } from '../shared/memory.ts'
 import { memoryFailure } from './failures.ts'
 
 const FIRST_REST_MS = 30_000
@@ -6,8 +7,6 @@ const LONGEST_REST_MS = 10 * 60_000
 const KEPT_ERRORS = 20
 /** A refusal of bad input, or a shutdown, says nothing about a capability's health. */
 const HARMLESS = new Set(['bad_request', 'too_large', 'not_allowed', 'not_found', 'memory_closed', 'memory_paused'])
-
-export type CapabilityState = 'ok' | 'pending' | 'unavailable' | 'disabled' | 'tripped'
 
 interface Capability {
   state: CapabilityState

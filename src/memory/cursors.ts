@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson } from '../runtime/files.ts'
+import { parseJson, readText } from '../runtime/files.ts'
 
 /** Per conversation: how its log stood when it was last read whole, and where DSH kept it. */
 const Cursor = z.object({ stamp: z.string().optional(), shelf: z.string().optional() })
@@ -11,6 +10,6 @@ const File = z.object({ version: z.literal(1), cursors: z.record(z.string(), Cur
 
 /** Python writes this file. Reading it here lets a pass that finds nothing new end without starting a process. */
 export async function readCursors(storeRoot: string): Promise<Map<string, Cursor>> {
-  const text = await readFile(join(storeRoot, 'cursors.json'), 'utf8').catch(() => undefined)
+  const text = await readText(join(storeRoot, 'cursors.json'))
   return new Map(Object.entries(parseJson(File, text)?.cursors ?? {}))
 }

@@ -32,7 +32,6 @@ type Nothing = Record<string, never>
 export interface Requests {
   hello: Nothing
   capture: { messages: readonly CapturedMessage[]; cursors?: Record<string, unknown>; backfill?: true }
-  cursors: Nothing
   note: Place & { text: string; scope: Scope; by: 'person' | 'model'; section?: string; evidence?: string }
   forget: ({ note: string } | { message: string } | { conversation: string }) & Pick<Place, 'session'>
   deleted: { sessions: readonly string[] }
@@ -42,7 +41,6 @@ export interface Requests {
   'recall.matches': Place & { session: string; query: string; bytes?: number; limit?: number }
   'pin.get': { session: string }
   'pin.set': { session: string; text: string; holds: readonly string[]; tag?: unknown; revision?: unknown }
-  'pin.drop': { session: string }
   status: Nothing
   data: { kind: string; session?: string | undefined }
   housekeep: Nothing
@@ -53,7 +51,6 @@ export type Op = keyof Requests
 export const VALUES = {
   hello: z.object({ protocol: z.literal(1), python: z.string(), sqlite: z.string().nullable() }),
   capture: z.object({ stored: z.int(), skipped: z.int() }),
-  cursors: z.object({ cursors: z.record(z.string(), z.unknown()), sessions: z.array(z.string()) }),
   note: z.object({ note: Note, duplicate: z.boolean(), redacted: z.int(), warnings: z.array(z.string()) }),
   forget: z.object({ notes: z.int(), messages: z.int(), conversations: z.int() }),
   deleted: z.object({ messages: z.int() }),
@@ -63,7 +60,6 @@ export const VALUES = {
   'recall.matches': Part,
   'pin.get': z.object({ pin: Pin.nullable() }),
   'pin.set': z.object({ pin: Pin.nullable() }),
-  'pin.drop': z.object({}),
   status: StoreStatus,
   data: z.record(z.string(), z.unknown()),
   housekeep: z.object({

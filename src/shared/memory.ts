@@ -47,17 +47,39 @@ export interface BackfillState {
   unreadable: number
 }
 
+/** What the recalled section holds, in lines of each kind. */
+export interface RecallContents {
+  bytes: number
+  sessionNotes: number
+  projectNotes: number
+  matches: number
+  truncated: boolean
+}
+
 export interface RecallView {
   mode: 'conversation' | 'turn' | 'off'
+  /**
+   * `waiting`: the conversation has had no turn since DSH started. `empty`: there was nothing to recall.
+   * `dropped`: its preset drops added sections. `unavailable`: the store did not answer.
+   */
   prompt: 'off' | 'subagent' | 'waiting' | 'recalled' | 'empty' | 'dropped' | 'unavailable'
-  contents: { bytes: number; sessionNotes: number; projectNotes: number; matches: number; truncated: boolean }
+  /** All zero unless `prompt` is `recalled`. */
+  contents: RecallContents
+  /**
+   * How another plugin's carrier reaches the model: in the system `prompt`, or as a context message because the preset
+   * drops added sections (`message_preset`) or this DSH fixes its prompt before the step's messages (`message_host`).
+   */
   promotion: 'off' | 'waiting' | 'prompt' | 'message_preset' | 'message_host'
+  /** The plugins whose carriers the latest turn had. */
   carriers: string[]
+  /** The plugins whose carrier differed from the turn before, which forfeits the provider's cache. */
   changingCarriers: string[]
 }
 
 export const Captured = z.object({ id: z.string().nullable(), when: z.string(), session: z.string(), text: z.string() })
 export type Captured = z.infer<typeof Captured>
+
+export type CapabilityState = 'ok' | 'pending' | 'unavailable' | 'disabled' | 'tripped'
 
 export interface Overview {
   versions: Record<string, string | undefined>
@@ -65,7 +87,7 @@ export interface Overview {
   /** Messages that live capture could not store since the row started. */
   dropped: number
   backfill: BackfillState
-  capabilities: { name: string; state: 'ok' | 'pending' | 'unavailable' | 'disabled' | 'tripped'; detail: string }[]
+  capabilities: { name: string; state: CapabilityState; detail: string }[]
   /** Null without a conversation. */
   recall: RecallView | null
   /** Null when the store gave no answer; `capabilities` says why. */

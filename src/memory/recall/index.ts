@@ -12,8 +12,6 @@ import { contentsOf } from './section.ts'
 import type { RecallDescription, RecallState } from './state.ts'
 import { memoryTool } from './tool.ts'
 
-export type { RecallContents, RecallCounters, RecallDescription, RecallState } from './state.ts'
-
 const SECTION = 'loopx:recall'
 
 interface Live {

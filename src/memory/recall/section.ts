@@ -1,5 +1,5 @@
+import type { RecallContents } from '../../shared/memory.ts'
 import type { Part } from '../protocol.ts'
-import type { RecallContents } from './state.ts'
 
 export type Parts = Record<keyof typeof HEADINGS, Part>
 
