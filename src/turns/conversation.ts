@@ -68,7 +68,8 @@ export class Conversation implements Subject {
     this.statusChanged()
     try {
       await stopGoal()
-      this.journal.mark({ stopSeq })
+      // From here LoopX holds the turns back, but only where the Driver asks it.
+      if (this.history.activated) this.journal.mark({ stopSeq })
     } finally {
       this.#pauses -= 1
       this.look()
@@ -156,8 +157,9 @@ export class Conversation implements Subject {
 
   async #look(): Promise<void> {
     // Joins the attempt under way, if there is one, and any other plugin's maintenance.
-    await this.agent.whenIdle()
-    this.#lookQueued = false
+    await this.agent.whenIdle().finally(() => {
+      this.#lookQueued = false
+    })
     if (this.#closed || this.agent.status === 'running') return
     this.#cancelAlarm?.()
     this.history.closeCutTurn()

@@ -29,6 +29,15 @@ test('when another plugin continues first, the retry and its record are dropped'
   expect(heard()).toEqual(['hello', 'continue'])
 })
 
+test('Pause withdraws a retry also where the skill was never invoked', async () => {
+  const { type, conversation, records } = await failing({ initialDelayMs: 600_000 }, down)
+  await type('hello')
+  await conversation.pause(async () => {})
+  await settle()
+
+  expect([conversation.status, records.mine()]).toEqual([{ reason: 'stopped' }, []])
+})
+
 test('an archived conversation is not retried', async () => {
   const { ctx, type, agent, conversation, records } = await failing({}, down)
   ctx.provide('workspaceRegistry', { archivedSessionIds: [agent.id] })
