@@ -7,6 +7,8 @@ export interface Command {
   description: string
   /** Without a hint the browser sends `/name extra` to the model as chat. */
   hint: string
+  /** False keeps the arguments out of DSH's log, which newer hosts send along to the model's provider. */
+  recordInput?: false
   /** Resolves with the text to show. A thrown Failure becomes the error line. */
   run(call: { agent: Agent; input: string; signal: AbortSignal }): Promise<string>
 }
@@ -17,7 +19,7 @@ interface Invocation {
   signal: AbortSignal
 }
 
-export function registerCommand(ctx: Context, { name, description, hint, run }: Command): void {
+export function registerCommand(ctx: Context, { hint, run, ...named }: Command): void {
   async function handler({ agent, rawInput, signal }: Invocation): Promise<{ kind: string; text: string }> {
     try {
       return { kind: 'success', text: await run({ agent, input: rawInput.trim(), signal }) }
@@ -28,6 +30,6 @@ export function registerCommand(ctx: Context, { name, description, hint, run }: 
   }
   withServices(ctx, ['commands'], (scope) => {
     const commands = scope.get('commands') as { register(definition: unknown): () => void }
-    scope.effect(() => commands.register({ name, description, input: { hint }, handler }))
+    scope.effect(() => commands.register({ ...named, input: { hint }, handler }))
   })
 }

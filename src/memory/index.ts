@@ -1,5 +1,5 @@
 import { liveAgent, whenBooted } from '../host/agents.ts'
-import { registerPrivateCommand } from '../host/private-command.ts'
+import { registerCommand } from '../host/commands.ts'
 import { defineRow, guarded, say } from '../host/row.ts'
 import { storedConversations } from '../host/stored.ts'
 import type { Context } from '../host/types.ts'
@@ -46,7 +46,7 @@ export const apply = defineRow(name, Settings, (ctx, settings) => {
       upkeep.noticeActivity()
     },
   })
-  registerPrivateCommand(ctx, rememberCommand(row))
+  registerCommand(ctx, rememberCommand(row))
   addRoutes(row)
   guarded('Starting the backfill', () => whenBooted(ctx).then(() => upkeep.backfillSoon()))()
 })

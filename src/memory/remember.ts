@@ -41,6 +41,7 @@ export function rememberCommand({ worker, breakers }: Memory): Command {
     name: 'remember',
     description: 'Save a note for this project, or with --conversation or --global for this or every conversation',
     hint: '[--conversation | --global] <text>',
+    recordInput: false,
     async run({ agent, input }) {
       const { cwd } = agent.session.header
       const { text, scope = cwd ? 'project' : 'session' } = parseRemember(input)
