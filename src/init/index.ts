@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { registerCommand } from '../host/commands.ts'
+import { flag } from '../host/flag.ts'
 import { defineRow, say } from '../host/row.ts'
 import { setUp } from '../loopx/setup.ts'
 import { healthyReceipt } from '../runtime/health.ts'
@@ -18,7 +19,7 @@ const Settings = z.strictObject({
   wheelhouse: z.string().nullish(),
   indexUrl: z.string().trim().nullish(),
   loopxVersion: z.string().nullish(),
-  repairNotices: z.boolean().default(true),
+  repairNotices: flag.default(true),
 })
 
 export const apply = defineRow(name, Settings, async (ctx, settings) => {

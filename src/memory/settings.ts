@@ -1,12 +1,10 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { dshHome } from '../host/agents.ts'
+import { flag } from '../host/flag.ts'
 import { type Env, typedPath } from '../runtime/environment.ts'
 
 const budget = z.int().min(0).max(65_536).default(2048)
-
-/** YAML 1.1 reads a bare `off` as false, and YAML 1.2 leaves `off` and `no` as words. */
-const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' })
 
 const routePrefix = z
   .string()

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { flag } from '../host/flag.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 const duration = z
@@ -13,9 +14,9 @@ export const Settings = z.strictObject({
   initialDelayMs: duration.max(DAY_MS).default(3000),
   pollIntervalMs: duration.min(1).max(DAY_MS).default(5000),
   promptText: z.string().trim().min(1).max(4000).optional(),
-  liveWatch: z.boolean().default(true),
+  liveWatch: flag.default(true),
   maxResumeAttempts: z.int().min(0).default(2),
-  skipWhenInputPending: z.boolean().default(true),
+  skipWhenInputPending: flag.default(true),
   maxAgeMs: duration.default(DAY_MS),
   outageLimitMs: duration.default(DAY_MS / 2),
   balanceProbeMs: duration.default(300_000),

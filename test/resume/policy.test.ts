@@ -25,6 +25,11 @@ test.each([
   expect(classify(error, ['upstream busy (pool a+b', 'upstream busy'])).toBe(kind)
 })
 
+test('a switch may be typed as a word', () => {
+  const settings = Settings.parse({ liveWatch: 'no', skipWhenInputPending: 'off' })
+  expect(settings).toMatchObject({ liveWatch: false, skipWhenInputPending: false })
+})
+
 test('waits grow to 15 minutes, differ between conversations, and yield to Retry-After', () => {
   const waits = [1, 2, 3, 4, 5, 6, 7, 8, 5000].map((attempt) => backoffMs(3000, attempt, 'a'))
 
