@@ -109,7 +109,7 @@ export class Driver implements GoalProposer {
       offer.sent ||= holds
       return holds
     }
-    return { text, turnId, confirm }
+    return { text, turnId, confirm, changed }
   }
 }
 

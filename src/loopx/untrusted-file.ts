@@ -33,6 +33,6 @@ export async function readSmallFile(path: string, maxBytes: number): Promise<Buf
   } catch {
     return undefined
   } finally {
-    await file.close()
+    await file.close().catch(() => undefined)
   }
 }

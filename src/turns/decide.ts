@@ -70,7 +70,9 @@ export function combine(subject: Subject, proposers: Proposers, goal: GoalTurn |
     return { act: 'send', kind: 'goal', text: turn.text, goal: turn }
   }
   const resume = recovery(subject, proposers, !noGoal)
-  if (isHold(resume)) return { act: 'hold', hold: resume }
+  if (isHold(resume)) {
+    return { act: 'hold', hold: resume.until === undefined ? resume : { ...resume, changed: turn?.changed } }
+  }
   if (!turn) return { act: 'send', kind: 'resume', text: resume.text }
   // A long outage would otherwise add the same instructions to the context at every retry.
   const text = subject.history.unanswered.includes(turn.text) ? resume.text : `${resume.text}\n\n${turn.text}`

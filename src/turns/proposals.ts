@@ -23,6 +23,8 @@ export interface GoalTurn {
   turnId: string
   /** Whether LoopX's admission still holds. Asked as the step begins. */
   confirm(signal: AbortSignal): Promise<boolean>
+  /** Watches the goal while this turn waits for a retry. */
+  changed?: Hold['changed']
 }
 
 export interface ResumeTurn {

@@ -38,6 +38,18 @@ test('Pause withdraws a retry also where the skill was never invoked', async () 
   expect([conversation.status, records.mine()]).toEqual([{ reason: 'stopped' }, []])
 })
 
+test('a pause made elsewhere ends the wait for a retry', async () => {
+  const { gate, activate, reaches, conversation } = await failing({ initialDelayMs: 600_000 }, down)
+  let paused = false
+  const turn = { text: 'todo', turnId: 't', confirm: async () => true, changed: async () => paused }
+  gate.addProposer('goal', { propose: async () => (paused ? { reason: 'paused' } : turn) })
+  await activate()
+  expect(conversation.status.reason).toBe('retrying')
+
+  paused = true
+  await reaches('paused')
+})
+
 test('an archived conversation is not retried', async () => {
   const { ctx, type, agent, conversation, records } = await failing({}, down)
   ctx.provide('workspaceRegistry', { archivedSessionIds: [agent.id] })
