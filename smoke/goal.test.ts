@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { goalWorker } from './harness/goal-worker.ts'
+import { goalWorker, TODO_DONE } from './harness/goal-worker.ts'
 import { HOSTS, waitFor } from './harness/index.ts'
 import { isPluginMessage, openScene } from './harness/scene.ts'
 
@@ -16,7 +16,9 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(await chat.workLog()).toEqual(['Step 1', 'Step 2', 'Step 3'])
     const requests = chat.requests.length
     expect(await chat.loopx.todos()).toEqual({ done: 3, total: 3 })
-    expect(await chat.automatic()).toHaveLength(3)
+    // No turn follows the one that finished the last todo.
+    const lastReply = (await chat.events()).findLast(({ type }) => type === 'assistant/message')
+    expect(lastReply.data.message.content[0].text).toContain(TODO_DONE)
     expect(chat.requests).toHaveLength(requests)
     expect((await chat.events()).filter(({ type }) => type === 'approval/asked')).toEqual([])
   })
