@@ -25,7 +25,7 @@ jobs:
       run:
         shell: bash
     env:
-      LOOPX_USAGE_PING: '0'
+      LOOPX_USAGE_PING: "0"
     steps:
       - name: Keep LF line ends
         run: git config --global core.autocrlf false
@@ -38,7 +38,7 @@ jobs:
           package-manager-cache: false
       - uses: actions/setup-python@v6
         with:
-          python-version: '3.11'
+          python-version: "3.11"
       - run: npm install --global pnpm@10
 
       # Ubuntu 24.04 denies bubblewrap, which is DSH's sandbox, the user namespace that it needs.
