@@ -31,7 +31,7 @@ export function tester(agentsHome: string) {
       DEEPSEEK_BASE_URL: 'invalid:no-model',
       DEEPSEEK_SEARCH_BASE_URL: 'invalid:no-model',
       LOOPX_USAGE_PING: '0',
-      LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000',
+      LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000',
       npm_config_update_notifier: 'false',
     },
     cleanups: [] as (() => unknown)[],

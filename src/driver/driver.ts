@@ -66,7 +66,8 @@ export class Driver implements GoalProposer {
       return proposal
     } catch (error) {
       signal.throwIfAborted()
-      memo.offer = undefined
+      // One fault may pass. A second may be LoopX refusing this turn id.
+      if (memo.faults > 0) memo.offer = undefined
       const until = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** memo.faults++, SLOWEST_RETRY_MS)
       return { reason: 'loopx_unavailable', failure: asFailure(error), until, attempt: memo.faults }
     }

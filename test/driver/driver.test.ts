@@ -133,6 +133,19 @@ test('a LoopX that times out is asked again later', async () => {
   await reaches('done')
 })
 
+test('a passing fault between the admission and the step does not cost a new turn id', async () => {
+  const { activate, reaches, conversation, state, change, calls } = await goal({ limits: { maxAutomaticTurns: 1 } })
+  const refused = new Failure('loopx_refused', 'No.', 'Wait.')
+  state.onCall = (question) => question === 'heartbeat' && change({ admission: refused, onCall: undefined })
+  await activate()
+  await reaches('loopx_unavailable')
+  state.admission = 'admission-eligible'
+  conversation.look()
+  await reaches('turn_limit')
+
+  expect(calls.filter(({ question }) => question === 'heartbeat')).toHaveLength(1)
+})
+
 test.each([
   ['binding-missing', 'no_goal'],
   ['binding-ambiguous', 'binding_ambiguous'],

@@ -18,7 +18,7 @@ const envIn = (HOME, added = {}) => ({
   HOME,
   PATH: '/usr/bin:/bin',
   PYTHON_BIN: systemPython(),
-  LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000',
+  LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000',
   ...added,
 })
 const env = envIn(home, {
