@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from agent_memory import redaction
 from agent_memory.redaction import Redactor
+from agent_memory.redaction.view import Pattern
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "bench" / "redaction"))
 
@@ -110,3 +111,11 @@ def test_contains_secret_reads_bytes(redactor):
     assert redactor.contains_secret(b"\x80" + text.encode())
     assert redactor.contains_secret(text.encode("utf-16"))
     assert not redactor.contains_secret(redactor.redact(text)[0].encode())
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "matched"),
+    [(r"(?:(?!,).)*+", "ab,cd", "ab"), (r"(?:ab?c){0,3}+", "aca", "ac"), (r"(?:[()]\)+x)++", "()x()", "()x")],
+)
+def test_a_possessive_group_gives_back_its_failed_round_on_every_python(source, text, matched):
+    assert Pattern(source).re.match(text)[0] == matched

@@ -11,6 +11,27 @@ Span = tuple[int, int, str]
 HIDDEN = "\x00"
 """Stands for each character of an existing mark, so that no rule reads a mark as a name or a value."""
 
+_GROUPING = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\()|(\))((?:[*+?]|\{[\d,]+\})\+)?", re.DOTALL)
+
+
+def _with_atomic_bodies(source: str) -> str:
+    """`(X)*+` as `(?:(?>(X)))*+`, which means the same.
+
+    Before 3.11.5, so on Debian 12, a possessive group keeps the text that its failed last round had read.
+    """
+    opened: list[int] = []
+    insertions: list[tuple[int, str]] = []
+    for token in _GROUPING.finditer(source):
+        if token[1]:
+            opened.append(token.start())
+        elif token[2]:
+            start = opened.pop()
+            if token[3]:
+                insertions += [(start, "(?:(?>"), (token.end(2), "))")]
+    for position, text in sorted(insertions, reverse=True):
+        source = source[:position] + text + source[position:]
+    return source
+
 
 class Pattern:
     """A regular expression that costs nothing until it is used. `\\w` and `\\b` are ASCII, so Han text ends a word."""
@@ -20,7 +41,7 @@ class Pattern:
 
     @cached_property
     def re(self) -> re.Pattern[str]:
-        return re.compile(self.source, re.ASCII | re.MULTILINE)
+        return re.compile(_with_atomic_bodies(self.source), re.ASCII | re.MULTILINE)
 
 
 Rule = TypeVar("Rule")
