@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { execa } from 'execa'
 import { neutralDir, pythonEnv, type Search } from './interpreter.ts'
 import { pythonFile } from './paths.ts'
 import { ISOLATED } from './process.ts'
@@ -17,6 +16,7 @@ export async function withLock<T>(
   { env, signal }: Search,
   job: (held: boolean) => Promise<T>,
 ): Promise<T> {
+  const { execa } = await import('execa')
   const holder = execa(python, [...ISOLATED, '-S', pythonFile('lock.py'), join(root, 'lock')], {
     cwd: neutralDir(),
     env: pythonEnv(env),

@@ -1,4 +1,3 @@
-import { execa } from 'execa'
 import { Failure } from '../shared/failure.ts'
 import type { Env } from './environment.ts'
 import type { RunResult } from './types.ts'
@@ -21,6 +20,8 @@ export interface ChildOptions {
 /** Runs a child with fixed argv and no shell. A timeout or an abort ends its whole process group. */
 export async function run(file: string, args: readonly string[], options: ChildOptions): Promise<RunResult> {
   const { label, cwd, env, timeoutMs, signal, input } = options
+  // Loaded at first use: a healthy start runs no process, and would spend a tenth of a second on this import.
+  const { execa } = await import('execa')
   signal?.throwIfAborted()
   const result = await execa(file, args, {
     cwd,
