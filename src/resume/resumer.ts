@@ -58,12 +58,13 @@ export class Resumer implements ResumeProposer {
   }
 
   /** Keeps the record in step with the conversation. */
-  follow({ id, agent, status, history }: Conversation): void {
+  follow({ id, agent, status, history, journal }: Conversation): void {
     const running = agent.status === 'running'
     if (running) this.#standing.set(id, 'ran')
     if (status.reason === 'deciding' || status.reason === 'pausing') {
-      // The log is written up to 200 ms late, and a crash in between must not undo a Stop.
-      if (history.last?.ending.kind === 'stopped') this.#records.drop(id)
+      // A crash while LoopX decides must not undo a Start; nor a Stop, which the log gets up to 200 ms late.
+      if (status.reason === 'deciding' && journal.lastCode === 'started') this.#records.keep(id)
+      else if (history.last?.ending.kind === 'stopped') this.#records.drop(id)
       return
     }
     // Both are what a shutdown looks like from inside: the next start decides.

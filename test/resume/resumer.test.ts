@@ -50,6 +50,18 @@ test('a pause made elsewhere ends the wait for a retry', async () => {
   await reaches('paused')
 })
 
+test('Start leaves a record at once, so a crash before the first turn loses nothing', async () => {
+  const { gate, activate, agent, conversation, records } = await failing({})
+  const driver = manualDriver()
+  gate.addProposer('goal', driver)
+  await activate()
+  await driver.hold({ reason: 'paused' })
+  expect(records.mine()).toEqual([])
+
+  conversation.start()
+  expect(records.mine()).toEqual([agent.id])
+})
+
 test('an archived conversation is not retried', async () => {
   const { ctx, type, agent, conversation, records } = await failing({}, down)
   ctx.provide('workspaceRegistry', { archivedSessionIds: [agent.id] })
