@@ -44,13 +44,18 @@ async function plan(): Promise<{ fault: (typeof FAULTS)[number]; pauseMs: number
 }
 
 async function soak(host: Host): Promise<string> {
-  const scene = await openScene(host, { settings })
+  const scene = await openScene(host, { settings, home: { loopx: 'managed' } })
   try {
     const worker = goalWorker({ todos })
     const failures: Reply[] = []
     const chat = await scene.chat((request) => failures.shift() ?? worker(request))
     const bar = () => goalBar(scene.dsh, chat.id)
     const heard = async () => (await chat.events()).filter(({ type }) => type === 'user/message')
+    const latest = async () => {
+      const code = (await chat.codes()).at(-1)
+      assert.notEqual(code, 'no_progress', 'the goal was handed over')
+      return code
+    }
     const typed: string[] = []
     const pauses: [number, number][] = []
     await chat.startGoal()
@@ -59,10 +64,7 @@ async function soak(host: Host): Promise<string> {
     for (const [n, { fault, pauseMs }] of (await plan()).entries()) {
       // Spread over the first three quarters of the goal.
       const due = Math.floor((n * todos * 0.75) / faults)
-      await waitFor(async () => {
-        assert.notEqual((await chat.codes()).at(-1), 'no_progress', 'the goal was handed over')
-        return (await chat.workLog()).length >= due
-      }, PATIENCE)
+      await waitFor(async () => (await latest()) && (await chat.workLog()).length >= due, PATIENCE)
       await sleep(pauseMs)
       assert.notEqual((await chat.codes()).at(-1), 'done', `the goal ended after only ${n} faults`)
       console.error(`  ${n + 1}. ${fault}`)
@@ -89,7 +91,7 @@ async function soak(host: Host): Promise<string> {
         await waitFor(() => failures.length === 0, PATIENCE)
       }
     }
-    await chat.reaches('done', 3 * PATIENCE.timeoutMs)
+    await waitFor(async () => (await latest()) === 'done', { timeoutMs: 3 * PATIENCE.timeoutMs })
     await scene.restart()
     await scene.dsh.turn(chat.id, 'good morning')
 

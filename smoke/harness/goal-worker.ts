@@ -108,7 +108,8 @@ function workOneTodo(heartbeat: string, results: string[], options: WorkerOption
   if (owed?.startsWith('replan-') && allows(first)) {
     if (later.length > 0) return { text: 'The direction is reviewed.' }
     const turn = `${pair} --replan-obligation-id ${owed} --turn-instance-id ${cutTurn ?? ownTurn}`
-    return bash('Review the direction', [`${writeBack(turn)} ${review(owed)} >/dev/null`, spend(turn)])
+    const outcome = earliest(plan, first) ? review(owed) : closeOut()
+    return bash('Review the direction', [`${writeBack(turn)} ${outcome} >/dev/null`, spend(turn)])
   }
   const mustChoose = cutTurn !== undefined || first.includes('"selection_required":true')
   const todoId =
@@ -146,6 +147,25 @@ function writeBack(identity: string): string {
 /** In a long goal LoopX now and then refuses plain progress, and wants the direction reviewed with evidence. */
 function review(id: string): string {
   return `--progress-result-class advanced --progress-surface-id ${id} --progress-evidence-id log:${id}`
+}
+
+/** A goal that was reviewed on its way ends only when the agent states, with evidence, that nothing follows. */
+function closeOut(): string {
+  const vision = {
+    schema_version: 'goal_vision_replan_contract_v0',
+    state: 'no_followup',
+    vision_patch: { acceptance_summary: 'Every step is logged.' },
+    path_delta: {
+      outcome: 'stop',
+      prior_assumption: 'The steps can be logged.',
+      observed_reality: 'The log holds every step.',
+      stopped: ['The plan'],
+      evidence_refs: ['log:all'],
+    },
+  }
+  const file = `"$(printf %s ${quote(JSON.stringify(vision))} > .loopx/vision.json; echo .loopx/vision.json)"`
+  const coverage = '--progress-coverage-scope-id all-steps --progress-coverage-complete --progress-evidence-id log:all'
+  return `--agent-vision-json ${file} --progress-result-class no_followup ${coverage}`
 }
 
 function spend(identity: string): string {
