@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config'
 // The limits only end a hung test: a busy two-core machine is several times slower than a quiet one.
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than two cores, since a scenario often waits.
+    maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.{ts,tsx}'], testTimeout: 120_000, hookTimeout: 300_000 } },
       {
