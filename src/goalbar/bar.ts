@@ -14,13 +14,13 @@ export class Bar {
   readonly #conversation: Conversation
   readonly #project: Project
   readonly #changed: () => void
-  #acting: Action | undefined
+  #acting: { action: Action; ended: Promise<void> } | undefined
 
   constructor(conversation: Conversation, project: Project, changed: () => void) {
     this.source = new GoalSource(project, conversation.id)
     this.#conversation = conversation
     // No signal: an action that has begun runs to its end.
-    this.#project = { ...project, signal: undefined }
+    this.#project = { ...project, signal: undefined, urgent: true }
     this.#changed = changed
   }
 
@@ -31,7 +31,7 @@ export class Bar {
       status,
       running: agent.status === 'running',
       activated: history.activated,
-      acting: this.#acting,
+      acting: this.#acting?.action,
       summary: journal.summary(),
     })
   }
@@ -41,22 +41,34 @@ export class Bar {
     if (!this.source.facts) await this.source.refresh()
     const conversation = this.#conversation
     const { goal, failure } = this.source.facts ?? {}
-    if (this.#acting) return 'action_in_flight'
+    const earlier = this.#acting
+    // A Pause is never refused for a Start that is still under way.
+    if (earlier && !(action === 'pause' && earlier.action === 'start')) return 'action_in_flight'
     if (goal ? !samePair(goal, shown) : !failure) return 'binding_mismatch'
     if (action === 'start' && conversation.agent.status === 'running') return 'not_actionable'
-    this.#acting = action
+    const { promise: ended, resolve: end } = Promise.withResolvers<void>()
+    this.#acting = { action, ended }
     this.#changed()
     try {
-      if (action === 'pause') await conversation.pause(() => this.#setActive(shown, false))
+      if (action === 'pause') await this.#pause(shown, earlier?.ended)
       else await this.#start(shown)
       return 'applied'
     } catch (error) {
       await this.source.refresh()
       return Outcome.catch('failed').parse(asFailure(error).code)
     } finally {
-      this.#acting = undefined
+      if (this.#acting?.ended === ended) this.#acting = undefined
+      end()
       this.#changed()
     }
+  }
+
+  #pause(shown: Pair, startEnded: Promise<void> | undefined): Promise<void> {
+    return this.#conversation.pause(async () => {
+      // LoopX must hear the two in the order in which they were pressed.
+      await startEnded
+      await this.#setActive(shown, false)
+    })
   }
 
   async #start(shown: Pair): Promise<void> {
@@ -64,8 +76,8 @@ export class Bar {
     const lastStop = (): number => Math.max(history.stopSeq, journal.marks.stopSeq)
     const before = lastStop()
     await this.#setActive(shown, true)
-    // A Stop pressed while LoopX was answering is the person's later word.
-    if (lastStop() === before) this.#conversation.start()
+    // A Stop or Pause pressed while LoopX was answering is the person's later word.
+    if (lastStop() === before && this.#acting?.action === 'start') this.#conversation.start()
   }
 
   async #setActive(shown: Pair, active: boolean): Promise<void> {
@@ -74,7 +86,7 @@ export class Bar {
       throw new Failure('binding_mismatch', "This conversation's goal has changed.", 'Check the row, then try again.')
     }
     const { goalId } = binding
-    if ((await this.source.isActive(goalId)) !== active) await setActive(this.#project, goalId, active)
+    if ((await this.source.isActive(goalId, this.#project)) !== active) await setActive(this.#project, goalId, active)
     this.source.confirmed(active)
   }
 }

@@ -71,9 +71,9 @@ export class GoalSource {
     if (this.facts?.goal) this.facts = { ...this.facts, goal: { ...this.facts.goal, active }, failure: undefined }
   }
 
-  async isActive(goalId: string): Promise<boolean> {
-    const key = `${await sourceRevision(this.#project.cwd)} ${goalId}`
-    return this.#active.get(key, () => readActive(this.#project, goalId))
+  async isActive(goalId: string, project = this.#project): Promise<boolean> {
+    const key = `${await sourceRevision(project.cwd)} ${goalId}`
+    return this.#active.get(key, () => readActive(project, goalId))
   }
 
   async #read(): Promise<void> {

@@ -22,10 +22,11 @@ export function pairArgs({ goalId, agentId }: Pair): string[] {
   return [`--goal-id=${goalId}`, `--agent-id=${agentId}`]
 }
 
-export function run({ runtime, cwd, signal }: Project, args: readonly string[]): Promise<RunResult> {
+export function run({ runtime, cwd, signal, urgent }: Project, args: readonly string[]): Promise<RunResult> {
   return runtime.loopx(['--registry', '.loopx/registry.json', '--format', 'json', ...args], {
     cwd,
     signal,
+    urgent,
     env: QUIET_ENV,
   })
 }

@@ -5,6 +5,8 @@ export interface Project {
   runtime: Runtime
   cwd: string
   signal?: AbortSignal | undefined
+  /** A person is waiting for the answer. */
+  urgent?: boolean | undefined
 }
 
 /** The goal and the agent that a conversation is bound to. */

@@ -40,7 +40,7 @@ export function createRuntime(env: Env = process.env): Runtime {
           throw runtimeMissing('LoopX or its Python is gone.')
         }
         return launch({ root, python: python.path, env }, withStateRoot(args, options.cwd, env), options)
-      }, options.signal),
+      }, options),
 
     async python(script, args, { signal, timeoutMs = PYTHON_TIMEOUT_MS } = {}) {
       const options = { label: 'Python', cwd: neutralDir(), env: scriptEnv(env), signal, timeoutMs }

@@ -1,9 +1,17 @@
-/** Runs at most `size` jobs at once, in order of arrival. A job whose signal aborts gives up its place in the queue. */
-export function createSlots(size: number): <T>(job: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
-  const waiting = new Set<() => void>()
+import type { RunOptions } from './types.ts'
+
+type Ticket = Pick<RunOptions, 'signal' | 'urgent'>
+
+/**
+ * Runs at most `size` jobs at once: the urgent ones first, and otherwise in order of arrival.
+ * A job whose signal aborts gives up its place in the queue.
+ */
+export function createSlots(size: number): <T>(job: () => Promise<T>, ticket?: Ticket) => Promise<T> {
+  const [ahead, behind] = [new Set<() => void>(), new Set<() => void>()]
   let free = size
 
-  function take(signal: AbortSignal | undefined): Promise<void> {
+  function take({ signal, urgent }: Ticket): Promise<void> {
+    const waiting = urgent ? ahead : behind
     signal?.throwIfAborted()
     if (free > 0) {
       free--
@@ -24,12 +32,12 @@ export function createSlots(size: number): <T>(job: () => Promise<T>, signal?: A
     })
   }
 
-  return async (job, signal) => {
-    await take(signal)
+  return async (job, ticket = {}) => {
+    await take(ticket)
     try {
       return await job()
     } finally {
-      const [next] = waiting
+      const [next] = ahead.size > 0 ? ahead : behind
       if (next) next()
       else free++
     }

@@ -4,6 +4,8 @@ export interface RunOptions {
   /** The project folder. LoopX reads `.loopx/` there; no code is ever imported from it. */
   cwd: string
   signal?: AbortSignal | undefined
+  /** Goes ahead of the calls that wait for a free core. */
+  urgent?: boolean | undefined
   timeoutMs?: number
   /** Added to the child's environment. */
   env?: Record<string, string>

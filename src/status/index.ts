@@ -23,10 +23,11 @@ export function addStatusCommand(ctx: Context, gate: Gate, runtime: Runtime): vo
       if (!conversation) throw new Failure('usage', 'This is not a main conversation.', 'Type /loopx-status in one.')
       const { id, cwd, history, journal } = conversation
       const { python, loopx } = await runtime.versions()
+      const project = { runtime, cwd, signal, urgent: true }
       const [goal, problem, observer] = await Promise.all([
-        readGoal({ runtime, cwd, signal }, id).catch(asFailure),
+        readGoal(project, id).catch(asFailure),
         folderProblem(cwd, loopx),
-        observerLine({ runtime, cwd, signal }, id, process.env),
+        observerLine(project, id, process.env),
       ])
       const ending = history.open ? undefined : history.last?.ending
       const report = {

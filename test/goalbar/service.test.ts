@@ -28,16 +28,18 @@ async function open({ registry = true, ...options } = {}) {
     resume: 'set-active',
   }
   const holds = {}
+  const urgent = []
   let edits = 0
   function editRegistry() {
     mkdirSync(join(loop.home, '.loopx'), { recursive: true })
     const goals = [{ id: pair.goalId, state_file: 'state.md' }]
     writeFileSync(join(loop.home, '.loopx', 'registry.json'), JSON.stringify({ goals, edit: edits++ }))
   }
-  async function loopx(args) {
+  async function loopx(args, options) {
     const question = questionIn(args)
     const answer = answers[question]
     asked.push(question)
+    if (options.urgent) urgent.push(question)
     await holds[question]
     if (answer instanceof Error) throw answer
     if (answer.startsWith('set-')) {
@@ -56,6 +58,7 @@ async function open({ registry = true, ...options } = {}) {
     ...loop,
     bars,
     asked,
+    urgent,
     answers,
     editRegistry,
     read,
@@ -175,6 +178,47 @@ test('Pause withdraws a turn before LoopX has answered, and a second action mean
   expect(heard()).not.toContain('next todo')
   expect(await press('pause')).toBe('applied')
   expect(asked.filter((question) => question === 'stop')).toHaveLength(1)
+})
+
+test('a Pause pressed while a Start is under way wins, in the gate and in LoopX', async () => {
+  const { gate, row, press, hold, activate, heard, asked } = await open()
+  await activate()
+  await press('pause')
+  const driver = manualDriver()
+  gate.addProposer('goal', driver)
+  await settle()
+  await driver.hold({ reason: 'paused' })
+  const [resumed, stopped] = [hold('resume'), hold('stop')]
+  const started = press('start')
+  await soon(() => expect(asked).toContain('resume'))
+  const paused = press('pause')
+  await settle()
+  expect(await press('pause')).toBe('action_in_flight')
+
+  resumed()
+  await started
+  await driver.allow('next todo')
+  expect((await row()).state).toBe('pausing')
+  stopped()
+  expect(await paused).toBe('applied')
+  expect(await row()).toMatchObject({ state: 'paused', action: 'start' })
+  expect(asked.filter((question) => question === 'stop' || question === 'resume')).toEqual(['stop', 'resume', 'stop'])
+  expect(heard()).not.toContain('next todo')
+  expect(
+    gate
+      .get(sessionId)
+      .journal.summary()
+      .entries.map(({ code }) => code),
+  ).not.toContain('started')
+})
+
+test("a click's questions go ahead of other goals', and a mere read's do not", async () => {
+  const { row, press, urgent, editRegistry } = await open()
+  await row()
+  expect(urgent).toEqual([])
+  editRegistry()
+  await press('pause')
+  expect(urgent).toEqual(['binding', 'active', 'stop'])
 })
 
 test('a read that began before a Pause does not undo it', async () => {

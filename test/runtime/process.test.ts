@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { execa } from 'execa'
 import { expect, test, vi } from 'vitest'
 import { run } from '../../src/runtime/process.ts'
@@ -34,7 +35,7 @@ test('jobs wait their turn in order, and one that is aborted gives up its place'
   const started = []
   const held = inSlot(() => first.promise)
   const [b, c, d] = ['b', 'c', 'd'].map((name) =>
-    inSlot(async () => started.push(name), name === 'c' ? leaver.signal : undefined),
+    inSlot(async () => started.push(name), name === 'c' ? leaver : undefined),
   )
 
   leaver.abort(new Error('left'))
@@ -44,4 +45,20 @@ test('jobs wait their turn in order, and one that is aborted gives up its place'
   await Promise.allSettled([held, b, d])
 
   expect(started).toEqual(['b', 'd'])
+})
+
+test('an urgent job goes ahead of those that wait, but takes no extra place', async () => {
+  const inSlot = createSlots(1)
+  const first = Promise.withResolvers()
+  const started = []
+  const jobs = [
+    inSlot(() => first.promise),
+    ...['b', 'C', 'd', 'E'].map((name) => inSlot(async () => started.push(name), { urgent: name < 'a' })),
+  ]
+  await setImmediate()
+  expect(started).toEqual([])
+  first.resolve()
+  await Promise.all(jobs)
+
+  expect(started).toEqual(['C', 'E', 'b', 'd'])
 })
