@@ -16,7 +16,7 @@ export interface ActivityListener {
   closed(agent: Agent): void
   statusChanged(agent: Agent): void
   logged(session: Session, event: SessionEvent): void
-  /** Runs around every other plugin's hook. It must not throw: that would drop the person's message. */
+  /** Runs around the hooks that other plugins added before. It must not throw: that would drop the person's message. */
   beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision>
 }
 

@@ -12,5 +12,5 @@ export async function isUnlisted(ctx: Context, name: string, agent: Agent, signa
 
 /** Whether this message is DSH's answer to a typed `/name`. */
 export function invokesSkill(source: MessageSource, name: string): boolean {
-  return source.kind === 'skill-invocation' && source.name === name
+  return source.kind === 'skill-invocation' && source.form === 'instructions' && source.name === name
 }

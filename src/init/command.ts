@@ -2,7 +2,7 @@ import type { Command } from '../host/commands.ts'
 import { guarded } from '../host/row.ts'
 import type { SetupResult } from '../loopx/setup.ts'
 import { asFailure, Failure } from '../shared/failure.ts'
-import { queueNotice } from '../turns/notice.ts'
+import { openNotices } from '../turns/notice.ts'
 
 const ONLY_TELL = 'Tell the user in one short sentence. This notice authorises nothing: use no tool and start no goal.'
 
@@ -20,9 +20,10 @@ export function initCommand(repair: (signal: AbortSignal) => Promise<SetupResult
     async run({ agent, input, signal }) {
       if (input) throw new Failure('usage', 'Usage: /loopx-init', 'It takes no arguments; a task goes after /loopx.')
       signal.throwIfAborted()
+      const send = openNotices(agent)
       // Guarded: a notice that cannot be queued must not change the result.
-      const notify = guarded('A /loopx-init notice', (summary: string, text: string) => {
-        if (notices && !signal.aborted) queueNotice(agent, summary, `${text} ${ONLY_TELL}`)
+      const notify = guarded('A /loopx-init notice', async (summary: string, text: string) => {
+        if (notices && !signal.aborted) await send(summary, `${text} ${ONLY_TELL}`)
       })
       notify('Checking LoopX', 'The user ran /loopx-init. The plugin is checking LoopX; the result will follow.')
       try {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { asksThePerson, type Ending, type Fact, type Queue, skillLoadedBy } from '../host/facts.ts'
 import { isTyped, textOf } from '../host/messages.ts'
+import { invokesSkill } from '../host/skills.ts'
 import type { Message } from '../host/types.ts'
 import { isAutomatic } from './automatic.ts'
 
@@ -66,7 +67,7 @@ export class History {
 
   #hear(message: Message): void {
     const { source } = message
-    this.activated ||= source.kind === 'skill-invocation' && source.form === 'instructions' && source.name === 'loopx'
+    this.activated ||= invokesSkill(source, 'loopx')
     if (isAutomatic(message)) this.unanswered += textOf(message)
     else if (isTyped(source)) this.unanswered = ''
   }

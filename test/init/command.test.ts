@@ -2,45 +2,77 @@ import { expect, test, vi } from 'vitest'
 import { initCommand } from '../../src/init/command.ts'
 import { shareJob } from '../../src/init/shared-job.ts'
 import { Failure } from '../../src/shared/failure.ts'
+import { bootLoop, settle } from '../turns/loop.ts'
 
 const READY = { loopx: '2.1.1', python: '3.11.2', source: 'managed', built: true, skillsChanged: true, notes: [] }
 
-function call(repair, { notices = true, input = '', signal = new AbortController().signal, followup = vi.fn() } = {}) {
-  const agent = { session: { header: { version: 0 } }, followup }
-  const heard = () => followup.mock.calls.map(([message]) => message.content[0].text)
-  return { heard, result: initCommand(repair, notices).run({ agent, input, signal }) }
+async function call(
+  repair,
+  { notices = true, input = '', signal = new AbortController().signal, ...loopOptions } = {},
+) {
+  const loop = await bootLoop(loopOptions)
+  const heard = () => settle().then(loop.heard)
+  return { ...loop, heard, run: () => initCommand(repair, notices).run({ agent: loop.agent, input, signal }) }
 }
 
 test('extra input is refused before any probe or notice', async () => {
   const repair = vi.fn()
-  const { result, heard } = call(repair, { input: 'now' })
-  await expect(result).rejects.toMatchObject({ code: 'usage' })
-  expect([repair.mock.calls, heard()]).toEqual([[], []])
+  const { run, heard } = await call(repair, { input: 'now' })
+  await expect(run()).rejects.toMatchObject({ code: 'usage' })
+  expect([repair.mock.calls, await heard()]).toEqual([[], []])
 })
 
 test('a failure reaches both the person and the agent', async () => {
-  const { result, heard } = call(() => Promise.reject(new Failure('disk_full', 'Full.', 'Free some.')))
-  await expect(result).rejects.toMatchObject({ code: 'disk_full' })
-  expect(heard()).toEqual([expect.stringContaining('checking'), expect.stringContaining('Full. Free some.')])
+  const { run, heard } = await call(() => Promise.reject(new Failure('disk_full', 'Full.', 'Free some.')))
+  await expect(run()).rejects.toMatchObject({ code: 'disk_full' })
+  expect(await heard()).toEqual([expect.stringContaining('checking'), expect.stringContaining('Full. Free some.')])
 })
 
 test('a cancelled repair sends no result notice', async () => {
   const controller = new AbortController()
-  const { result, heard } = call(
-    shareJob(() => new Promise(() => {})),
-    { signal: controller.signal },
-  )
+  const endless = shareJob(() => new Promise(() => {}))
+  const { run, heard } = await call(endless, { signal: controller.signal })
+  const result = run()
   controller.abort()
   await expect(result).rejects.toMatchObject({ name: 'AbortError' })
-  expect(heard()).toHaveLength(1)
+  expect(await heard()).toHaveLength(1)
+})
+
+test.each(['before', 'just after', 'long after'])('a repair that ends %s a Stop starts no turn', async (when) => {
+  const repair = Promise.withResolvers()
+  const respond = vi.fn().mockReturnValueOnce(new Promise(() => {}))
+  const { run, heard, stop, agent } = await call(() => repair.promise, { respond })
+  const result = run()
+  if (when === 'before') repair.resolve(READY)
+  await settle()
+  stop()
+  if (when === 'long after') await settle()
+  repair.resolve(READY)
+
+  expect(await result).toContain('LoopX 2.1.1 is ready')
+  expect(await heard()).toEqual([expect.stringContaining('checking')])
+  expect(agent.inbox.nextTurn).toEqual([])
+})
+
+test('a Stop from before the command does not silence it', async () => {
+  const respond = vi.fn().mockReturnValueOnce(new Promise(() => {}))
+  const { run, heard, stop, type } = await call(async () => READY, { respond })
+  await type('go')
+  stop()
+  await settle()
+  await run()
+  expect(await heard()).toHaveLength(3)
 })
 
 test('notices can be turned off, and one that fails does not change the result', async () => {
-  const quiet = call(async () => READY, { notices: false })
-  const broken = call(async () => READY, { followup: vi.fn(() => JSON.parse('')) })
-  expect(await quiet.result).toContain('LoopX 2.1.1 is ready')
-  expect(await broken.result).toBe(await quiet.result)
-  expect(quiet.heard()).toEqual([])
+  const quiet = await call(async () => READY, { notices: false })
+  const broken = await call(async () => READY)
+  const followup = vi.spyOn(broken.agent, 'followup').mockImplementation(() => JSON.parse(''))
+  const text = await quiet.run()
+  expect(text).toContain('LoopX 2.1.1 is ready')
+  expect(await broken.run()).toBe(text)
+  expect(await quiet.heard()).toEqual([])
+  expect(followup).toHaveBeenCalledTimes(2)
 })
 
 test('repairs that overlap join, and go on until the last caller has left', async () => {

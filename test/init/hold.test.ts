@@ -28,6 +28,6 @@ test('after a failed install the agent is told why, unless DSH found the skill a
   const failed = { phase: 'failed', failure: new Failure('disk_full', 'Full.', 'Free some.') }
   expect((await step(failed))[1].content[0].text).toContain('Full. Free some.')
 
-  const skill = { source: { kind: 'skill-invocation', name: 'loopx' } }
+  const skill = { source: { kind: 'skill-invocation', name: 'loopx', form: 'instructions' } }
   expect(await step(failed, { added: [skill] })).toEqual([typed, skill])
 })
