@@ -1,9 +1,10 @@
 // Which of DSH's profiles load the plugin, read from their files so that DSH need not be installed.
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
+import { dshHome } from '../host/agents.ts'
 import type { Check } from '../runtime/checks.ts'
-import { type Env, homeDir, typedPath } from '../runtime/environment.ts'
+import type { Env } from '../runtime/environment.ts'
 import { namesIn, parseJson, readText } from '../runtime/files.ts'
 
 const ProfileManifest = z.object({ dsh: z.object({ profile: z.object({ bundles: z.array(z.unknown()) }) }) })
@@ -15,8 +16,7 @@ export interface Profile {
   version: string | undefined
 }
 
-const profilesDir = (env: Env): string =>
-  resolve(typedPath(env.DSH_HOME, env) ?? join(homeDir(env), '.dsh'), 'profiles')
+const profilesDir = (env: Env): string => join(dshHome(env), 'profiles')
 
 export async function profilesWithPlugin(env: Env): Promise<Profile[]> {
   const profiles: Profile[] = []

@@ -94,8 +94,8 @@ test('a check that throws fails alone, and a warning does not fail the run', asy
 })
 
 test('the profiles check tells a plugin that is absent, listed with no files, and in place', async () => {
-  const env = { HOME: scratch() }
-  const profile = join(env.HOME, '.dsh', 'profiles', 'web')
+  const env = { DSH_HOME: scratch() }
+  const profile = join(env.DSH_HOME, 'profiles', 'web')
   const list = (...bundles) => write(join(profile, 'package.json'), JSON.stringify({ dsh: { profile: { bundles } } }))
 
   list('another')
