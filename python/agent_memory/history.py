@@ -81,8 +81,3 @@ def project_of(store: Store, session: str | None, cwd: str | None = None) -> str
         return project_key(cwd)
     project = header_of(path_of(store, session)).get("project")
     return project if isinstance(project, str) else None
-
-
-def sessions(store: Store) -> list[str]:
-    paths = files.listing(store.history, ".jsonl")
-    return [str(header_of(path).get("session")) if path.stem.startswith("id-") else path.stem for path in paths]

@@ -67,11 +67,6 @@ def _capture(store: Store, request: Row) -> Row:
     return {"stored": stored, "skipped": len(rows) - stored}
 
 
-def _cursors(store: Store, _: Row) -> Row:
-    cursors = capture.read_cursors(store)
-    return {"cursors": cursors, "sessions": sorted({*cursors, *history.sessions(store)})}
-
-
 def _note(store: Store, request: Row) -> Row:
     text, scope, by = (required(request, name, str) for name in ("text", "scope", "by"))
     if by not in ("person", "model"):
@@ -125,11 +120,6 @@ def _pin_set(store: Store, request: Row) -> Row:
     return {"pin": pins.put(store, session, text, holds, request.get("tag"), seen)}
 
 
-def _pin_drop(store: Store, request: Row) -> Row:
-    pins.drop(store, required(request, "session", str))
-    return {}
-
-
 def _housekeep(store: Store, _: Row) -> Row:
     if not store.root.exists():
         return {"sessionMemories": 0, "sessionsArchived": 0, "agentsMd": "none", "warnings": []}
@@ -141,7 +131,6 @@ def _housekeep(store: Store, _: Row) -> Row:
 # Each lane answers in order. Notes are read in a lane that never waits for a lock or for the index.
 OPERATIONS: dict[str, tuple[str, Callable[[Store, Row], Row]]] = {
     "hello": ("read", _hello),
-    "cursors": ("read", _cursors),
     "notes": ("read", _notes),
     "recall.notes": ("read", _recall_notes),
     "pin.get": ("read", lambda store, request: {"pin": pins.get(store, required(request, "session", str))}),
@@ -152,7 +141,6 @@ OPERATIONS: dict[str, tuple[str, Callable[[Store, Row], Row]]] = {
     "forget": ("write", _forget),
     "deleted": ("write", lambda store, r: {"messages": forget.confirm_deleted(store, _items(r, "sessions", str))}),
     "pin.set": ("write", _pin_set),
-    "pin.drop": ("write", _pin_drop),
     "housekeep": ("write", _housekeep),
     "search": ("index", _search),
     "recall.matches": ("index", _recall_matches),

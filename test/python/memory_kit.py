@@ -71,6 +71,9 @@ class Home:
         self.store.refresh_secrets()
         return OPERATIONS[op][1](self.store, request)
 
+    def cursors(self):
+        return json.loads((self.root / "cursors.json").read_bytes())["cursors"]
+
     def scan(self, **options):
         self.store.refresh_secrets()
         return scan(self.store, Options(**options))

@@ -153,5 +153,5 @@ def test_a_deleted_conversation_loses_its_messages_but_not_its_notes(memory):
     memory.ask("capture", cursors={"session-a": 1})
     assert memory.find("quokka")
     assert memory.ask("deleted", sessions=["session-a"]) == {"messages": 1}
-    assert memory.holding("quokka") == [] and memory.ask("cursors") == {"cursors": {}, "sessions": ["session-b"]}
+    assert memory.holding("quokka") == [] and memory.cursors() == {}
     assert sorted(memory.find("wombat axolotl")) == ["an axolotl", "the wombat"]

@@ -33,7 +33,7 @@ def test_a_conversation_from_capture_to_pinned_recall(memory, worker):
     assert worker("hello")["value"]["protocol"] == 1
     assert worker("capture", messages=[message], cursors={"session-a": {"seq": 4}})["value"]["stored"] == 1
     assert worker("capture", messages=[message])["value"] == {"stored": 0, "skipped": 1}
-    assert worker("cursors")["value"] == {"cursors": {"session-a": {"seq": 4}}, "sessions": ["session-a"]}
+    assert memory.cursors() == {"session-a": {"seq": 4}}
     assert worker("note", text="Use {{.Server.Version}} 和缓存", scope="session", by="person", **here)["ok"]
 
     notes = worker("recall.notes", **here)["value"]
@@ -99,7 +99,7 @@ def test_a_system_error_names_no_path(memory):
 
 
 def test_reading_creates_nothing(memory):
-    for op in ("status", "cursors", "notes", "recall.notes", "recall.matches", "search", "pin.get", "housekeep"):
+    for op in ("status", "notes", "recall.notes", "recall.matches", "search", "pin.get", "housekeep"):
         memory.ask(op, session="session-a", query="anything")
     assert memory.ask("index") == {"documents": 0}
     assert all("error" in memory.ask("data", kind=kind, session="session-a") for kind in KINDS.split())
@@ -198,6 +198,6 @@ def test_text_recalled_before_a_forget_cannot_be_pinned_after_it(memory):
 def test_any_conversation_id_stays_inside_the_store(memory):
     memory.say("hello", session="../../out")
     memory.note("mine", "session", session="../../out")
-    assert memory.ask("cursors")["sessions"] == ["../../out"]
+    assert [hit["session"] for hit in memory.ask("search", query="hello", allProjects=True)["hits"]] == ["../../out"]
     assert memory.ask("notes", session="../../out")["session"][0]["text"] == "mine"
     assert list(memory.folder.rglob("out*")) == []
