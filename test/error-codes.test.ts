@@ -1,16 +1,29 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { CURES } from '../src/memory/failures.ts'
 
-const ROOT = join(import.meta.dirname, '..', '..')
+const ROOT = join(import.meta.dirname, '..')
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8')
 const captured = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1])
+const codesIn = (folder, files, pattern) =>
+  readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => files.test(name))
+    .flatMap((name) => captured(read(folder, name), pattern))
 
-test('docs/errors.md gives a cause and a cure for every failure code in src/', () => {
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((name) => /\.tsx?$/.test(name))
-  const thrown = new Set(sources.flatMap((name) => captured(read('src', name), /new Failure\(\s*'(\w+)'/g)))
-  const listed = captured(read('docs', 'errors.md'), /^\| `(\w+)` \| \S.* \| \S.* \|$/gm)
+const rows = captured(read('docs', 'errors.md'), /^\| (`.+?`) \| \S.* \| \S.* \|$/gm)
+const listed = rows.flatMap((codes) => captured(codes, /`(\w+)`/g))
+const used = [
+  ...codesIn('src', /\.tsx?$/, /(?:new Failure\(\s*|\bcode: )'(\w+)'/g),
+  ...codesIn('python', /\.py$/, /(?:\bFailure\(\s*|"code": )"(\w+)"/g),
+  ...Object.keys(CURES),
+]
 
-  expect(thrown).toContain('python_missing')
-  expect([...thrown].filter((code) => !listed.includes(code))).toEqual([])
+test('docs/errors.md gives a cause and a cure for every code in the source', () => {
+  expect(used).toEqual(expect.arrayContaining(['python_missing', 'settings_differ', 'store_busy', 'agents_large']))
+  expect(used.filter((code) => !listed.includes(code))).toEqual([])
+})
+
+test('docs/errors.md lists no code that the source lacks', () => {
+  expect(listed.filter((code) => !used.includes(code))).toEqual([])
 })

@@ -1,6 +1,6 @@
 import { Failure } from '../shared/failure.ts'
 
-/** The cure for each fault that memory finds on this side of the pipe. docs/memory.md lists them with Python's. */
+/** The cure for each fault that memory finds on this side of the pipe. */
 export const CURES = {
   logs_unlisted: "Check the permissions of DSH's sessions folder; DSH's terminal may say more.",
   memory_closed: 'Try again in a moment.',

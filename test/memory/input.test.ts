@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { checkTrust } from '../../src/host/fence.ts'
 import { typedIn } from '../../src/host/typing.ts'
-import { CURES } from '../../src/memory/failures.ts'
 import { parseRemember } from '../../src/memory/remember.ts'
 import { placesOf, Settings } from '../../src/memory/settings.ts'
 
@@ -55,9 +53,4 @@ test.each([
 
 test('with no way to check, even loopback is not trusted', () => {
   expect(checkTrust({ get: () => undefined }, { headers: { host: 'localhost' } })).toBe('unknown')
-})
-
-test("docs/memory.md lists each of memory's failure codes", () => {
-  const page = readFileSync(new URL('../../docs/memory.md', import.meta.url), 'utf8')
-  expect(Object.keys(CURES).filter((code) => !page.includes(`\`${code}\``))).toEqual([])
 })
