@@ -20,8 +20,7 @@ export async function openBench(host: Host, options: BootOptions = {}): Promise<
   const scene = await openScene(host, {
     ...options,
     env,
-    // The harness ends LoopX's helper after 5 s. A user's lasts from one turn to the next.
-    home: { loopx: 'managed', env: { LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000' } },
+    home: { loopx: 'managed' },
     prepare: async (home) => void Object.assign(env, spawnLogEnv(home)),
   })
   await scene.dsh.waitForSkill(await scene.dsh.createSession(), 'loopx', { timeoutMs: 300_000 })

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { systemPython } from '../scripts/toolchain.mjs'
 import { wheelhouse } from '../smoke/harness/artifacts.ts'
+import { QUIET_ENV } from '../smoke/harness/quiet.ts'
 import { setUp } from '../src/loopx/setup.ts'
 import { healthyReceipt } from '../src/runtime/health.ts'
 import { type Cost, compare, costOf, figure, median } from './figures.ts'
@@ -13,7 +14,7 @@ const ROUNDS = 3
 
 async function plain(HOME: string, python: string, wheels: string): Promise<void> {
   const site = join(HOME, 'site')
-  const run = execa({ env: { HOME, PYTHONPATH: site, LOOPX_USAGE_PING: '0' }, extendEnv: false })
+  const run = execa({ env: { HOME, PYTHONPATH: site, ...QUIET_ENV }, extendEnv: false })
   await run(python, ['-m', 'pip', 'install', '--no-index', '--find-links', wheels, '--target', site, 'loopx'])
   const skills = ['workflow-skills', '--skills-dir', join(HOME, 'skills')]
   for (const args of [['--version'], skills, [...skills, '--install'], skills]) {
@@ -27,7 +28,7 @@ export async function install(): Promise<void> {
   const [measured, baseline, checks]: [Cost[], Cost[], Cost[]] = [[], [], []]
   for (let round = 0; round < ROUNDS; round++) {
     const HOME = mkdtempSync(join(tmpdir(), 'bench-install-'))
-    const env = { HOME, PATH: '/usr/bin:/bin', PYTHON_BIN: python, LOOPX_EFFECT_RUNTIME_IDLE_MS: '5000' }
+    const env = { HOME, PATH: '/usr/bin:/bin', PYTHON_BIN: python, ...QUIET_ENV }
     try {
       baseline.push(await costOf(() => plain(HOME, python, wheels)))
       measured.push(await costOf(() => setUp({ env, wheelhouse: wheels })))

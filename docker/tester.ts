@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import type { Env, Finished } from '../smoke/harness/home.ts'
+import { QUIET_ENV } from '../smoke/harness/quiet.ts'
 import { DSH, HOME, HOST_VERSION, KIT } from './layout.ts'
 
 const program = readdirSync(DSH).find((name) => /^deepseek-harness-.*-(x64|arm64)$/.test(name))
@@ -26,13 +27,7 @@ export function tester(agentsHome: string) {
       ...process.env,
       DSH_HOME: join(HOME, '.dsh'),
       DSH_AGENTS_HOME: agentsHome,
-      DSH_TELEMETRY_DISABLED: '1',
-      DEEPSEEK_API_KEY: 'test',
-      DEEPSEEK_BASE_URL: 'invalid:no-model',
-      DEEPSEEK_SEARCH_BASE_URL: 'invalid:no-model',
-      LOOPX_USAGE_PING: '0',
-      LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000',
-      npm_config_update_notifier: 'false',
+      ...QUIET_ENV,
     },
     cleanups: [] as (() => unknown)[],
 

@@ -8,6 +8,7 @@ import { CACHE, cached } from '../../scripts/cache.mjs'
 import { systemPython, toolchain } from '../../scripts/toolchain.mjs'
 import { installedLoopx, packPlugin, runFolder, wheelhouse } from './artifacts.ts'
 import type { Host } from './hosts.ts'
+import { QUIET_ENV } from './quiet.ts'
 
 /** Environment variables; `undefined` removes one. */
 export type Env = Record<string, string | undefined>
@@ -84,15 +85,8 @@ async function emptyHome(host: Host, root: string, keep: boolean): Promise<Home>
       PATH: `${folders.bin}:/usr/bin:/bin`,
       DSH_HOME: folders.dshHome,
       DSH_AGENTS_HOME: folders.agentsHome,
-      DSH_TELEMETRY_DISABLED: '1',
-      DEEPSEEK_API_KEY: 'test',
-      DEEPSEEK_BASE_URL: 'invalid:no-model',
-      DEEPSEEK_SEARCH_BASE_URL: 'invalid:no-model',
-      LOOPX_USAGE_PING: '0',
-      // LoopX leaves a helper process behind for this long. It must outlast the gaps between a busy machine's calls.
-      LOOPX_EFFECT_RUNTIME_IDLE_MS: '30000',
+      ...QUIET_ENV,
       npm_config_store_dir: join(CACHE, 'pnpm-store'),
-      npm_config_update_notifier: 'false',
     },
     async run(file, args, env) {
       const options = { cwd: home.workspace, env: { ...home.env, ...env }, extendEnv: false, timeout: 300_000 }

@@ -10,11 +10,9 @@ export interface Cell {
   loopx: string
 }
 
-/** Every host with the newest LoopX, and the oldest LoopX at both ends. */
-export const CELLS: Cell[] = [
-  ...DSH_RELEASES.map((dsh) => ({ dsh, loopx: NEWEST_LOOPX })),
-  ...[OLDEST_DSH, NEWEST_DSH].map((dsh) => ({ dsh, loopx: OLDEST_LOOPX })),
-]
+export const CELLS: Cell[] = [NEWEST_LOOPX, OLDEST_LOOPX].flatMap((loopx) =>
+  DSH_RELEASES.map((dsh) => ({ dsh, loopx })),
+)
 
 /** PyPI's `0.2.1rc2` is what DSH itself calls `0.2.1-rc.2`. */
 export const asSemver = (release: string): string => release.replace(/(\d)rc(\d+)$/, '$1-rc.$2')
