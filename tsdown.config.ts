@@ -1,6 +1,17 @@
+import license from 'rollup-plugin-license'
 import { defineConfig } from 'tsdown'
 
+const forNode = defineConfig({
+  outDir: 'lib',
+  platform: 'node',
+  target: 'node22.19',
+  fixedExtension: false,
+  dts: false,
+})
+
+// The libraries are bundled: DSH's start then loads only the parts in use, and adding the tarball needs no registry.
 const host = defineConfig({
+  ...forNode,
   entry: {
     index: 'src/index.ts',
     'init-command': 'src/init/index.ts',
@@ -9,15 +20,19 @@ const host = defineConfig({
     autoresume: 'src/resume/index.ts',
     memory: 'src/memory/index.ts',
   },
-  outDir: 'lib',
-  platform: 'node',
-  target: 'node22.19',
-  fixedExtension: false,
-  dts: false,
+  deps: { onlyBundle: false, onlyImport: [] },
+  plugins: [
+    license({
+      thirdParty: {
+        allow: { test: '(MIT OR ISC OR Apache-2.0 OR BlueOak-1.0.0)', failOnUnlicensed: true, failOnViolation: true },
+        output: 'lib/THIRD-PARTY-LICENSES.txt',
+      },
+    }),
+  ],
 })
 
 // Bundled alone, so that its one file shows everything that it can do.
-const observer = defineConfig({ ...host, entry: { observer: 'src/observer/index.ts' } })
+const observer = defineConfig({ ...forNode, entry: { observer: 'src/observer/index.ts' }, deps: { onlyBundle: [] } })
 
 // DSH's page loads one classic script for each plugin, and lends it React through `require`.
 const client = defineConfig({
@@ -26,7 +41,7 @@ const client = defineConfig({
   platform: 'neutral',
   target: 'es2022',
   format: 'cjs',
-  deps: { neverBundle: ['react', 'react/jsx-runtime'] },
+  deps: { neverBundle: ['react', 'react/jsx-runtime'], onlyBundle: [] },
   banner: "window.__ModuleLoader__.load({ id: 'dsh-loopx-plugin', factory(require) { const exports = {};",
   footer: 'return exports } })',
   dts: false,

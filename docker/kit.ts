@@ -23,7 +23,7 @@ export async function makeKit(): Promise<Kit> {
     cpSync(join(ROOT, part), join(folder, part), { recursive: true })
   }
   copyFileSync(await packPlugin(), join(folder, 'plugin.tgz'))
-  const dependencies = { execa: manifest.dependencies.execa, pnpm: '10' }
+  const dependencies = { execa: manifest.devDependencies.execa, pnpm: '10' }
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ type: 'module', dependencies }))
   step((await toolchain()).pnpm, ['install', '--config.node-linker=hoisted'], { cwd: folder })
 

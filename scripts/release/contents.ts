@@ -1,7 +1,7 @@
 // What a release may hold.
 const SHIPPED = [
   /^(package\.json|cordis\.patch\.yml|LICENSE|README[\w.-]*\.md)$/,
-  /^lib\/[\w.-]+\.c?js$/,
+  /^lib\/([\w.-]+\.c?js|THIRD-PARTY-LICENSES\.txt)$/,
   /^python\/[\w/-]+\.py$/,
 ]
 const FOR_TESTS = /(^|\/)((tests?|fixtures?|smoke|bench)\/|test_|conftest\.)|[._]test\./

@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { asFailure, Failure } from '../shared/failure.ts'
 import type { Context } from './types.ts'
 
@@ -25,17 +24,35 @@ export function withServices(ctx: Context, services: readonly string[], use: (ct
   ctx.inject(services, guarded(`Setting up ${services.join(', ')}`, use))
 }
 
+interface Issue {
+  path: readonly PropertyKey[]
+  message: string
+}
+
+/** The part of a zod schema that a row needs. */
+interface Schema<T> {
+  safeParse(config: unknown): { success: true; data: T } | { success: false; error: { issues: readonly Issue[] } }
+}
+
+/** Not zod's, so that the observer's bundle need not hold a second copy of it. */
+export const NO_SETTINGS: Schema<undefined> = {
+  safeParse: (config) =>
+    JSON.stringify(config) === '{}'
+      ? { success: true, data: undefined }
+      : { success: false, error: { issues: [{ path: [], message: 'this row takes none' }] } },
+}
+
 /** A row's `apply`. A bad setting or a fault in `setup` switches off this row alone. */
-export function defineRow<S extends z.ZodType>(
+export function defineRow<T>(
   id: string,
-  schema: S,
-  setup: (ctx: Context, settings: z.output<S>) => unknown,
+  schema: Schema<T>,
+  setup: (ctx: Context, settings: T) => unknown,
 ): (ctx: Context, config?: unknown) => Promise<void> {
   // An arrow function: Cordis calls anything that has a prototype with `new`.
   return async (ctx, config) => {
     try {
       const parsed = schema.safeParse(config ?? {})
-      if (!parsed.success) throw badSettings(id, parsed.error)
+      if (!parsed.success) throw badSettings(id, parsed.error.issues)
       await setup(ctx, parsed.data)
     } catch (error) {
       say(`${id} is off. ${asFailure(error).line}`)
@@ -43,8 +60,8 @@ export function defineRow<S extends z.ZodType>(
   }
 }
 
-function badSettings(id: string, error: z.ZodError): Failure {
+function badSettings(id: string, issues: readonly Issue[]): Failure {
   // zod's messages name what was expected and never quote the value, which may be a secret.
-  const faults = error.issues.map(({ path, message }) => `${path.join('.') || 'config'} (${message})`).join(', ')
+  const faults = issues.map(({ path, message }) => `${path.join('.') || 'config'} (${message})`).join(', ')
   return new Failure('bad_setting', `Bad setting: ${faults}.`, `Correct row ${id} in the profile's cordis.patch.yml.`)
 }

@@ -4,7 +4,7 @@ import { followActivity, type Step, type StepDecision } from '../host/activity.t
 import { isTyped, pluginMessage, textOf } from '../host/messages.ts'
 import { invokesSkill, isUnlisted } from '../host/skills.ts'
 import type { Context } from '../host/types.ts'
-import type { BootstrapState } from '../runtime/index.ts'
+import type { BootstrapState } from '../runtime/types.ts'
 
 const INSTALL_WAIT_MS = 3 * 60_000
 /** DSH's watcher lists a new skill a moment after it is written. */

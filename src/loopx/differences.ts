@@ -1,5 +1,5 @@
 // Everything that differs between the LoopX releases that we accept. docs/loopx.md explains each entry.
-import semver from 'semver'
+import { atLeast } from '../runtime/versions.ts'
 
 /** `heartbeat-prompt` names its reply in one of these ways, the older first. */
 export const HEARTBEAT_SCHEMAS = ['loopx_heartbeat_prompt_v0', 'heartbeat_agent_input_v1'] as const
@@ -17,6 +17,5 @@ export function registryPayload(json: unknown): unknown {
 
 /** Whether the root of a git repository does without an origin. An unknown release is taken to be current. */
 export function allowsNoOrigin(version: string | undefined): boolean {
-  const release = semver.coerce(version)
-  return !release || semver.gte(release, '1.3.0')
+  return !version || atLeast(version, '1.3.0')
 }

@@ -25,7 +25,6 @@ export class Resumer implements ResumeProposer {
   readonly #gate: Gate
   readonly #records: Records
   readonly #settings: Settings
-  readonly #language = languageOf(process.env, Intl.DateTimeFormat().resolvedOptions().locale)
   readonly #standing = new Map<string, Standing>()
   /** Opened here while another DSH was writing it. Our copy is out of date for good, and a turn would corrupt the log. */
   readonly #stale = new WeakSet<Subject>()
@@ -54,7 +53,9 @@ export class Resumer implements ResumeProposer {
     const { last } = subject.history
     if (!last) return { reason: 'interrupted' }
     const standing = this.#standing.get(subject.id)
-    return judge(subject, last, this.#settings, { underGoal, standing, language: this.#language, now: Date.now() })
+    // Asked only now: the first use of Intl loads its data, which DSH's start should not wait for.
+    const language = languageOf(process.env, Intl.DateTimeFormat().resolvedOptions().locale)
+    return judge(subject, last, this.#settings, { underGoal, standing, language, now: Date.now() })
   }
 
   /** Keeps the record in step with the conversation. */

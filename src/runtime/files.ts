@@ -31,7 +31,8 @@ export function decodeText(data: Buffer): string {
 /** Undefined when the text is absent, not JSON or of another shape. */
 export function parseJson<S extends z.ZodType>(schema: S, text: string | undefined): z.output<S> | undefined {
   try {
-    return schema.safeParse(JSON.parse(text ?? '')).data
+    // zod would first compile a parser, which pays only for a schema in constant use.
+    return schema.safeParse(JSON.parse(text ?? ''), { jitless: true }).data
   } catch {
     return undefined
   }

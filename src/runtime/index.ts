@@ -12,8 +12,6 @@ import { createSlots } from './slots.ts'
 import { loopxStateRoot, usualRoots } from './state-root.ts'
 import type { Runtime } from './types.ts'
 
-export type { Bootstrap, BootstrapState, PythonOptions, RunOptions, RunResult, Runtime } from './types.ts'
-
 const PYTHON_TIMEOUT_MS = 60_000
 
 // One queue for every row: a LoopX call keeps a core busy, and many conversations may ask at once.

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
-import { join, relative } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { z } from 'zod'
 
@@ -39,8 +39,8 @@ export async function listFiles(root: string, folders: readonly string[]): Promi
 export async function filesMatch(root: string, files: FileList, depth: Depth): Promise<boolean> {
   try {
     for (const [name, [size, hash]] of Object.entries(files)) {
-      const path = join(root, name)
-      // Thousands of files at every start: the synchronous call is several times cheaper.
+      // Thousands of files at every start: `join` would double the cost, and an asynchronous `stat` more than that.
+      const path = root + sep + name
       if (statSync(path).size !== size) return false
       if (depth === 'full' && sha256(await contents(path)) !== hash) return false
     }

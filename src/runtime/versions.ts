@@ -1,4 +1,7 @@
-import semver from 'semver'
+// Function by function: the whole of semver would add to DSH's start.
+import coerce from 'semver/functions/coerce.js'
+import compare from 'semver/functions/compare.js'
+import valid from 'semver/functions/valid.js'
 import { Failure } from '../shared/failure.ts'
 
 /** The LoopX releases that we accept. */
@@ -15,14 +18,14 @@ function asSemver(version: string): string | undefined {
     /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:\.\d+)*((?:a|b|rc|\.dev)\d+)?(?:\.post\d+)?(?:\.dev\d+)?(?:\+.+)?$/.exec(version)
   if (!match) return undefined
   const [, major, minor = 0, patch = 0, pre] = match
-  return semver.valid(`${major}.${minor}.${patch}${pre ? `-${pre.replace('.', '')}` : ''}`) ?? undefined
+  return valid(`${major}.${minor}.${patch}${pre ? `-${pre.replace('.', '')}` : ''}`) ?? undefined
 }
 
 /** Whether `version` is in our range and, given a `pin`, is that release. */
 export function acceptsLoopx(version: string, pin?: string): boolean {
   const parsed = asSemver(version)
   if (parsed === undefined || (typeof pin === 'string' && parsed !== asSemver(pin))) return false
-  return semver.gte(parsed, LOOPX.from) && semver.lt(parsed, `${LOOPX.before}-0`)
+  return compare(parsed, LOOPX.from) >= 0 && compare(parsed, `${LOOPX.before}-0`) < 0
 }
 
 export const requirementFor = (pin: string | undefined): string => (pin ? `loopx==${pin}` : LOOPX_REQUIREMENT)
@@ -38,9 +41,11 @@ export function parsePin(typed: string | undefined): string | undefined {
 
 /** Sorts versions that `acceptsLoopx` passed. */
 export function newestFirst(a: string, b: string): number {
-  return semver.rcompare(asSemver(a) ?? '0.0.0', asSemver(b) ?? '0.0.0')
+  return compare(asSemver(b) ?? '0.0.0', asSemver(a) ?? '0.0.0')
 }
 
+/** By the release's numbers alone. False for a version that has none. */
 export function atLeast(version: string, floor: string): boolean {
-  return semver.satisfies(version, `>=${floor}`, { includePrerelease: true })
+  const [have, needed] = [coerce(version), coerce(floor)]
+  return !!have && !!needed && compare(have, needed) >= 0
 }

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { isOurs, pluginMessage } from '../../src/host/messages.ts'
-import { defineRow, guarded } from '../../src/host/row.ts'
+import { defineRow, guarded, NO_SETTINGS } from '../../src/host/row.ts'
 
 let printed = []
 beforeEach(() => {
@@ -17,6 +17,15 @@ test('a bad setting switches the row off with one line that names it but not its
   expect(setup).not.toHaveBeenCalled()
   expect(printed).toEqual([expect.stringMatching(/^\[loopx\] row is off\. Bad setting: limit .*cordis\.patch\.yml/)])
   expect(printed[0]).not.toContain('sk-secret')
+})
+
+test('a row with no settings runs on an absent or empty config, and refuses any other', async () => {
+  const setup = vi.fn()
+  for (const config of [undefined, null, {}, { on: true }, 'on', [], 0])
+    await defineRow('row', NO_SETTINGS, setup)({}, config)
+
+  expect(setup).toHaveBeenCalledTimes(3)
+  expect(printed).toEqual(Array(4).fill(expect.stringContaining('this row takes none')))
 })
 
 test("a stranger's error is reported by kind, never thrown and never quoted", async () => {
