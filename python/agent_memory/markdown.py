@@ -8,6 +8,7 @@ _FRONT = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)*)---[ \t]*(?:\n|\Z)")
 _COMMENT = re.compile(r"^<!--(?:(?!<!--).)*?-->[ \t]*$", re.S | re.M)
 _DATED = re.compile(r"[（(](\d{4}-\d\d-\d\d)[）)]\s*")
 _STARTS_ENTRY = re.compile(r"(?:[-*+]|\d+\.|#{1,6})(?:\s|$)")
+_BULLET = re.compile(r"\A[-*+]\s+")
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]+|\d+)[、.．]\s*")
 
 
@@ -40,7 +41,7 @@ def join(front: dict[str, str], body: str) -> str:
 
 
 def count_entries(body: str) -> int:
-    return sum(line.startswith("- ") for line in body.split("\n"))
+    return sum(bool(_BULLET.match(line)) for line in body.split("\n"))
 
 
 def _entry_end(lines: list[str], first: int) -> int:
@@ -65,13 +66,17 @@ def entries(body: str) -> Iterator[Entry]:
         elif line.strip("-*_`") and not (line.startswith(">") and not section):
             at = _entry_end(lines, first)
             text = "\n".join(lines[first:at]).strip()
-            text = text[2:] if text[:2] in ("- ", "* ", "+ ") else text
+            text = _BULLET.sub("", text)
             dated = _DATED.match(text)
             yield Entry(first, at, section, dated[1] if dated else None, text[dated.end() :] if dated else text)
 
 
+def _heading(line: str) -> str | None:
+    return line[3:].strip() if re.match(r"##\s", line) else None
+
+
 def find_section(body: str, wanted: str) -> str | None:
-    headings = [line[3:].strip() for line in body.split("\n") if line.startswith("## ")]
+    headings = [heading for line in body.split("\n") if (heading := _heading(line))]
     if wanted in headings:
         return wanted
     bare = _NUMBERING.sub("", wanted).casefold()
@@ -83,7 +88,7 @@ def find_section(body: str, wanted: str) -> str | None:
 def insert(body: str, section: str, line: str) -> str:
     """Puts the line first under the heading, which is added at the end if it is missing."""
     lines = body.rstrip("\n").split("\n")
-    at = next((n for n, text in enumerate(lines) if text.startswith("## ") and text[3:].strip() == section), None)
+    at = next((n for n, text in enumerate(lines) if _heading(text) == section), None)
     if at is None:
         return "\n".join([*lines, "", f"## {section}", "", line, ""])
     rest = lines[at + 1 :]

@@ -81,6 +81,13 @@ function entriesOf(text: string): [string, string][] {
   return entries
 }
 
+/** Without the quotes or the trailing comment that people add, and that pip would take for part of the value. */
+const bare = (value = ''): string =>
+  value
+    .replace(/\s[#;]\s.*$/gm, '')
+    .trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+
 export function readPipSettings(machine: Machine, python: string): PipSettings {
   const found = new Map(pipConfigFiles(machine, python).flatMap((file) => entriesOf(textOf(file))))
   for (const [name, value = ''] of Object.entries(machine.env)) {
@@ -88,7 +95,7 @@ export function readPipSettings(machine: Machine, python: string): PipSettings {
   }
   const settings = Object.entries(OBEYED).flatMap(([name, allowed]) => {
     // People put their mirror under [install], which `pip download` itself would not read.
-    const values = ['env', 'download', 'install', 'global'].map((section) => found.get(`${section}.${name}`)?.trim())
+    const values = ['env', 'download', 'install', 'global'].map((section) => bare(found.get(`${section}.${name}`)))
     const value = values.find(Boolean)
     return value && allowed.test(value) ? [[name, value]] : []
   })

@@ -68,6 +68,14 @@ def test_hand_edited_notes_are_read_as_editors_save_them(memory, encoding):
     assert texts(memory, "session", session="s") == ["new", "用中文回答 and briefly", "Free text."]
 
 
+@pytest.mark.parametrize("space", ["\xa0", "\u3000", "\t", "   "])
+def test_any_space_after_a_bullet_or_a_heading_reads_like_a_plain_one(memory, space):
+    page = memory.write("sessions/s.md", f"##{space}约定\n-{space}（2026-01-31）old\n".encode())
+    memory.note("new", "session", session="s")
+    assert texts(memory, "session", session="s") == ["new", "old"]
+    assert page.read_text(encoding="utf-8").count("约定") == 1
+
+
 def test_a_secret_of_several_lines_in_a_hand_written_note_reaches_neither_prompt_nor_index(memory):
     body = "MIIEow" + "IBAAKCAQEAx7Zq" * 4
     pem = f"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{body}\n-----END RSA PRIVATE KEY-----"

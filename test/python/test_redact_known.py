@@ -13,6 +13,7 @@ SAVED_AS = {
     "plain": str.encode,
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
 }
 

@@ -156,6 +156,16 @@ test("pip's settings are ranked as pip ranks them", () => {
   })
 })
 
+test.each(['URL', '"URL"', "'URL'", 'URL  # our mirror', '"URL" ; our mirror'])(
+  'index-url = %s is the URL',
+  (typed) => {
+    const HOME = scratch()
+    const url = 'https://me:a#b;c@mirror.example/simple'
+    write(join(HOME, '.pip', 'pip.conf'), `[global]\nindex-url = ${typed.replace('URL', url)}\n`)
+    expect(readPipSettings({ env: { HOME }, platform: 'linux' }, '/none/bin/python')['index-url']).toBe(url)
+  },
+)
+
 test("pip's files are found on Windows and macOS", () => {
   const env = { HOME: '/Users/me', APPDATA: 'C:\\Roaming' }
   expect(pipConfigFiles({ env, platform: 'win32' }, 'C:\\Py\\python.exe').slice(-2)).toEqual([

@@ -85,7 +85,8 @@ def _read(path: Path, title: str) -> str | None:
     text = decode(data)
     if "\x00" in text:
         raise RedactionError(f"Cannot read {title}: it is not UTF-8 text or UTF-16 with a BOM. Save it as UTF-8.")
-    return text
+    # A line pasted from a web page has no-break spaces, which would otherwise hide its value.
+    return text.replace("\xa0", " ")
 
 
 def _listed_path(line: str, store_root: Path) -> Path:
