@@ -30,6 +30,16 @@ export async function openBench(host: Host, options: BootOptions = {}): Promise<
   return scene
 }
 
+/**
+ * The baseline for `openBench`, with one stored conversation like it. On the wheel, a home that has any leaves DSH
+ * tens of megabytes larger, with or without the plugin.
+ */
+export async function openBare(host: Host): Promise<Scene> {
+  const scene = await openScene(host, { home: { profiles: [] } })
+  await scene.dsh.createSession()
+  return scene
+}
+
 /** A project with a goal of two open todos. With two, an admission chooses none, so no turn is left unsettled. */
 export async function makeTemplate(home: Home, { paused = false } = {}): Promise<string> {
   const cwd = await makeProject(join(home.root, 'template-dir'))

@@ -1,9 +1,8 @@
 // Ten idle minutes with 20 paused goals. Paused is the costly case: a finished goal's files are not watched.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Host } from '../smoke/harness/index.ts'
-import { openScene } from '../smoke/harness/scene.ts'
 import { figure, stopwatch } from './figures.ts'
-import { chatWithGoal, makeTemplate, onlyAnswers, openBench } from './goals.ts'
+import { chatWithGoal, makeTemplate, onlyAnswers, openBare, openBench } from './goals.ts'
 import { children, residentMb } from './processes.ts'
 
 const GOALS = 20
@@ -13,7 +12,7 @@ const SETTLE_MS = 30_000
 
 export async function idle(host: Host): Promise<void> {
   const scene = await openBench(host)
-  const bare = await openScene(host, { home: { profiles: [] } })
+  const bare = await openBare(host)
   try {
     const template = await makeTemplate(scene.home, { paused: true })
     // Both processes begin warm: an install is not part of an idle night.

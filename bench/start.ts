@@ -2,12 +2,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { type Home, type Host, makeHome } from '../smoke/harness/index.ts'
+import type { Home, Host } from '../smoke/harness/index.ts'
 import { type Cost, compare, figure } from './figures.ts'
-import { openBench } from './goals.ts'
+import { openBare, openBench } from './goals.ts'
 import { cpuSeconds, loopxCalls, spawnLogEnv } from './processes.ts'
 
-const ROUNDS = 7
+const ROUNDS = 11
 
 /** The harness polls for the URL, which is too coarse for this. */
 async function boot(home: Home): Promise<Cost & { calls: number }> {
@@ -35,21 +35,19 @@ async function boot(home: Home): Promise<Cost & { calls: number }> {
 
 export async function start(host: Host): Promise<void> {
   const scene = await openBench(host)
-  const bare = await makeHome(host, { profiles: [] })
+  const bare = await openBare(host)
   try {
-    await scene.dsh.stop()
-    // A home's first boot also creates its profile.
-    await boot(bare)
+    await Promise.all([scene.dsh.stop(), bare.dsh.stop()])
     const [measured, baseline]: [Awaited<ReturnType<typeof boot>>[], Cost[]] = [[], []]
     for (let round = 0; round < ROUNDS; round++) {
-      if (round % 2) baseline.push(await boot(bare))
+      if (round % 2) baseline.push(await boot(bare.home))
       measured.push(await boot(scene.home))
-      if (round % 2 === 0) baseline.push(await boot(bare))
+      if (round % 2 === 0) baseline.push(await boot(bare.home))
     }
     compare(measured, baseline, 1.15)
     const calls = measured.reduce((sum, each) => sum + each.calls, 0)
     figure('LoopX processes', `${calls} before the URL`, { text: 'none', met: calls === 0 })
   } finally {
-    await Promise.all([scene.close(), bare.remove()])
+    await Promise.all([scene.close(), bare.close()])
   }
 }
