@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { automaticMessage } from '../../src/turns/automatic.ts'
 import { useGate } from '../../src/turns/gate.ts'
-import { queueNotice } from '../../src/turns/notice.ts'
+import { openNotices } from '../../src/turns/notice.ts'
 import { bootLoop, manualDriver, message, settle, typed } from './loop.ts'
 
 async function deciding(options) {
@@ -104,7 +104,7 @@ test('Stop holds through other turns and a reopening, until the person writes', 
   reply = undefined
   stop()
   await settle()
-  queueNotice(agent, 'Repair', 'repaired')
+  await openNotices(agent)('Repair', 'repaired')
   await settle()
   expect([conversation.status.reason, driver.questions.length]).toEqual(['stopped', 1])
   expect((await bootLoop({ seed: agent.session.events })).conversation.status.reason).toBe('stopped')
