@@ -3,7 +3,7 @@ import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { AGENT_ID } from '../smoke/harness/goal-worker.ts'
 import { type BootOptions, type Home, type Host, type Script, waitFor } from '../smoke/harness/index.ts'
-import { loopxTerminal, makeProject } from '../smoke/harness/project.ts'
+import { type LoopxTerminal, loopxTerminal, makeProject } from '../smoke/harness/project.ts'
 import { type Chat, openScene, type Scene } from '../smoke/harness/scene.ts'
 import { loopxCalls, spawnLogEnv } from './processes.ts'
 
@@ -40,6 +40,11 @@ export async function openBare(host: Host): Promise<Scene> {
   return scene
 }
 
+export async function addTodo(loopx: LoopxTerminal, text: string): Promise<void> {
+  const todo = ['--role', 'agent', '--claimed-by', AGENT_ID, '--task-class', 'advancement_task']
+  await loopx.run('todo', 'add', ...GOAL, '--project', '.', ...todo, '--action-kind', 'implement', '--text', text)
+}
+
 /** A project with a goal of two open todos. With two, an admission chooses none, so no turn is left unsettled. */
 export async function makeTemplate(home: Home, { paused = false } = {}): Promise<string> {
   const cwd = await makeProject(join(home.root, 'template-dir'))
@@ -49,10 +54,7 @@ export async function makeTemplate(home: Home, { paused = false } = {}): Promise
   const adapter = ['--adapter-kind', 'read_only_project_map_v0', '--adapter-status', 'connected-read-only']
   await loopx.run('bootstrap', '--project', '.', ...GOAL, '--objective', 'Do the steps', ...adapter)
   await loopx.run('register-agent', ...PAIR, '--execute')
-  const todo = ['--role', 'agent', '--claimed-by', AGENT_ID, '--task-class', 'advancement_task']
-  for (const text of ['[P0] Step 1', '[P0] Step 2']) {
-    await loopx.run('todo', 'add', ...GOAL, '--project', '.', ...todo, '--action-kind', 'implement', '--text', text)
-  }
+  for (const text of ['[P0] Step 1', '[P0] Step 2']) await addTodo(loopx, text)
   await loopx.run('bind-agent-thread', ...PAIR, ...THREAD, '--execute')
   if (paused) await loopx.pause()
   return cwd
