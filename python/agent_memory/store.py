@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from . import files
 from .failure import Failure
 from .locking import locked
+from .places import dsh_home_of, typed_path
 
 if TYPE_CHECKING:
     from .redaction import Redactor
@@ -37,14 +38,6 @@ def file_stem(session: str) -> str:
     return session if is_session_id(session) else f"id-{digest(session, 24)}"
 
 
-def typed_path(value: str | None) -> Path | None:
-    text = (value or "").strip()
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
-        text = text[1:-1]
-    # Unlike Path's own methods, these leave an unknown ~user and symbolic links as they are.
-    return Path(os.path.abspath(os.path.expanduser(text))) if text else None  # noqa: PTH100, PTH111
-
-
 class Store:
     def __init__(self, root: Path, dsh_home: Path) -> None:
         self.root, self.dsh_home = root, dsh_home
@@ -64,7 +57,7 @@ class Store:
 
     @classmethod
     def locate(cls, root: str | None, dsh_home: str | None, script: str) -> "Store":
-        home = typed_path(dsh_home) or typed_path(os.environ.get("DSH_HOME")) or Path.home() / ".dsh"
+        home = dsh_home_of(dsh_home)
         chosen = typed_path(root) or typed_path(os.environ.get("AGENT_MEMORY_ROOT"))
         if chosen is None:
             # Scripts linked into <store>/bin belong to that store.

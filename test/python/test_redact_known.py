@@ -40,6 +40,17 @@ def test_credentials(tmp_path, document, save):
     assert redact(tmp_path) == f"{MARK} and {MARK}"
 
 
+@pytest.mark.parametrize("typed", ["~/我的 dsh", ' "~/我的 dsh" ', "'~/我的 dsh'"])
+def test_a_home_is_found_as_people_type_it(tmp_path, monkeypatch, typed):
+    (tmp_path / "我的 dsh").mkdir()
+    (tmp_path / "我的 dsh" / ".credentials.yaml").write_text(f"A: {ONE}")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert Redactor(dsh_home=typed).redact(ONE)[0] == MARK
+    monkeypatch.setenv("DSH_HOME", typed)
+    assert Redactor().redact(ONE)[0] == MARK
+
+
 def test_what_describes_a_record_is_kept(tmp_path):
     (tmp_path / ".credentials.yaml").write_text(
         "# a long comment\nr:\n  scope: everything\n  expiresAt: tomorrow\nB: short\n"

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 
 from ..failure import Failure, as_failure
-from ..store import Store, typed_path
+from ..places import typed_path
+from ..store import Store
 
 Command = Callable[[Store, argparse.Namespace], int]
 

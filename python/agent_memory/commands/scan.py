@@ -3,8 +3,9 @@
 import argparse
 
 from ..failure import Failure
+from ..places import typed_path
 from ..scan import Options, scan
-from ..store import Store, typed_path
+from ..store import Store
 from . import parser_for, print_json, run, warn
 
 

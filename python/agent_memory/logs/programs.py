@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from .. import files
-from ..store import typed_path
+from ..places import typed_path
 from .frames import BAD_FRAME, Damaged, Decoder, Unreadable, chunks
 
 # One process serves a whole scan. A reply is chunks, each after its length; 0 ends it well and -1 badly.

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
+from ..places import dsh_home_of, typed_path
 from . import assignments, blocks, commands, known, prose, tables, tokens, web
 from .known import RedactionError
 from .view import HIDDEN, Span, View
@@ -19,9 +19,9 @@ class Redactor:
     def __init__(
         self, store_root: str | os.PathLike[str] | None = None, dsh_home: str | os.PathLike[str] | None = None
     ) -> None:
-        self.dsh_home = Path(dsh_home or os.environ.get("DSH_HOME") or "~/.dsh").expanduser()
-        root = store_root or os.environ.get("AGENT_MEMORY_ROOT") or self.dsh_home / "agent-memory"
-        self.store_root = Path(root).expanduser()
+        self.dsh_home = dsh_home_of(dsh_home)
+        root = typed_path(store_root) or typed_path(os.environ.get("AGENT_MEMORY_ROOT"))
+        self.store_root = root or self.dsh_home / "agent-memory"
         self.warnings: list[str] = []
         self._known: list[str] | None = None
 
