@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { askAdmission } from '../loopx/admission.ts'
 import { resolveBinding } from '../loopx/binding.ts'
 import { readTodos } from '../loopx/goal.ts'
-import { sourceRevision } from '../loopx/revision.ts'
+import { watchRevision } from '../loopx/revision.ts'
 import type { Admission, Binding, Pair, Project } from '../loopx/types.ts'
 import type { Runtime } from '../runtime/types.ts'
 import { asFailure } from '../shared/failure.ts'
@@ -78,7 +78,8 @@ export class Driver implements GoalProposer {
     if (binding.status === 'missing') return { reason: 'no_goal' }
     if (binding.status === 'ambiguous') return { reason: 'binding_ambiguous', changed: rebound }
 
-    const goalChanged = await watch(subject.cwd, binding.goalId)
+    // Taken before LoopX is asked, so that a change made meanwhile is seen.
+    const { changed: goalChanged } = await watchRevision(subject.cwd, binding.goalId)
     const changed = async (): Promise<boolean> => (await goalChanged()) || rebound()
     const occasion = `${handedBackAt(subject)} ${binding.goalId} ${binding.agentId}`
     const kept = memo.offer?.occasion === occasion ? memo.offer : undefined
@@ -119,21 +120,15 @@ async function bindingOf(
   memo: Memo,
   project: Project,
 ): Promise<{ binding: Binding; changed(): Promise<boolean> }> {
-  const revision = await sourceRevision(cwd)
+  const { revision, changed } = await watchRevision(cwd)
   if (memo.binding?.revision !== revision) memo.binding = { revision, value: await resolveBinding(project, id) }
-  return { binding: memo.binding.value, changed: async () => (await sourceRevision(cwd)) !== revision }
+  return { binding: memo.binding.value, changed }
 }
 
 async function admits(subject: Subject, memo: Memo, project: Project, pair: Pair, turnId: string): Promise<boolean> {
   const { binding } = await bindingOf(subject, memo, project)
   const same = binding.status === 'bound' && binding.goalId === pair.goalId && binding.agentId === pair.agentId
   return same && (await askAdmission(project, pair, turnId)).run
-}
-
-/** Call before asking LoopX, so that a change made meanwhile is seen. */
-async function watch(cwd: string, goalId: string): Promise<() => Promise<boolean>> {
-  const revision = await sourceRevision(cwd, goalId)
-  return async () => (await sourceRevision(cwd, goalId)) !== revision
 }
 
 async function stillHolds({ until = Number.POSITIVE_INFINITY, changed }: Hold): Promise<boolean> {

@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto'
+import { statSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { loopxStateRoot } from '../runtime/paths.ts'
 import { registryPayload } from './differences.ts'
 import { readSmallFile, realPathInside } from './untrusted-file.ts'
 
 const MAX_HASHED_BYTES = 2 * 1024 * 1024
+/** Longer than the tick of any file system's clock, within which a second write leaves the same times. */
+const SETTLED_MS = 3000
+const REGISTRY = join('.loopx', 'registry.json')
 const Registry = z.object({
   goals: z.array(z.object({ id: z.string(), state_file: z.string() }).nullable().catch(null)),
 })
@@ -16,13 +20,50 @@ const Registry = z.object({
  * `goalId` that goal's todos. It starts no process and never rejects; a missing or refused file is a value too.
  */
 export async function sourceRevision(cwd: string, goalId?: string): Promise<string> {
-  const registry = await contentOf(cwd, join('.loopx', 'registry.json'))
+  return (await readSources(cwd, goalId)).revision
+}
+
+/** The revision, and a way to ask whether it has moved. That may be asked all night, so files at rest are not read. */
+export async function watchRevision(
+  cwd: string,
+  goalId?: string,
+): Promise<{ revision: string; changed(): Promise<boolean> }> {
+  const { revision, files } = await readSources(cwd, goalId)
+  let unchanged: string | undefined
+  async function changed(): Promise<boolean> {
+    const stamps = files && settledStamps(files)
+    if (stamps !== undefined && stamps === unchanged) return false
+    const moved = (await sourceRevision(cwd, goalId)) !== revision
+    unchanged = moved ? undefined : stamps
+    return moved
+  }
+  return { revision, changed }
+}
+
+/** `files` are those that it depends on; undefined when the registry names one that could not be read. */
+async function readSources(cwd: string, goalId?: string): Promise<{ revision: string; files: string[] | undefined }> {
+  const registry = await contentOf(cwd, REGISTRY)
   const parts = [registry]
+  let files: string[] | undefined = [join(cwd, REGISTRY)]
   if (goalId !== undefined) {
     const stateFile = stateFileOf(registry, goalId)
-    parts.push(goalId, stateFile ? await contentOf(cwd, stateFile) : '', ...(await databaseStamps(cwd, goalId)))
+    const state = stateFile ? await contentOf(cwd, stateFile) : ''
+    const database = await databaseOf(cwd, goalId)
+    parts.push(goalId, state, ...database.stamps)
+    files = stateFile && state ? [...files, resolve(cwd, stateFile), ...database.files] : undefined
   }
-  return `sha256:${sha256(parts.map(sha256).join())}`
+  return { revision: `sha256:${sha256(parts.map(sha256).join())}`, files }
+}
+
+/** Undefined while a file is too fresh for its times to be trusted. */
+function settledStamps(files: readonly string[]): string | undefined {
+  try {
+    const all = files.map((file) => statSync(file, { throwIfNoEntry: false }))
+    if (all.some((stats) => stats && Date.now() - stats.ctimeMs < SETTLED_MS)) return undefined
+    return all.map((stats) => stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`).join()
+  } catch {
+    return undefined
+  }
 }
 
 function sha256(data: Buffer | string): string {
@@ -52,13 +93,14 @@ function stateFileOf(registry: Buffer | string, goalId: string): string | undefi
 }
 
 /** Where todos live in SQLite, the state file is only a projection, written later or not at all. */
-async function databaseStamps(cwd: string, goalId: string): Promise<string[]> {
+async function databaseOf(cwd: string, goalId: string): Promise<{ files: string[]; stamps: string[] }> {
   const database = join('authority', 'sqlite-v0', `authority-${sha256(goalId)}.sqlite`)
   try {
     const root = loopxStateRoot(cwd)
-    return await Promise.all([database, `${database}-wal`].map((file) => realPathInside(root, file).then(stampOf)))
+    const files = [database, `${database}-wal`].map((file) => join(root, file))
+    return { files, stamps: await Promise.all(files.map((file) => realPathInside(root, file).then(stampOf))) }
   } catch {
     // The project names a root that we do not trust. The next question to LoopX reports that.
-    return []
+    return { files: [], stamps: [] }
   }
 }

@@ -1,11 +1,14 @@
 // That LoopX's real writes move the revision, and its reads do not, is asserted by scripts/record-loopx.ts.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { appendFile, mkdir, mkdtemp, rm, symlink, truncate, writeFile } from 'node:fs/promises'
+import { appendFile, mkdir, mkdtemp, rm, stat, symlink, truncate, utimes, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { sourceRevision } from '../../src/loopx/revision.ts'
+import { sourceRevision, watchRevision } from '../../src/loopx/revision.ts'
+import { readSmallFile } from '../../src/loopx/untrusted-file.ts'
+
+vi.mock('../../src/loopx/untrusted-file.ts', { spy: true })
 
 const REGISTRY = '.loopx/registry.json'
 const STATE = '.loopx/goals/demo/STATE.md'
@@ -33,6 +36,7 @@ beforeEach(async () => {
   await write(STATE, 'open')
 })
 afterEach(() => {
+  vi.useRealTimers()
   vi.unstubAllEnvs()
   return rm(root, { recursive: true })
 })
@@ -101,4 +105,45 @@ test('a FIFO, a folder, junk and a missing project all give a value', async () =
     expect(await sourceRevision(cwd, 'demo')).toMatch(/^sha256:[0-9a-f]{64}$/)
   }
   expect(await sourceRevision(join(root, 'gone'), 'demo')).toMatch(/^sha256:/)
+})
+
+/** A watch that has seen the files at rest, an hour after they were written. */
+async function restingWatch() {
+  const { changed } = await watchRevision(cwd, 'demo')
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 })
+  expect(await changed()).toBe(false)
+  return changed
+}
+
+test('a watch reads files that are fresh, and no file that is at rest', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: (await stat(join(cwd, STATE))).ctimeMs })
+  const fresh = (await watchRevision(cwd, 'demo')).changed
+  const reads = async (changed) => {
+    await changed()
+    readSmallFile.mockClear()
+    expect(await changed()).toBe(false)
+    return readSmallFile.mock.calls.length
+  }
+  expect(await reads(fresh)).toBe(2)
+  expect(await reads(await restingWatch())).toBe(0)
+})
+
+test.each([
+  ['a state of the same size', () => write(STATE, 'done').then(() => utimes(join(cwd, STATE), 1, 1))],
+  ['a registry', () => write(REGISTRY, { ...registry(), quota: 1 })],
+  ['a new database', () => write(`.loopx/runtime/${DATABASE}`, 'rows')],
+  ['a new log', () => write(`.loopx/runtime/${DATABASE}-wal`, 'rows')],
+  ['a removal', () => rm(join(cwd, STATE))],
+])('a watch at rest sees %s, and goes on saying so', async (_, change) => {
+  await mkdir(join(cwd, '.loopx/runtime'))
+  const changed = await restingWatch()
+  await change()
+  expect([await changed(), await changed()]).toEqual([true, true])
+})
+
+test('a watch sees a state file that was missing at first', async () => {
+  await rm(join(cwd, STATE))
+  const changed = await restingWatch()
+  await write(STATE, 'open')
+  expect(await changed()).toBe(true)
 })
