@@ -117,6 +117,14 @@ export async function addPlugin(home: Home, profile = 'web', spec?: string): Pro
   if (added.exitCode !== 0) throw new Error(`dsh plugin add failed:\n${added.stdout}\n${added.stderr}`)
 }
 
+/** A kept home names an earlier run's tarball, which is gone, and pnpm adds nothing while it does. */
+async function replacePlugin(home: Home, profile: string): Promise<void> {
+  if (existsSync(join(home.dshHome, 'profiles', profile, 'node_modules', 'dsh-loopx-plugin'))) {
+    await home.dsh(['plugin', '--profile', profile, 'remove', 'dsh-loopx-plugin'])
+  }
+  await addPlugin(home, profile)
+}
+
 /** The real `add` runs once for each host and profile, in an empty home; further homes get a copy of its result. */
 async function copyProfile(home: Home, profile: string): Promise<void> {
   const add = async (root: string) => addPlugin(await emptyHome(home.host, root, true), profile)
@@ -128,7 +136,7 @@ async function copyProfile(home: Home, profile: string): Promise<void> {
 export async function makeHome(host: Host, options: HomeOptions = {}): Promise<Home> {
   const { loopx = 'existing', profiles = ['web'], env, root } = options
   const home = await emptyHome(host, root ?? (await mkdtemp(join(runFolder(), 'home-'))), root !== undefined)
-  for (const profile of profiles) await (root ? addPlugin(home, profile) : copyProfile(home, profile))
+  for (const profile of profiles) await (root ? replacePlugin(home, profile) : copyProfile(home, profile))
   home.env.LOOPX_WHEELHOUSE = await wheelhouse()
   if (loopx === 'existing') home.env.LOOPX_BIN = await installedLoopx()
   Object.assign(home.env, env)
