@@ -10,7 +10,7 @@ import { setUp } from '../src/loopx/setup.ts'
 import { healthyReceipt } from '../src/runtime/health.ts'
 import { type Cost, compare, costOf, figure, median } from './figures.ts'
 
-const ROUNDS = 3
+const ROUNDS = 5
 
 async function plain(HOME: string, python: string, wheels: string): Promise<void> {
   const site = join(HOME, 'site')
