@@ -53,6 +53,12 @@ export function residentMb(pid: number): number {
   return below.reduce((sum, child) => sum + residentMb(Number(child)), own)
 }
 
+/** The resident part of malloc's main heap, which keeps freed memory that lies below any block still in use. */
+export function mallocMb(pid: number): number {
+  const regions = readFileSync(`/proc/${pid}/smaps`, 'utf8').matchAll(/\[heap\][\s\S]*?Rss:\s*(\d+)/g)
+  return [...regions].reduce((sum, [, size]) => sum + Number(size), 0) / 1024
+}
+
 /** The subcommand of a LoopX call. */
 export function commandOf({ args }: Child): string {
   return args[args.indexOf('json') + 1] ?? '?'
