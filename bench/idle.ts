@@ -7,7 +7,7 @@ import { chatWithGoal, makeTemplate, onlyAnswers, openBare, openBench } from './
 import { children, mallocMb, residentMb } from './processes.ts'
 
 const GOALS = 20
-/** What malloc keeps of DSH's start differs by tens of megabytes between two like processes. */
+/** On the wheel, two like processes can differ by tens of megabytes. */
 const PAIRS = 3
 const IDLE_MS = 10 * 60_000
 /** Memory reads a conversation shortly after its turn ends. That is the turn's cost. */
