@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { lstat, readdir, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
+import { sha256 } from '../runtime/manifest.ts'
 
 /** LoopX's and DSH's own folders, and those that tools rewrite on every run. */
 const SKIPPED = new Set(['.loopx', '.codex', '.dsh', '.agents', '.git', '__pycache__', '.pytest_cache'])
@@ -28,22 +28,18 @@ export async function changesSince(root: string, since: number, ignored: string,
       if (!shallow) for (const name of names) pending.push(join(path, name))
     } else if (changed) {
       const small = stats.isFile() && stats.size <= MAX_HASHED_BYTES
-      changes.push(`${path}\0${small ? digest(await readFile(path)) : `${stats.size} ${stats.mtimeMs}`}`)
+      changes.push(`${path}\0${small ? sha256(await readFile(path)) : `${stats.size} ${stats.mtimeMs}`}`)
     }
   }
 
   for (let next = 0; next < pending.length; ) {
     signal.throwIfAborted()
     // Too large to tell. Stopping honest work is the worse mistake, and the cap on turns still holds.
-    if (next > MAX_ENTRIES) return digest(`unknown ${since}`)
+    if (next > MAX_ENTRIES) return sha256(`unknown ${since}`)
     const batch = pending.slice(next, next + BATCH)
     next += batch.length
     // A file may vanish or be unreadable; that says nothing about progress.
     await Promise.allSettled(batch.map((path) => visit(path, path !== root && SHALLOW.has(basename(path)))))
   }
-  return changes.length > 0 ? digest(changes.sort().join('\n')) : ''
-}
-
-function digest(data: string | Buffer): string {
-  return createHash('sha256').update(data).digest('hex')
+  return changes.length > 0 ? sha256(changes.sort().join('\n')) : ''
 }

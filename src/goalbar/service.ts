@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../runtime/manifest.ts'
 import type { Runtime } from '../runtime/types.ts'
 import type { Action, ActionReply, ActionRequest, ReadRequest, Snapshot } from '../shared/goalbar.ts'
 import type { Conversation } from '../turns/conversation.ts'
@@ -67,7 +67,7 @@ export class GoalBars {
     const row = bar?.row() ?? null
     // The time waited grows by itself, which is no news.
     const news = JSON.stringify([live, row], (key, value) => (key === 'waitedMs' ? undefined : value))
-    return { cursor: createHash('sha256').update(news).digest('hex').slice(0, 16), now: Date.now(), live, row }
+    return { cursor: sha256(news).slice(0, 16), now: Date.now(), live, row }
   }
 
   #check(id: string, source: GoalSource): void {

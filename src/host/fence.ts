@@ -18,6 +18,11 @@ export function checkTrust(ctx: Context, request: IncomingMessage): 'trusted' | 
   return isSameTrustedSite(request.headers, connection.trustedHosts) ? 'trusted' : 403
 }
 
+/** A form on another site cannot send this type. */
+export function isJson(contentType: string | null | undefined): boolean {
+  return /^application\/json\s*(;|$)/i.test(contentType ?? '')
+}
+
 function isSameTrustedSite(headers: IncomingHttpHeaders, trustedHosts: readonly string[]): boolean {
   const target = URL.parse(`http://${headers.host ?? ''}`)
   if (!target || headers['sec-fetch-site'] === 'cross-site') return false

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { asFailure } from '../shared/failure.ts'
-import { checkTrust } from './fence.ts'
+import { checkTrust, isJson } from './fence.ts'
 import { guarded, withServices } from './row.ts'
 import type { Context } from './types.ts'
 
@@ -67,8 +67,7 @@ async function respond(ctx: Context, routes: Routes, request: IncomingMessage): 
   const url = new URL(request.url ?? '', 'http://localhost')
   const visit = { path: url.pathname.slice(routes.prefix.length), query: url.searchParams, headers }
   if (method === 'GET') return routes.answer({ ...visit, body: undefined })
-  // A form on another site cannot send this type.
-  if (!/^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')) return json({ error: 'Send JSON.' }, 415)
+  if (!isJson(headers['content-type'])) return json({ error: 'Send JSON.' }, 415)
   if (!(Number(headers['content-length']) <= MAX_BODY_BYTES)) return json({ error: 'Send at most 1 MiB.' }, 413)
   const body = await new Response(Buffer.concat(await request.toArray())).json().catch(() => undefined)
   return routes.answer({ ...visit, body })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { asFailure } from '../shared/failure.ts'
+import { isJson } from './fence.ts'
 import { say, withServices } from './row.ts'
 import type { Context } from './types.ts'
 
@@ -78,7 +79,7 @@ export function serveChannel(ctx: Context, channel: string, endpoints: Record<st
 }
 
 async function respond(request: Request, answer: Endpoint): Promise<Response> {
-  if (!/^application\/json\s*(;|$)/i.test(request.headers.get('content-type') ?? '')) {
+  if (!isJson(request.headers.get('content-type'))) {
     return new Response('The content type must be application/json.', { status: 415 })
   }
   const { data } = Envelope.safeParse(await request.json().catch(() => undefined))

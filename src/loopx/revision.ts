@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
+import { sha256 } from '../runtime/manifest.ts'
 import { loopxStateRoot } from '../runtime/paths.ts'
 import { registryPayload } from './differences.ts'
 import { readSmallFile, realPathInside } from './untrusted-file.ts'
@@ -64,10 +64,6 @@ function settledStamps(files: readonly string[]): string | undefined {
   } catch {
     return undefined
   }
-}
-
-function sha256(data: Buffer | string): string {
-  return createHash('sha256').update(data).digest('hex')
 }
 
 /** A project file's bytes, or its stamp when it is too large to hash at every poll. */

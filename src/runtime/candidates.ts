@@ -17,7 +17,7 @@ export interface Candidate {
   args?: string[]
 }
 
-const highestFirst = (a: string, b: string): number => b.localeCompare(a, 'en', { numeric: true })
+export const highestFirst = (a: string, b: string): number => b.localeCompare(a, 'en', { numeric: true })
 
 /** `<parent>/<each version>/<rest>`, as version managers lay them out. */
 function versionsIn(parent: string, ...rest: string[]): string[] {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { asFailure } from '../shared/failure.ts'
-import { uvCandidates } from './candidates.ts'
+import { highestFirst, uvCandidates } from './candidates.ts'
 import { discard, namesIn } from './files.ts'
 import { noInstaller, unexplained, wheelFailure } from './install-failures.ts'
 import { otherPythons, probePython, type Search, scriptArgs } from './interpreter.ts'
@@ -24,7 +24,7 @@ type Installer = { pip: Pip; uv?: string }
 
 function pipWheelIn(folder: string): string | undefined {
   const names = namesIn(folder).filter((name) => /^pip-[\w.]+-[\w.-]+\.whl$/.test(name))
-  return names.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))[0]
+  return names.sort(highestFirst)[0]
 }
 
 /** Lazy, since the first one nearly always does the job. */
