@@ -1,10 +1,10 @@
 // One night in one conversation, seen in Chromium. Each test goes on from where the one before it left the goal.
 import { readFile, rm, writeFile } from 'node:fs/promises'
-import { request } from 'node:http'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { type Browser, openBrowser, setHidden } from './harness/browser.ts'
+import { goalBarRead, statusOf } from './harness/fence.ts'
 import { AGENT_ID, goalWorker } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { findChromium, HOSTS, waitFor } from './harness/index.ts'
@@ -136,7 +136,8 @@ describe.skipIf(!findChromium()).each(HOSTS)('DSH $name', (host) => {
   test('the channel refuses strangers, stray fields and a goal that the row did not show', async () => {
     const { dsh } = scene
     const own = { cookie: dsh.cookie }
-    const post = (headers) => statusOf(dsh, { sessionId: chat.id }, headers)
+    const { path, body } = goalBarRead(dsh, chat.id)
+    const post = (headers) => statusOf(dsh, path, headers, body)
     expect(await post(own)).toBe(200)
     expect(await post({ ...own, host: 'other.invalid' })).toBe(403)
     expect(await post({ ...own, origin: 'http://other.invalid' })).toBe(403)
@@ -204,18 +205,6 @@ async function completeLastTodo({ onGoal }) {
   const claim = JSON.stringify(await onGoal('todo', 'claim', ...todo, '--claimed-by', AGENT_ID))
   const lease = ['--task-lease-expected-version', /"version":(\d+)/.exec(claim)[1]]
   await onGoal('todo', 'complete', ...todo, ...lease, '--evidence', 'checked', '--no-follow-up')
-}
-
-/** `fetch` cannot send a Host header of its own. The request always goes to this test's DSH. */
-function statusOf(dsh, payload, headers) {
-  const [path, method] = dsh.home.host.kind === 'npm' ? ['/loopx/read', 'read'] : ['/api/loopx/read', 'loopx/read']
-  const options = { host: '127.0.0.1', port: dsh.port, path, method: 'POST' }
-  return new Promise((resolve, reject) => {
-    request({ ...options, headers: { 'content-type': 'application/json', ...headers } })
-      .on('response', (response) => resolve(response.resume().statusCode))
-      .on('error', reject)
-      .end(JSON.stringify({ type: 'client-request', rpcId: 'fence', method, payload }))
-  })
 }
 
 /** The real LoopX behind a script that lists the plugin's questions, and garbles them while the file `broken` exists. */

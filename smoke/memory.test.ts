@@ -2,11 +2,11 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
-import { get } from 'node:http'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { DATA_KINDS } from '../src/shared/memory-panel.ts'
 import { openBrowser } from './harness/browser.ts'
+import { statusOf } from './harness/fence.ts'
 import {
   bootWeb,
   type Dsh,
@@ -120,11 +120,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
   })
 
   test('every route is fenced, and only listed kinds are served', async () => {
-    const statusFor = (path, headers) =>
-      new Promise((resolve, reject) => {
-        const options = { host: '127.0.0.1', port: dsh.port, path, headers: { cookie: dsh.cookie, ...headers } }
-        get(options, (response) => resolve(response.resume().statusCode)).on('error', reject)
-      })
+    const statusFor = (path, headers) => statusOf(dsh, path, { cookie: dsh.cookie, ...headers })
     for (const path of ['/panel', '/status.json', '/data/human'].map((path) => PREFIX + path)) {
       expect(await statusFor(path, {})).toBe(200)
       expect(await statusFor(path, { host: 'other.example' })).toBe(403)

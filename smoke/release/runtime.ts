@@ -1,36 +1,24 @@
 // `npm run smoke:runtime`: a new user's first boot with the tarball.
 import assert from 'node:assert/strict'
-import { request } from 'node:http'
 import { runScript } from '../../scripts/toolchain.mjs'
+import { goalBarRead, statusOf } from '../harness/fence.ts'
 import { bootWeb, type Dsh, HOSTS, LOOPX_VERSION, makeHome } from '../harness/index.ts'
 import { check, PACKAGE } from './checks.ts'
 
-/** `fetch` cannot send a Host header of its own. The request always goes to this DSH. */
-function statusOf(dsh: Dsh, path: string, body: object | undefined, headers: object): Promise<number | undefined> {
-  const options = { host: '127.0.0.1', port: dsh.port, path, method: body ? 'POST' : 'GET' }
-  return new Promise((resolve, reject) => {
-    request({ ...options, headers: { 'content-type': 'application/json', ...headers } })
-      .on('response', (response) => resolve(response.resume().statusCode))
-      .on('error', reject)
-      .end(JSON.stringify(body))
-  })
-}
-
 async function fenceHolds(dsh: Dsh, sessionId: string): Promise<void> {
   const signsIn = dsh.home.host.kind === 'wheel'
-  const method = signsIn ? 'loopx/read' : 'read'
-  const read = { type: 'client-request', rpcId: 'fence', method, payload: { sessionId } }
+  const read = goalBarRead(dsh, sessionId)
   const routes: [string, object?][] = [
-    [signsIn ? '/api/loopx/read' : '/loopx/read', read],
+    [read.path, read.body],
     ['/loopx-memory-tab/overview', { sessionId }],
     ['/dsh-agent-memory/'],
   ]
   const own = signsIn ? { cookie: dsh.cookie } : {}
   for (const [path, body] of routes) {
-    assert.equal(await statusOf(dsh, path, body, own), 200, path)
-    assert.equal(await statusOf(dsh, path, body, { ...own, host: 'other.invalid' }), 403, path)
-    assert.equal(await statusOf(dsh, path, body, { ...own, origin: 'http://other.invalid' }), 403, path)
-    if (signsIn) assert.equal(await statusOf(dsh, path, body, {}), 401, path)
+    assert.equal(await statusOf(dsh, path, own, body), 200, path)
+    assert.equal(await statusOf(dsh, path, { ...own, host: 'other.invalid' }, body), 403, path)
+    assert.equal(await statusOf(dsh, path, { ...own, origin: 'http://other.invalid' }, body), 403, path)
+    if (signsIn) assert.equal(await statusOf(dsh, path, {}, body), 401, path)
   }
 }
 

@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { storedConversations } from '../../src/host/stored.ts'
@@ -7,12 +6,7 @@ import { Backfill } from '../../src/memory/backfill.ts'
 import { Breakers } from '../../src/memory/breakers.ts'
 import { Settings } from '../../src/memory/settings.ts'
 import { Upkeep } from '../../src/memory/upkeep.ts'
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), 'memory-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
-  return folder
-}
+import { scratch } from '../runtime/scratch.ts'
 
 const memory = () => ({
   settings: Settings.parse({}),
