@@ -113,8 +113,7 @@ async function checkLoopx({ env }: CallContext): Promise<Finding> {
 
 async function checkLauncher({ python, node, loopx }: Receipt, { env, signal }: CallContext): Promise<Finding> {
   const root = runtimeDir(env)
-  if (!(await launcherInPlace(root, { python, node })))
-    return damaged('The launcher is missing, changed or out of date.')
+  if (!launcherInPlace(root, { python, node })) return damaged('The launcher is missing, changed or out of date.')
   // Damaged code is not run: Python would write bytecode for it.
   if (!isExecutable(python.path) || (loopx.kind === 'managed' && !(await generationIntact(root, loopx, 'quick')))) {
     return { status: 'skipped', detail: 'It has no whole install to run.' }

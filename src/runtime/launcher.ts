@@ -1,5 +1,4 @@
-import { accessSync, constants } from 'node:fs'
-import { readFile } from 'node:fs/promises'
+import { accessSync, constants, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Env, withoutVariables } from '../system/environment.ts'
@@ -14,24 +13,31 @@ import type { RunOptions, RunResult } from './types.ts'
 const DEFAULT_TIMEOUT_MS = 60_000
 
 /** A copy, not a pointer into the package: every profile has a package of its own, and they share one runtime. */
-async function companionCode(): Promise<Buffer> {
-  if (!import.meta.filename.endsWith('.ts')) return readFile(join(import.meta.dirname, COMPANION))
+function companionCode(): Buffer {
+  if (!import.meta.filename.endsWith('.ts')) return readFileSync(join(import.meta.dirname, COMPANION))
   // Run from source, there is no bundle.
   const source = pathToFileURL(join(import.meta.dirname, '..', 'companion', 'index.ts'))
   return Buffer.from(`import ${JSON.stringify(source)}\n`)
 }
 
 /** The launcher's files that are missing or differ from what this version of the plugin writes. */
-async function staleFiles(root: string, tools: Tools, machine: Machine): Promise<[string, Buffer][]> {
+function staleFiles(root: string, tools: Tools, machine: Machine): [string, Buffer][] {
   const wanted: [string, Buffer][] = [
-    [join(root, 'launcher.py'), await readFile(pythonFile('launcher.py'))],
-    [join(root, COMPANION), await companionCode()],
+    [join(root, 'launcher.py'), readFileSync(pythonFile('launcher.py'))],
+    [join(root, COMPANION), companionCode()],
   ]
   for (const [name, text] of Object.entries(launcherScripts(root, tools, machine))) {
     wanted.push([join(root, 'bin', name), Buffer.from(text)])
   }
-  const found = await Promise.all(wanted.map(([path]) => readFile(path).catch(() => undefined)))
-  return wanted.filter(([path, data], index) => !found[index]?.equals(data) || !isExecutable(path))
+  return wanted.filter(([path, data]) => !holds(path, data) || !isExecutable(path))
+}
+
+function holds(path: string, data: Buffer): boolean {
+  try {
+    return readFileSync(path).equals(data)
+  } catch {
+    return false
+  }
 }
 
 export function isExecutable(path: string): boolean {
@@ -43,12 +49,12 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-export async function launcherInPlace(root: string, tools: Tools, machine: Machine = process): Promise<boolean> {
-  return (await staleFiles(root, tools, machine)).length === 0
+export function launcherInPlace(root: string, tools: Tools, machine: Machine = process): boolean {
+  return staleFiles(root, tools, machine).length === 0
 }
 
 export async function writeLauncher(root: string, tools: Tools, machine: Machine = process): Promise<void> {
-  for (const [path, data] of await staleFiles(root, tools, machine)) await replaceFile(path, data, 0o755)
+  for (const [path, data] of staleFiles(root, tools, machine)) await replaceFile(path, data, 0o755)
 }
 
 /** LoopX's helper outlives the call and keeps its environment, so it gets no more secrets than the model's shell. */

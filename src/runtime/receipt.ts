@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson, readText, replaceFile } from '../system/files.ts'
+import { parseJson, readText, readTextSync, replaceFile } from '../system/files.ts'
 import { FileList } from './install/manifest.ts'
 
 const FileName = z.string().regex(/^\w[\w.+-]*$/)
@@ -54,6 +54,10 @@ export type Receipt = z.infer<typeof Receipt>
 
 export async function readReceipt(root: string): Promise<Receipt | undefined> {
   return parseJson(Receipt, await readText(join(root, 'current.json')))
+}
+
+export function readReceiptSync(root: string): Receipt | undefined {
+  return parseJson(Receipt, readTextSync(join(root, 'current.json')))
 }
 
 export async function writeReceipt(root: string, receipt: Receipt): Promise<void> {

@@ -1,20 +1,15 @@
 // The person's language, which only the page knows. It is kept on disk for the hours when no page is open.
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { LANGUAGES, type Language, languageOf } from '../shared/language.ts'
 import { stateFolder } from './dsh-home.ts'
-import { parseJson, replaceFile } from './files.ts'
+import { parseJson, readTextSync, replaceFile } from './files.ts'
 
 const Stored = z.object({ version: z.literal(1), language: z.enum(LANGUAGES) })
 const file = (): string => join(stateFolder(), 'language.json')
 
 function storedLanguage(): Language | undefined {
-  try {
-    return parseJson(Stored, readFileSync(file(), 'utf8'))?.language
-  } catch {
-    return undefined
-  }
+  return parseJson(Stored, readTextSync(file()))?.language
 }
 
 /** That of the page that was last used, or else this machine's. */

@@ -53,9 +53,9 @@ describe.skipIf(!PWSH)('in PowerShell', () => {
     const [desk, machine] = [await openDesk(), windows()]
     const root = runtimeDir(desk.env)
     const receipt = await readReceipt(root)
-    expect(await launcherInPlace(root, receipt, machine)).toBe(false)
+    expect(launcherInPlace(root, receipt, machine)).toBe(false)
     await writeLauncher(root, receipt, machine)
-    expect(await launcherInPlace(root, receipt, machine)).toBe(true)
+    expect(launcherInPlace(root, receipt, machine)).toBe(true)
     // Windows would not run these.
     for (const name of ['loopx', 'loopx-goal']) rmSync(join(root, 'bin', name))
 

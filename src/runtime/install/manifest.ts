@@ -41,8 +41,9 @@ export async function listFiles(root: string, folders: readonly string[]): Promi
 
 export async function filesMatch(root: string, files: FileList, depth: Depth): Promise<boolean> {
   try {
-    for (const [name, [size, hash]] of Object.entries(files)) {
-      // Thousands of files at every start: `join` would double the cost, and an asynchronous `stat` more than that.
+    // Thousands of files at every start: `Object.entries`, `join` or an asynchronous `stat` would each add to its time.
+    for (const name of Object.keys(files)) {
+      const { 0: size, 1: hash } = files[name] as FileList[string]
       const path = root + sep + name
       if (statSync(path).size !== size) return false
       if (depth === 'full' && sha256(await contents(path)) !== hash) return false
