@@ -1,7 +1,4 @@
 import * as pep440 from '@renovatebot/pep440'
-// Function by function: the whole of semver would add to DSH's start.
-import coerce from 'semver/functions/coerce.js'
-import compare from 'semver/functions/compare.js'
 import { Failure } from '../shared/failure.ts'
 
 /** The LoopX releases that we accept. */
@@ -40,6 +37,6 @@ export function newestFirst(a: string, b: string): number {
 
 /** By the release's numbers alone. False for a version that has none. */
 export function atLeast(version: string, floor: string): boolean {
-  const [have, needed] = [coerce(version), coerce(floor)]
-  return !!have && !!needed && compare(have, needed) >= 0
+  const release = /\d+(\.\d+){0,2}/.exec(version)?.[0]
+  return release !== undefined && pep440.gte(release, floor)
 }

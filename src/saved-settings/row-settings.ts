@@ -59,9 +59,11 @@ export class RowSettings<T extends Values = Values> {
     }
     this.#ignored = ignored
     const accepted = savedKeys.filter((key) => !ignored.includes(key)).map((key) => [key, saved[key]])
-    this.#given = { ...Object.fromEntries(accepted), ...this.#config }
+    const given = { ...Object.fromEntries(accepted), ...this.#config }
+    if (isDeepStrictEqual(given, this.#given)) return
+    this.#given = given
 
-    const next = this.#schema.parse(this.#given, { jitless: true })
+    const next = this.#schema.parse(given, { jitless: true })
     const changed = keys.filter((key) => !isDeepStrictEqual(next[key], this.current[key]))
     for (const key of changed) Object.assign(this.current, { [key]: next[key] })
     if (changed.length > 0) for (const listener of this.#listeners) listener(changed)

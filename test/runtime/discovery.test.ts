@@ -7,7 +7,7 @@ import { createRuntime, exposeLauncher } from '../../src/runtime/index.ts'
 import { findNode } from '../../src/runtime/install/node.ts'
 import { launcherScripts } from '../../src/runtime/launcher-scripts.ts'
 import { findPython } from '../../src/runtime/python/interpreter.ts'
-import { acceptsLoopx, newestFirst } from '../../src/runtime/versions.ts'
+import { acceptsLoopx, atLeast, newestFirst } from '../../src/runtime/versions.ts'
 import { scratch, script } from './scratch.ts'
 
 vi.mock('../../src/runtime/candidates.ts', { spy: true })
@@ -136,3 +136,14 @@ test('with nothing installed, scripts run and LoopX calls say what to do', async
   expect(await runtime.versions()).toEqual({})
   await expect(runtime.loopx(['--version'], { cwd })).rejects.toMatchObject({ code: 'runtime_missing' })
 })
+
+test.for([
+  ['v22.22.3', '22.22.3', true],
+  ['22.22.2', '22.22.3', false],
+  ['v25.0.0-nightly20260101', '22.22.3', true],
+  ['3.9.18', '3.11', false],
+  ['3.11.0rc1', '3.11', true],
+  ['2.1.1.dev4', '2.1.1', true],
+  ['2.1', '2.1.1', false],
+  ['unknown', '3.11', false],
+])('%s is at least %s: %s', ([version, floor, expected]) => expect(atLeast(version, floor)).toBe(expected))
