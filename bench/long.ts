@@ -8,7 +8,7 @@ import type { Chat, Scene } from '../smoke/harness/scene.ts'
 import { type Cost, compare, figure, stopwatch } from './figures.ts'
 import { openBench } from './goals.ts'
 
-const ROUNDS = 7
+const ROUNDS = 9
 const READS_IN_A_TURN = 50
 
 /** Real turns, each of which reads one file many times. */
@@ -25,28 +25,42 @@ async function chatOfLength(scene: Scene, events: number): Promise<Chat> {
   return chat
 }
 
-async function gapsBetweenTurns(scene: Scene, chat: Chat): Promise<Cost[]> {
+/** Returns the way to run the chat's goal up to its next gap. Between two calls its model keeps it waiting. */
+function gapsOf(scene: Scene, chat: Chat): () => Promise<Cost> {
   const worker = goalWorker({ todos: ROUNDS + 1 })
-  const gaps: Cost[] = []
+  let gap: Cost | undefined
   let elapsed: (() => Cost) | undefined
+  let goOn: () => unknown = () => chat.startGoal()
   chat.script = async (request) => {
-    if (elapsed) gaps.push(elapsed())
-    if (gaps.length === ROUNDS) return { hang: true }
+    if (elapsed) {
+      gap = elapsed()
+      await new Promise<void>((resolve) => {
+        goOn = resolve
+      })
+    }
     const reply = await worker(request)
     elapsed = 'text' in reply && reply.text?.startsWith(TODO_DONE) ? stopwatch(scene.dsh.pid) : undefined
     return reply
   }
-  await chat.startGoal()
-  await waitFor(() => gaps.length === ROUNDS, { timeoutMs: 900_000, what: `${ROUNDS} continuations` })
-  return gaps
+  return async () => {
+    gap = undefined
+    await goOn()
+    return waitFor(() => gap, { timeoutMs: 300_000, what: 'a continuation' })
+  }
 }
 
 export async function long(host: Host): Promise<void> {
   const scene = await openBench(host)
   try {
-    const [short, tenfold] = [await chatOfLength(scene, 600), await chatOfLength(scene, 6000)]
-    const baseline = await gapsBetweenTurns(scene, short)
-    compare(await gapsBetweenTurns(scene, tenfold), baseline, 1.2)
+    const nextShortGap = gapsOf(scene, await chatOfLength(scene, 600))
+    const nextTenfoldGap = gapsOf(scene, await chatOfLength(scene, 6000))
+    const [measured, baseline]: [Cost[], Cost[]] = [[], []]
+    for (let round = 0; round < ROUNDS; round++) {
+      if (round % 2) baseline.push(await nextShortGap())
+      measured.push(await nextTenfoldGap())
+      if (round % 2 === 0) baseline.push(await nextShortGap())
+    }
+    compare(measured, baseline, 1.2)
   } finally {
     await scene.close()
   }

@@ -7,7 +7,8 @@ import { type Cost, compare, figure } from './figures.ts'
 import { openBare, openBench } from './goals.ts'
 import { cpuSeconds, loopxCalls, spawnLogEnv } from './processes.ts'
 
-const ROUNDS = 31
+/** Single rounds differ by a third, and the median has to tell 1.08 from 1.12. */
+const ROUNDS = 101
 
 /** The harness polls for the URL, which is too coarse for this. */
 async function boot(home: Home): Promise<Cost & { calls: number }> {
