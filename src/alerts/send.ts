@@ -2,7 +2,7 @@
 import { asTyped, isWebAddress, KINDS, referenceIn } from '../shared/alerts/kinds.ts'
 import type { Problem } from '../shared/alerts/problem.ts'
 import type { Target } from '../shared/alerts/target.ts'
-import { type Destination, FORMATS, type Format } from './formats.ts'
+import type { Destination, Format } from './formats.ts'
 import type { Message } from './message.ts'
 import type { Reply } from './post.ts'
 
@@ -20,12 +20,12 @@ export async function send(
 ): Promise<Undelivered | undefined> {
   const destination = await destinationOf(target, readSecret)
   if ('cause' in destination) return destination
+  // Loaded here, so that DSH's start pays neither for the formats nor for an HTTP client.
+  const [{ FORMATS }, { post }] = await Promise.all([import('./formats.ts'), import('./post.ts')])
   const format = FORMATS[target.kind]
   const text = clipBytes(message.text, format.maxBytes - Buffer.byteLength(`${message.title}\n`))
   const request = format.request(destination, { ...message, text }, Date.now())
   if (!request) return { cause: 'bad_url' }
-  // Loaded here, so that DSH's start does not pay for an HTTP client.
-  const { post } = await import('./post.ts')
   const reply = await post(request, signal)
   return 'cause' in reply ? reply : problemIn(reply, format)
 }

@@ -2,10 +2,7 @@ import { registerCommand, takesNoArguments } from '../host/commands.ts'
 import type { Context } from '../host/types.ts'
 import { sharedGoalRecords } from '../record/keeper.ts'
 import type { Runtime } from '../runtime/types.ts'
-import { WORDS } from '../shared/report/words.ts'
 import type { Gate } from '../turns/gate.ts'
-import { buildReport } from './build.ts'
-import { renderReport } from './render.ts'
 
 export function addReportCommand(ctx: Context, gate: Gate, runtime: Runtime): void {
   const records = sharedGoalRecords(ctx)
@@ -16,8 +13,8 @@ export function addReportCommand(ctx: Context, gate: Gate, runtime: Runtime): vo
     async run({ agent, input, signal, language }) {
       if (input) throw takesNoArguments('loopx-report', language)
       const record = await records.complete(gate.mainConversation(agent.id).id)
-      const words = WORDS[language]
-      return record ? renderReport(await buildReport(record, { runtime, signal }), words) : words.noGoal
+      const { reportText } = await import('./text.ts')
+      return reportText(record, language, { runtime, signal })
     },
   })
 }

@@ -1,20 +1,8 @@
-import manifest from '../../package.json' with { type: 'json' }
 import { registerCommand, takesNoArguments } from '../host/commands.ts'
 import type { Context } from '../host/types.ts'
-import { dshVersion } from '../host/version.ts'
-import type { GoalReader, GoalReaders } from '../loopx/reader.ts'
-import { readQuestion } from '../report/asking.ts'
+import type { GoalReaders } from '../loopx/reader.ts'
 import type { Runtime } from '../runtime/types.ts'
-import { ALERTS, type Alerts } from '../shared/alerts/service.ts'
-import { asFailure } from '../shared/failure.ts'
-import type { Conversation } from '../turns/conversation.ts'
 import type { Gate } from '../turns/gate.ts'
-import { goalAccounts } from '../turns/goal-account.ts'
-import { goalStatus } from '../turns/goal-span.ts'
-import { noticeLiftedPause } from '../turns/lifted-pause.ts'
-import type { Status } from '../turns/proposals.ts'
-import { observerLine } from './observer.ts'
-import { type GoalSummary, renderStatus } from './report.ts'
 
 export function addStatusCommand(ctx: Context, gate: Gate, readers: GoalReaders, runtime: Runtime): void {
   registerCommand(ctx, {
@@ -24,49 +12,8 @@ export function addStatusCommand(ctx: Context, gate: Gate, readers: GoalReaders,
     async run({ agent, input, signal, language }) {
       if (input) throw takesNoArguments('loopx-status', language)
       const conversation = gate.mainConversation(agent.id)
-      const { id, history, journal } = conversation
-      const reader = readers.of(conversation)
-      const project = { ...reader.project, signal, urgent: true }
-      const { python, loopx } = await project.runtime.versions()
-      const [goal, observer] = await Promise.all([
-        readGoal(reader).catch(asFailure),
-        observerLine(project, id, process.env, language),
-      ])
-      const problem = await reader.folderProblem(typeof goal === 'object' && 'goalId' in goal ? goal : undefined)
-      const ending = history.open ? undefined : history.last?.ending
-      const accounts = goalAccounts(ctx)
-      const report = {
-        versions: { plugin: manifest.version, DSH: dshVersion(ctx), Python: python, LoopX: loopx },
-        goal,
-        folderProblem: problem,
-        status: await readStatus(conversation, reader, goal),
-        question: (await readQuestion(conversation, reader, runtime).catch(() => undefined))?.text,
-        errorCode: ending?.kind === 'error' ? /^[\w-]{1,60}$/.exec(ending.error.code)?.[0] : undefined,
-        endedBecause: ending?.kind === 'ended-by-us' ? ending.cause : undefined,
-        checked: accounts?.view(conversation)?.checked ?? false,
-        account: (await accounts?.describe(conversation, language)) ?? [],
-        totals: journal.summary(),
-        alertFailures: (await (ctx.get(ALERTS) as Alerts | undefined)?.failures()) ?? [],
-        observer,
-      }
-      return renderStatus(report, Date.now(), language)
+      const { statusText } = await import('./read.ts')
+      return statusText(ctx, { conversation, reader: readers.of(conversation), runtime, signal, language })
     },
   })
-}
-
-async function readGoal(reader: GoalReader): Promise<GoalSummary> {
-  const binding = await reader.binding({ urgent: true })
-  if (binding.status !== 'bound') return binding.status
-  reader.suspectChange()
-  return { goalId: binding.goalId, agentId: binding.agentId, ...(await reader.todos(binding, { urgent: true })) }
-}
-
-/** After a Stop the gate does not ask LoopX, so it has not heard of a pause made or lifted in a terminal. */
-async function readStatus(conversation: Conversation, reader: GoalReader, goal: GoalSummary): Promise<Status> {
-  if (typeof goal !== 'object' || !('goalId' in goal)) return goalStatus(conversation)
-  const isActive = (): Promise<boolean> => reader.isActive(goal.goalId, { urgent: true })
-  await noticeLiftedPause(conversation, goal.goalId, isActive)
-  const status = goalStatus(conversation)
-  if (status.reason !== 'stopped') return status
-  return (await isActive().catch(() => true)) ? status : { reason: 'paused' }
 }

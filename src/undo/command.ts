@@ -5,7 +5,6 @@ import type { UndoTarget } from '../shared/undo/wire.ts'
 import { UNDO_WORDS } from '../shared/undo/words.ts'
 import { personLanguage } from '../system/language.ts'
 import type { Gate } from '../turns/gate.ts'
-import { renderPreview, renderResult } from './render.ts'
 import type { Undo } from './service.ts'
 
 export function addUndoCommand(ctx: Context, gate: Gate, undo: Undo): void {
@@ -18,6 +17,7 @@ export function addUndoCommand(ctx: Context, gate: Gate, undo: Undo): void {
       const request = parseUndoRequest(input)
       if (!request) throw new Failure('usage', ...words.refusals.usage)
       const conversation = gate.mainConversation(agent.id)
+      const { renderPreview, renderResult } = await import('./render.ts')
       if (request === 'confirm')
         return renderResult(await undo.confirm(conversation, undo.lastToken(conversation)), words)
       return renderPreview(await undo.preview(conversation, request), words)

@@ -14,13 +14,10 @@ import { personLanguage } from '../system/language.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { isGoalUnderWay } from '../turns/goal-span.ts'
 import type { GoalUndo } from '../turns/goal-undo.ts'
-import { applyPlan } from './apply.ts'
-import { lastStandingUndo } from './log.ts'
 import { foldersOverlap, goalsSharingFolder } from './neighbours.ts'
 import { keepNotice } from './notices.ts'
-import { readPast } from './past.ts'
-import { type Plan, planUndo } from './plan.ts'
-import { type GoalPast, stepsSince } from './steps.ts'
+import type { Plan } from './plan.ts'
+import type { GoalPast } from './steps.ts'
 
 export interface UndoWiring {
   records: Pick<GoalRecords, 'of'>
@@ -76,6 +73,7 @@ export class Undo implements GoalUndo {
     this.#offers.delete(conversation)
     const { target } = offer
     return this.#alone(conversation, async () => {
+      const { applyPlan } = await import('./work.ts')
       const { repository, past, plan } = await this.#prepare(conversation, target)
       if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
         throw new Failure('undo_stale', ...refusals().stale)
@@ -131,6 +129,7 @@ export class Undo implements GoalUndo {
     const record = this.#wiring.records.of(conversation.id)
     if (!record) throw new Failure('undo_no_target', ...refusals().noGoal)
     if (!existsSync(conversation.cwd)) throw new Failure('undo_no_target', ...refusals().noFolder)
+    const { lastStandingUndo, planUndo, readPast, stepsSince } = await import('./work.ts')
     const series = this.#wiring.checkpoints.seriesOf(conversation, record.goalSeq)
     const past = series && (await readPast(series))
     if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)

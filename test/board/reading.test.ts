@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { readDiff } from '../../src/board/diff.ts'
+import { CALL_NAMES } from '../../src/board/index.ts'
 import { GoalList } from '../../src/board/list.ts'
 import { LiveReports } from '../../src/board/reports.ts'
 import { readAllRecords, writeRecord } from '../../src/record/files.ts'
@@ -82,4 +83,8 @@ test('a report that is asked for again starts no process until a turn has run', 
 
   await turnWriting({ b: '1\n' })
   expect((await reports.of(record)).changes.files).toHaveLength(2)
+})
+
+test('the board serves every call of its wire', () => {
+  expect(CALL_NAMES).toEqual(Object.keys(CALLS))
 })

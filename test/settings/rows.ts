@@ -7,7 +7,7 @@ import * as driver from '../../src/driver-row.ts'
 import * as memory from '../../src/memory/index.ts'
 import * as resume from '../../src/resume/index.ts'
 import { sharedSavedSettings } from '../../src/saved-settings/store.ts'
-import { settingsEndpoints } from '../../src/settings/index.ts'
+import { settingsEndpoints } from '../../src/settings/endpoints.ts'
 import { bootLoop, settle } from '../turns/loop.ts'
 
 export const savedAs = (rows) => JSON.stringify({ version: 1, rows })
@@ -27,7 +27,8 @@ export async function bootRows({ config = {}, text, off = [], respond } = {}) {
   }
   let [endpoints, saved] = []
   await loop.ctx.plugin((ctx) => {
-    ;[endpoints, saved] = [settingsEndpoints(ctx), sharedSavedSettings(ctx)]
+    saved = sharedSavedSettings(ctx)
+    endpoints = settingsEndpoints(ctx, saved)
   })
   await settle()
 

@@ -1,4 +1,5 @@
-import { TAB_PATH, type Translate } from '../../shared/memory/panel.ts'
+import type { Translate } from '../../shared/memory/panel.ts'
+import { TAB_PATH } from '../../shared/memory/tab-path.ts'
 import type { TabCalls } from '../../shared/memory/wire.ts'
 
 /** Why a call failed: one of the tab's own texts, or the host's line with the cause and the cure. */

@@ -49,11 +49,32 @@ export function endpoint<In extends z.ZodType, Out extends z.ZodType>(
     try {
       return { ok: true, value: reply.parse(await run(parsed.data, signal)) }
     } catch (error) {
-      const failure = asFailure(error)
-      if (!signal.aborted) say(`Answering the page: ${failure.line}`)
-      return { ok: false, error: { code: 'internal', message: failure.code, details: {} } }
+      return failed(error, signal)
     }
   }
+}
+
+function failed(error: unknown, signal: AbortSignal): Result {
+  const failure = asFailure(error)
+  if (!signal.aborted) say(`Answering the page: ${failure.line}`)
+  return { ok: false, error: { code: 'internal', message: failure.code, details: {} } }
+}
+
+/** Endpoints whose code DSH's start does not pay for. */
+export function loadedAtFirstCall<Name extends string>(
+  names: readonly Name[],
+  load: () => Promise<Record<NoInfer<Name>, Endpoint>>,
+): Record<string, Endpoint> {
+  let loading: ReturnType<typeof load> | undefined
+  async function answer(name: Name, payload: unknown, signal: AbortSignal): Promise<Result> {
+    loading ??= load()
+    try {
+      return await (await loading)[name](payload, signal)
+    } catch (error) {
+      return failed(error, signal)
+    }
+  }
+  return Object.fromEntries(names.map((name) => [name, (payload, signal) => answer(name, payload, signal)]))
 }
 
 /**

@@ -3,7 +3,6 @@
 import { en, type Key } from './text.en.ts'
 import type { Forgettable, Note, Overview, PlacedHit, RecallView, Standing } from './wire.ts'
 
-export const TAB_PATH = '/loopx-memory-tab'
 export const HITS_A_PAGE = 20
 export const DATA_KINDS = [
   ...['human', 'live', 'signals', 'archive', 'preferences', 'sessionIndex'],
