@@ -27,6 +27,8 @@ const host = defineConfig({
   outputOptions: {
     codeSplitting: { groups: [{ name: 'shared', tags: ['$initial'], minShareCount: 2 }] },
     comments: { jsdoc: false, annotation: false },
+    // One character beyond Latin-1 makes V8 hold a whole file at two bytes each. Names and lines stay, for the error log.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
   },
   plugins: [
     license({
