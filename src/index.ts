@@ -1,11 +1,12 @@
-import { addCancelCommand } from './cancel/index.ts'
+import { cancelCommand } from './cancel/index.ts'
 import { addGoalBar } from './goalbar/index.ts'
+import { registerCommands } from './host/commands.ts'
 import { defineRow, NO_SETTINGS } from './host/row.ts'
 import { sharedService } from './host/shared-service.ts'
 import { GOAL_READERS, GoalReaders } from './loopx/reader.ts'
-import { addReportCommand } from './report/command.ts'
+import { reportCommand } from './report/command.ts'
 import { createRuntime } from './runtime/index.ts'
-import { addStatusCommand } from './status/index.ts'
+import { statusCommand } from './status/index.ts'
 import { sharedGate } from './turns/gate.ts'
 
 export const name = 'loopx-goalbar'
@@ -14,8 +15,11 @@ export const apply = defineRow(name, NO_SETTINGS, (ctx) => {
   const gate = sharedGate(ctx)
   const runtime = createRuntime()
   const readers = sharedService(ctx, GOAL_READERS, () => new GoalReaders(runtime))
-  addStatusCommand(ctx, gate, readers, runtime)
-  addCancelCommand(ctx, gate, readers)
-  addReportCommand(ctx, gate, runtime)
+  registerCommands(
+    ctx,
+    statusCommand(ctx, gate, readers, runtime),
+    cancelCommand(gate, readers),
+    reportCommand(ctx, gate, runtime),
+  )
   addGoalBar(ctx, gate, readers)
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { registerCommand, takesNoArguments } from '../host/commands.ts'
+import { registerCommands, takesNoArguments } from '../host/commands.ts'
 import { readCredential } from '../host/credentials.ts'
 import { flag } from '../host/flag.ts'
 import { whenBooted } from '../host/loop/agents.ts'
@@ -50,7 +50,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings) => {
 })
 
 function addTestCommand(ctx: Context, alerts: Alerts): void {
-  registerCommand(ctx, {
+  registerCommands(ctx, {
     name: 'loopx-alert-test',
     description: 'Send a test message to each alert target, and give each result',
     hint: 'no arguments',

@@ -1,5 +1,4 @@
-import { registerCommand, takesNoArguments } from '../host/commands.ts'
-import type { Context } from '../host/types.ts'
+import { type Command, takesNoArguments } from '../host/commands.ts'
 import { endGoal } from '../loopx/ending.ts'
 import type { GoalReader, GoalReaders } from '../loopx/reader.ts'
 import { asFailure } from '../shared/failure.ts'
@@ -22,8 +21,8 @@ const WORDS = {
   },
 }
 
-export function addCancelCommand(ctx: Context, gate: Gate, readers: GoalReaders): void {
-  registerCommand(ctx, {
+export function cancelCommand(gate: Gate, readers: GoalReaders): Command {
+  return {
     name: 'loopx-cancel',
     description: "End this conversation's goal for good; its files are kept",
     hint: 'no arguments',
@@ -32,7 +31,7 @@ export function addCancelCommand(ctx: Context, gate: Gate, readers: GoalReaders)
       const conversation = gate.mainConversation(agent.id)
       return cancelGoal(conversation, readers.of(conversation))
     },
-  })
+  }
 }
 
 export async function cancelGoal(conversation: Conversation, reader: GoalReader): Promise<string> {

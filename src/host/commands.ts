@@ -2,7 +2,7 @@ import { asFailure, Failure } from '../shared/failure.ts'
 import { failureLine } from '../shared/failure-line.ts'
 import type { Language } from '../shared/language.ts'
 import { personLanguage } from '../system/language.ts'
-import { withServices } from './row.ts'
+import { guarded, withServices } from './row.ts'
 import type { Agent, Context } from './types.ts'
 
 export interface Command {
@@ -30,7 +30,17 @@ export function takesNoArguments(name: string, language: Language): Failure {
     : new Failure('usage', `/${name} takes no arguments.`, `Type /${name} alone.`)
 }
 
-export function registerCommand(ctx: Context, { hint, run, ...named }: Command): void {
+/** Each call adds to DSH's start, so a row gives its commands together. One whose name is taken costs only itself. */
+export function registerCommands(ctx: Context, ...commands: Command[]): void {
+  withServices(ctx, ['commands'], (scope) => {
+    const registry = scope.get('commands') as { register(definition: unknown): () => void }
+    for (const command of commands) {
+      guarded(`Adding /${command.name}`, () => scope.effect(() => registry.register(definitionOf(command))))()
+    }
+  })
+}
+
+function definitionOf({ hint, run, ...named }: Command): object {
   async function handler({ agent, rawInput, signal }: Invocation): Promise<{ kind: string; text: string }> {
     const language = personLanguage()
     try {
@@ -40,8 +50,5 @@ export function registerCommand(ctx: Context, { hint, run, ...named }: Command):
       return { kind: 'error', text: signal.aborted ? CANCELLED[language] : failureLine(asFailure(error), language) }
     }
   }
-  withServices(ctx, ['commands'], (scope) => {
-    const commands = scope.get('commands') as { register(definition: unknown): () => void }
-    scope.effect(() => commands.register({ ...named, input: { hint }, handler }))
-  })
+  return { ...named, input: { hint }, handler }
 }

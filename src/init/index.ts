@@ -1,6 +1,6 @@
 import pTimeout from 'p-timeout'
 import { z } from 'zod'
-import { registerCommand } from '../host/commands.ts'
+import { registerCommands } from '../host/commands.ts'
 import { flag } from '../host/flag.ts'
 import { defineRow, say } from '../host/row.ts'
 import { setUp } from '../loopx/setup.ts'
@@ -48,7 +48,7 @@ export const apply = defineRow(name, Settings, async (ctx, settings) => {
       throw error
     }
   })
-  registerCommand(ctx, initCommand(repair, settings.repairNotices))
+  registerCommands(ctx, initCommand(repair, settings.repairNotices))
   holdUntilInstalled(ctx, { state: () => state, readyAt: () => readyAt })
 
   if (!(await healthyReceipt(env, 'quick', loopxVersion))) {

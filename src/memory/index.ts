@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import pTimeout from 'p-timeout'
-import { registerCommand } from '../host/commands.ts'
+import { registerCommands } from '../host/commands.ts'
 import { liveAgent, whenBooted } from '../host/loop/agents.ts'
 import { followConversations, typedIn } from '../host/loop/typing.ts'
 import { guarded, say } from '../host/row.ts'
@@ -58,7 +58,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
       upkeep.noticeActivity()
     },
   })
-  registerCommand(ctx, rememberCommand(row))
+  registerCommands(ctx, rememberCommand(row))
   addRoutes(row)
   guarded('Starting the backfill', () => whenBooted(ctx).then(() => upkeep.backfillSoon()))()
 })

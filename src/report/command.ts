@@ -1,12 +1,12 @@
-import { registerCommand, takesNoArguments } from '../host/commands.ts'
+import { type Command, takesNoArguments } from '../host/commands.ts'
 import type { Context } from '../host/types.ts'
 import { sharedGoalRecords } from '../record/keeper.ts'
 import type { Runtime } from '../runtime/types.ts'
 import type { Gate } from '../turns/gate.ts'
 
-export function addReportCommand(ctx: Context, gate: Gate, runtime: Runtime): void {
+export function reportCommand(ctx: Context, gate: Gate, runtime: Runtime): Command {
   const records = sharedGoalRecords(ctx)
-  registerCommand(ctx, {
+  return {
     name: 'loopx-report',
     description: "Report on this conversation's goal: the verdict, the todos, what changed and what it cost",
     hint: 'no arguments',
@@ -16,5 +16,5 @@ export function addReportCommand(ctx: Context, gate: Gate, runtime: Runtime): vo
       const { reportText } = await import('./text.ts')
       return reportText(record, language, { runtime, signal })
     },
-  })
+  }
 }

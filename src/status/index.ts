@@ -1,11 +1,11 @@
-import { registerCommand, takesNoArguments } from '../host/commands.ts'
+import { type Command, takesNoArguments } from '../host/commands.ts'
 import type { Context } from '../host/types.ts'
 import type { GoalReaders } from '../loopx/reader.ts'
 import type { Runtime } from '../runtime/types.ts'
 import type { Gate } from '../turns/gate.ts'
 
-export function addStatusCommand(ctx: Context, gate: Gate, readers: GoalReaders, runtime: Runtime): void {
-  registerCommand(ctx, {
+export function statusCommand(ctx: Context, gate: Gate, readers: GoalReaders, runtime: Runtime): Command {
+  return {
     name: 'loopx-status',
     description: 'Show the LoopX goal, why it is or is not running, and what happened since your last message',
     hint: 'no arguments',
@@ -15,5 +15,5 @@ export function addStatusCommand(ctx: Context, gate: Gate, readers: GoalReaders,
       const { statusText } = await import('./read.ts')
       return statusText(ctx, { conversation, reader: readers.of(conversation), runtime, signal, language })
     },
-  })
+  }
 }

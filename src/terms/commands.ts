@@ -1,4 +1,4 @@
-import { registerCommand } from '../host/commands.ts'
+import { registerCommands } from '../host/commands.ts'
 import { routeOf } from '../host/loop/usage.ts'
 import type { Context } from '../host/types.ts'
 import { Failure } from '../shared/failure.ts'
@@ -16,18 +16,21 @@ const MAX_COMMAND_CHARS = 2000
 const isOff = (input: string): boolean => /^(off|none|关闭|取消)$/i.test(input)
 
 export function addTermsCommands(ctx: Context, gate: Gate, accounts: Accounts): void {
-  registerCommand(ctx, {
-    name: 'loopx-check',
-    description: 'Set the command that must pass before the goal is called done',
-    hint: '<command>, off, or nothing to show it',
-    run: async ({ agent, input }) => checkCommand(gate.mainConversation(agent.id), accounts, input),
-  })
-  registerCommand(ctx, {
-    name: 'loopx-budget',
-    description: 'Limit the tokens, money or time that the goal may use',
-    hint: '2M tokens, $5, ¥30, 8h, until 7:30, off, or nothing to show the spend',
-    run: async ({ agent, input }) => budgetCommand(ctx, gate.mainConversation(agent.id), accounts, input),
-  })
+  registerCommands(
+    ctx,
+    {
+      name: 'loopx-check',
+      description: 'Set the command that must pass before the goal is called done',
+      hint: '<command>, off, or nothing to show it',
+      run: async ({ agent, input }) => checkCommand(gate.mainConversation(agent.id), accounts, input),
+    },
+    {
+      name: 'loopx-budget',
+      description: 'Limit the tokens, money or time that the goal may use',
+      hint: '2M tokens, $5, ¥30, 8h, until 7:30, off, or nothing to show the spend',
+      run: async ({ agent, input }) => budgetCommand(ctx, gate.mainConversation(agent.id), accounts, input),
+    },
+  )
 }
 
 /** People wrap a command in backticks or quotes, which a shell would take as a substitution or as one word. */

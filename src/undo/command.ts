@@ -1,4 +1,4 @@
-import { registerCommand } from '../host/commands.ts'
+import { registerCommands } from '../host/commands.ts'
 import type { Context } from '../host/types.ts'
 import { Failure } from '../shared/failure.ts'
 import type { UndoTarget } from '../shared/undo/wire.ts'
@@ -8,7 +8,7 @@ import type { Gate } from '../turns/gate.ts'
 import type { Undo } from './service.ts'
 
 export function addUndoCommand(ctx: Context, gate: Gate, undo: Undo): void {
-  registerCommand(ctx, {
+  registerCommands(ctx, {
     name: 'loopx-undo',
     description: "Show what undoing the goal's changes to your files would do, then confirm it",
     hint: 'nothing, a turn number, confirm or redo',
