@@ -19,6 +19,20 @@ export async function costOf(work: () => Promise<unknown>): Promise<Cost> {
   return elapsed()
 }
 
+/** The sides take turns at going first, so that neither always follows the other. */
+export async function alternate<T>(
+  rounds: number,
+  sides: { measured(): Promise<T>; baseline(): Promise<T> },
+): Promise<{ measured: T[]; baseline: T[] }> {
+  const [measured, baseline]: [T[], T[]] = [[], []]
+  for (let round = 0; round < rounds; round++) {
+    if (round % 2) baseline.push(await sides.baseline())
+    measured.push(await sides.measured())
+    if (round % 2 === 0) baseline.push(await sides.baseline())
+  }
+  return { measured, baseline }
+}
+
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b)
   const middle = (sorted.length - 1) / 2

@@ -5,7 +5,7 @@ import { goalWorker, TODO_DONE } from '../smoke/harness/goal-worker.ts'
 import { type Host, waitFor } from '../smoke/harness/index.ts'
 import { presentTurn } from '../smoke/harness/reading.ts'
 import type { Chat, Scene } from '../smoke/harness/scene.ts'
-import { type Cost, compare, figure, stopwatch } from './figures.ts'
+import { alternate, type Cost, compare, figure, stopwatch } from './figures.ts'
 import { openBench } from './goals.ts'
 
 const ROUNDS = 9
@@ -54,12 +54,7 @@ export async function long(host: Host): Promise<void> {
   try {
     const nextShortGap = gapsOf(scene, await chatOfLength(scene, 600))
     const nextTenfoldGap = gapsOf(scene, await chatOfLength(scene, 6000))
-    const [measured, baseline]: [Cost[], Cost[]] = [[], []]
-    for (let round = 0; round < ROUNDS; round++) {
-      if (round % 2) baseline.push(await nextShortGap())
-      measured.push(await nextTenfoldGap())
-      if (round % 2 === 0) baseline.push(await nextShortGap())
-    }
+    const { measured, baseline } = await alternate(ROUNDS, { measured: nextTenfoldGap, baseline: nextShortGap })
     compare(measured, baseline, 1.2)
   } finally {
     await scene.close()

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import type { Home, Host } from '../smoke/harness/index.ts'
-import { type Cost, compare, figure } from './figures.ts'
+import { alternate, type Cost, compare, figure } from './figures.ts'
 import { openBare, openBench } from './goals.ts'
 import { cpuSeconds, loopxCalls, spawnLogEnv } from './processes.ts'
 
@@ -39,12 +39,10 @@ export async function start(host: Host): Promise<void> {
   const bare = await openBare(host)
   try {
     await Promise.all([scene.dsh.stop(), bare.dsh.stop()])
-    const [measured, baseline]: [Awaited<ReturnType<typeof boot>>[], Cost[]] = [[], []]
-    for (let round = 0; round < ROUNDS; round++) {
-      if (round % 2) baseline.push(await boot(bare.home))
-      measured.push(await boot(scene.home))
-      if (round % 2 === 0) baseline.push(await boot(bare.home))
-    }
+    const { measured, baseline } = await alternate(ROUNDS, {
+      measured: () => boot(scene.home),
+      baseline: () => boot(bare.home),
+    })
     compare(measured, baseline, 1.1)
     const calls = measured.reduce((sum, each) => sum + each.calls, 0)
     figure('LoopX processes', `${calls} before the URL`, { text: 'none', met: calls === 0 })
