@@ -13,14 +13,14 @@ const forNode = defineConfig({
 const host = defineConfig({
   ...forNode,
   entry: {
-    index: 'src/index.ts',
-    'init-command': 'src/init/index.ts',
-    driver: 'src/driver-row.ts',
-    board: 'src/board-row.ts',
-    cli: 'src/cli/index.ts',
-    autoresume: 'src/resume/index.ts',
-    memory: 'src/memory/index.ts',
-    alerts: 'src/alerts/index.ts',
+    index: 'src/rows/goalbar.ts',
+    'init-command': 'src/rows/init.ts',
+    driver: 'src/rows/driver.ts',
+    board: 'src/rows/board.ts',
+    cli: 'src/programs/cli/index.ts',
+    autoresume: 'src/rows/autoresume.ts',
+    memory: 'src/rows/memory.ts',
+    alerts: 'src/rows/alerts.ts',
   },
   deps: { onlyBundle: false, onlyImport: [] },
   // DSH's start pays for each file and each byte that it loads, so what several rows use goes in one file.
@@ -41,12 +41,12 @@ const host = defineConfig({
 })
 
 // Bundled alone, so that its one file shows everything that it can do.
-const observer = defineConfig({ ...forNode, entry: { observer: 'src/observer/index.ts' }, deps: { onlyBundle: [] } })
+const observer = defineConfig({ ...forNode, entry: { observer: 'src/rows/observer.ts' }, deps: { onlyBundle: [] } })
 
 // One file, which the installer copies beside the launcher. Its libraries are among the host's.
 const companion = defineConfig({
   ...forNode,
-  entry: { 'loopx-goal': 'src/companion/index.ts' },
+  entry: { 'loopx-goal': 'src/programs/companion/index.ts' },
   fixedExtension: true,
   deps: { onlyBundle: false, onlyImport: [] },
   outputOptions: { codeSplitting: false },
@@ -54,7 +54,7 @@ const companion = defineConfig({
 
 // DSH's page loads one classic script for each plugin, and lends it React through `require`.
 const client = defineConfig({
-  entry: { client: 'src/client/index.ts' },
+  entry: { client: 'src/programs/client/index.ts' },
   outDir: 'lib',
   platform: 'neutral',
   target: 'es2022',

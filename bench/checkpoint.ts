@@ -5,7 +5,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import { runFolder } from '../smoke/harness/index.ts'
-import { Series } from '../src/checkpoints/series.ts'
+import { Series } from '../src/platform/git/series.ts'
 import { type Cost, compare, costOf, figure } from './figures.ts'
 
 const ROUNDS = 9

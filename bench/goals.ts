@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { type BootOptions, type Home, type Host, type Script, waitFor } from '../smoke/harness/index.ts'
 import { type LoopxTerminal, loopxTerminal, makeProject } from '../smoke/harness/project.ts'
 import { type Chat, openScene, type Scene } from '../smoke/harness/scene.ts'
-import { SHORT_WAY_AGENT } from '../src/loopx/short-way.ts'
+import { SHORT_WAY_AGENT } from '../src/platform/loopx/short-way.ts'
 import { loopxCalls, spawnLogEnv } from './processes.ts'
 
 const THREAD_ID = 'session-of-the-template'

@@ -6,8 +6,8 @@ import { execa } from 'execa'
 import { systemPython } from '../scripts/toolchain.mjs'
 import { wheelhouse } from '../smoke/harness/artifacts.ts'
 import { QUIET_ENV } from '../smoke/harness/quiet.ts'
-import { setUp } from '../src/loopx/setup.ts'
-import { healthyReceipt } from '../src/runtime/health.ts'
+import { setUp } from '../src/platform/loopx/setup.ts'
+import { healthyReceipt } from '../src/platform/runtime/health.ts'
 import { type Cost, compare, costOf, figure, median } from './figures.ts'
 
 const ROUNDS = 5

@@ -12,7 +12,7 @@ import zlib
 from email.parser import HeaderParser
 from pathlib import Path, PurePosixPath
 
-# src/runtime/install/installers.ts reads these from stderr.
+# src/platform/runtime/install/installers.ts reads these from stderr.
 DAMAGED = "BadZipFile"
 NEEDS_OTHERS = "has dependencies"
 

@@ -2,11 +2,11 @@
 // Usage: node scripts/check-loopx-release.ts <version>
 import assert from 'node:assert/strict'
 import { workLog } from '../smoke/harness/project.ts'
-import { askAdmission } from '../src/loopx/admission.ts'
-import { resolveBinding } from '../src/loopx/binding.ts'
-import { readActive, readTodos, setActive } from '../src/loopx/goal.ts'
-import { heartbeatText } from '../src/loopx/heartbeat.ts'
-import { THREAD, withRelease } from '../test/loopx/real-loopx.ts'
+import { askAdmission } from '../src/platform/loopx/admission.ts'
+import { resolveBinding } from '../src/platform/loopx/binding.ts'
+import { readActive, readTodos, setActive } from '../src/platform/loopx/goal.ts'
+import { heartbeatText } from '../src/platform/loopx/heartbeat.ts'
+import { THREAD, withRelease } from '../test/platform/loopx/real-loopx.ts'
 
 const version = process.argv[2]
 assert(version, 'Usage: node scripts/check-loopx-release.ts <version>')

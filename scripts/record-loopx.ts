@@ -3,14 +3,14 @@
 import assert from 'node:assert/strict'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { askAdmission } from '../src/loopx/admission.ts'
-import { resolveBinding } from '../src/loopx/binding.ts'
-import { readActive, readTodos, setActive } from '../src/loopx/goal.ts'
-import { heartbeatText } from '../src/loopx/heartbeat.ts'
-import { sourceRevision } from '../src/loopx/revision.ts'
-import type { Project } from '../src/loopx/types.ts'
-import type { Runtime } from '../src/runtime/types.ts'
-import { THREAD, withRelease } from '../test/loopx/real-loopx.ts'
+import { askAdmission } from '../src/platform/loopx/admission.ts'
+import { resolveBinding } from '../src/platform/loopx/binding.ts'
+import { readActive, readTodos, setActive } from '../src/platform/loopx/goal.ts'
+import { heartbeatText } from '../src/platform/loopx/heartbeat.ts'
+import { sourceRevision } from '../src/platform/loopx/revision.ts'
+import type { Project } from '../src/platform/loopx/types.ts'
+import type { Runtime } from '../src/platform/runtime/types.ts'
+import { THREAD, withRelease } from '../test/platform/loopx/real-loopx.ts'
 
 const version = process.argv[2]
 assert(version, 'Usage: node scripts/record-loopx.ts <version> [--basics]')

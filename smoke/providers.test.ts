@@ -1,7 +1,7 @@
 // What providers send, through each of DSH's adapters, and the cause that is read from the error in DSH's log.
 import { describe, expect, test } from 'vitest'
-import { factsOf } from '../src/host/loop/facts.ts'
-import { diagnose } from '../src/resume/diagnosis/index.ts'
+import { factsOf } from '../src/platform/host/loop/facts.ts'
+import { diagnose } from '../src/work/resume/diagnosis/index.ts'
 import { bootWeb, GATEWAY, HOSTS, makeHome, startModel } from './harness/index.ts'
 import { PROVIDER_REPLIES } from './harness/provider-replies.ts'
 

@@ -3,7 +3,7 @@ import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { REASONS } from '../src/shared/reasons/table.ts'
+import { REASONS } from '../src/wire/reasons/table.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')

@@ -12,8 +12,8 @@ import { verifyAsset, writeChecksum } from '../scripts/release/asset.ts'
 import { hostDependencies, strayFiles } from '../scripts/release/contents.ts'
 import { catalogueEntry } from '../scripts/release/texts.ts'
 import { asSemver, DSH_RELEASES, NEWEST_LOOPX, OLDEST_LOOPX } from '../smoke/matrix/cells.ts'
-import { acceptsLoopx, LOOPX_REQUIREMENT } from '../src/runtime/versions.ts'
-import { scratch, write } from './runtime/scratch.ts'
+import { acceptsLoopx, LOOPX_REQUIREMENT } from '../src/platform/runtime/versions.ts'
+import { scratch, write } from './platform/runtime/scratch.ts'
 
 const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'))
 

@@ -60,9 +60,9 @@ jobs:
           pnpm exec tsc
           pnpm build
           pnpm exec publint
-          pnpm exec vitest run --project unit test/package.test.ts test/client test/host test/goalbar/row \
-            test/driver/schedule test/resume/policy test/status/report test/turns/history \
-            test/loopx/admission test/loopx/binding test/loopx/differences test/loopx/heartbeat
+          pnpm exec vitest run --project unit test/package.test.ts test/programs/client test/platform/host test/views/goalbar/row \
+            test/work/driver/schedule test/work/resume/policy test/views/status/report test/turns/history \
+            test/platform/loopx/admission test/platform/loopx/binding test/platform/loopx/differences test/platform/loopx/heartbeat
           python -m pip install --requirement scripts/python-tools.txt
           python -m pytest test/python/test_redact.py test/python/test_redact_known.py
 

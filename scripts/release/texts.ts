@@ -1,7 +1,7 @@
 // The texts that go with a tarball.
 import { stringify } from 'yaml'
 import { asSemver, DSH_RELEASES } from '../../smoke/matrix/cells.ts'
-import { LOOPX_REQUIREMENT } from '../../src/runtime/versions.ts'
+import { LOOPX_REQUIREMENT } from '../../src/platform/runtime/versions.ts'
 
 export interface Release {
   version: string

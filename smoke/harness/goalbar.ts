@@ -1,5 +1,5 @@
 // The GoalBar without a browser: the calls that its row makes, over the real channel.
-import type { Action, ActionReply, BarView, Snapshot } from '../../src/shared/goalbar/wire.ts'
+import type { Action, ActionReply, BarView, Snapshot } from '../../src/wire/goalbar/wire.ts'
 import type { Dsh } from './boot.ts'
 import { callChannel } from './fence.ts'
 import { type WaitOptions, waitFor } from './wait.ts'

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { text as readAll } from 'node:stream/consumers'
 import { z } from 'zod'
-import { replaceFile } from '../../src/system/files.ts'
+import { replaceFile } from '../../src/platform/system/files.ts'
 import { relayFiles } from './relay.ts'
 import { waitFor } from './wait.ts'
 

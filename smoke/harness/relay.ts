@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { replaceFile } from '../../src/system/files.ts'
+import { replaceFile } from '../../src/platform/system/files.ts'
 import type { ModelMessage, ModelRequest, Reply, Script } from './model.ts'
 import { waitFor } from './wait.ts'
 

@@ -1,6 +1,6 @@
 // One short night: a goal of one todo, whose turn fails with a 429 and is then cut by a crash. It ends checked, with an alert.
 import assert from 'node:assert/strict'
-import { allowsShortWay } from '../../src/loopx/differences.ts'
+import { allowsShortWay } from '../../src/platform/loopx/differences.ts'
 import type { startAlertService } from '../harness/alert-service.ts'
 import { GOAL_TURN, goalWorker, isGoalTurn } from '../harness/goal-worker.ts'
 import { goalBar } from '../harness/goalbar.ts'

@@ -1,6 +1,6 @@
 // One trial in a real DSH, with a scripted person and whatever model answers at `upstream`.
 import { execa } from 'execa'
-import { isReason, TRAITS } from '../../src/shared/reasons/table.ts'
+import { isReason, TRAITS } from '../../src/wire/reasons/table.ts'
 import { bootWeb, type Dsh, type Host, type ModelRequest, makeHome, waitFor } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
 import { GOAL_TURN } from '../harness/reading.ts'

@@ -1,5 +1,5 @@
-import { asFailure, type Failure } from '../shared/failure.ts'
-import type { CapabilityState, CountedError } from '../shared/memory/wire.ts'
+import { asFailure, type Failure } from '../wire/failure.ts'
+import type { CapabilityState, CountedError } from '../wire/memory/wire.ts'
 import { memoryFailure } from './failures.ts'
 
 const FIRST_REST_MS = 30_000

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson, readText } from '../system/files.ts'
+import { parseJson, readText } from '../platform/system/files.ts'
 
 /** Per conversation: how its log stood when it was last read whole, and where DSH kept it. */
 export interface Cursor {

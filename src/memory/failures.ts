@@ -1,4 +1,4 @@
-import { Failure } from '../shared/failure.ts'
+import { Failure } from '../wire/failure.ts'
 
 /** The cure for each fault that memory finds on this side of the pipe. */
 export const CURES = {

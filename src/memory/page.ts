@@ -1,17 +1,11 @@
 // The panel as a page of its own: read-only, drawn here, and refreshed while it is in view.
 import { createHash } from 'node:crypto'
-import type { Answer } from '../host/web/routes.ts'
-import {
-  DATA_KINDS,
-  describePanel,
-  type EntryList,
-  type LabelledValue,
-  type Translate,
-} from '../shared/memory/panel.ts'
-import { panelCss } from '../shared/memory/style.ts'
-import { en } from '../shared/memory/text.en.ts'
-import { zh } from '../shared/memory/text.zh.ts'
-import type { Overview } from '../shared/memory/wire.ts'
+import type { Answer } from '../platform/host/web/routes.ts'
+import { DATA_KINDS, describePanel, type EntryList, type LabelledValue, type Translate } from '../wire/memory/panel.ts'
+import { panelCss } from '../wire/memory/style.ts'
+import { en } from '../wire/memory/text.en.ts'
+import { zh } from '../wire/memory/text.zh.ts'
+import type { Overview } from '../wire/memory/wire.ts'
 
 export interface PageOptions {
   language: 'en' | 'zh'

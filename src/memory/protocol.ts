@@ -1,6 +1,6 @@
 // What python/memory-serve.py takes and answers. Its replies may gain fields.
 import { z } from 'zod'
-import { Found, Hit, NotesHere, SavedNote, type Scope, StoreStatus } from '../shared/memory/wire.ts'
+import { Found, Hit, NotesHere, SavedNote, type Scope, StoreStatus } from '../wire/memory/wire.ts'
 
 export const Part = z.object({ text: z.string(), bytes: z.int(), truncated: z.boolean(), ids: z.array(z.string()) })
 export type Part = z.infer<typeof Part>

@@ -1,5 +1,5 @@
 // What /remember answers.
-import type { Scope } from '../shared/memory/wire.ts'
+import type { Scope } from '../wire/memory/wire.ts'
 import { CURES } from './failures.ts'
 
 const en = {

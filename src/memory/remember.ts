@@ -1,6 +1,6 @@
-import type { Command } from '../host/commands.ts'
-import { Failure } from '../shared/failure.ts'
-import type { Scope } from '../shared/memory/wire.ts'
+import type { Command } from '../platform/host/commands.ts'
+import { Failure } from '../wire/failure.ts'
+import type { Scope } from '../wire/memory/wire.ts'
 import { REMEMBER_WORDS } from './remember-words.ts'
 import type { Memory } from './types.ts'
 

@@ -1,11 +1,11 @@
 // What the panel and its routes show.
 import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
-import { liveAgent } from '../host/loop/agents.ts'
-import type { Context } from '../host/types.ts'
-import { dshVersion } from '../host/version.ts'
-import type { Runtime } from '../runtime/types.ts'
-import { Captured, type Overview } from '../shared/memory/wire.ts'
+import { liveAgent } from '../platform/host/loop/agents.ts'
+import type { Context } from '../platform/host/types.ts'
+import { dshVersion } from '../platform/host/version.ts'
+import type { Runtime } from '../platform/runtime/types.ts'
+import { Captured, type Overview } from '../wire/memory/wire.ts'
 import type { Backfill } from './backfill.ts'
 import type { Capture } from './capture.ts'
 import type { RecallState } from './recall/state.ts'

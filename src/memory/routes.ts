@@ -1,5 +1,5 @@
-import { serveFenced } from '../host/web/routes.ts'
-import { TAB_PATH } from '../shared/memory/tab-path.ts'
+import { serveFenced } from '../platform/host/web/routes.ts'
+import { TAB_PATH } from '../wire/memory/tab-path.ts'
 import type { MemoryRow } from './reports.ts'
 
 export function addRoutes(row: MemoryRow): void {

@@ -1,8 +1,8 @@
 import { delimiter, dirname } from 'node:path'
 import { z } from 'zod'
-import { createRuntime } from '../runtime/index.ts'
-import { type Env, pathKey } from '../system/environment.ts'
-import { parseJson } from '../system/files.ts'
+import { createRuntime } from '../platform/runtime/index.ts'
+import { type Env, pathKey } from '../platform/system/environment.ts'
+import { parseJson } from '../platform/system/files.ts'
 import type { LogSource } from './backfill.ts'
 
 const TIMEOUT_MS = 10 * 60_000

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { flag } from '../host/flag.ts'
-import { dshHome } from '../system/dsh-home.ts'
-import { type Env, typedPath } from '../system/environment.ts'
+import { flag } from '../platform/host/flag.ts'
+import { dshHome } from '../platform/system/dsh-home.ts'
+import { type Env, typedPath } from '../platform/system/environment.ts'
 
 const budget = z.int().min(0).max(65_536).default(2048)
 

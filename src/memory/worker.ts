@@ -1,7 +1,7 @@
 import pTimeout from 'p-timeout'
-import type { Resident, StartResident } from '../runtime/python/resident.ts'
-import { asFailure, Failure } from '../shared/failure.ts'
-import { parseJson } from '../system/files.ts'
+import type { Resident, StartResident } from '../platform/runtime/python/resident.ts'
+import { parseJson } from '../platform/system/files.ts'
+import { asFailure, Failure } from '../wire/failure.ts'
 import { memoryFailure } from './failures.ts'
 import { type Op, Reply, type Requests, VALUES, type Value } from './protocol.ts'
 

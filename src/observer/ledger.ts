@@ -10,7 +10,7 @@ import {
   realpathSync,
   writeSync,
 } from 'node:fs'
-import { MAX_BUFFER_BOUND } from '../shared/observer/config.ts'
+import { MAX_BUFFER_BOUND } from '../wire/observer/config.ts'
 import { linkRefusal } from './place.ts'
 import { OWN_ENVELOPE_START } from './records.ts'
 

@@ -1,7 +1,7 @@
 // From a sighting to the part of an envelope that differs between events.
-import type { Happening, Sighting } from '../host/loop/feed.ts'
-import { ID } from '../shared/observer/config.ts'
-import { isPublicSafe } from '../shared/observer/public-safety.ts'
+import type { Happening, Sighting } from '../platform/host/loop/feed.ts'
+import { ID } from '../wire/observer/config.ts'
+import { isPublicSafe } from '../wire/observer/public-safety.ts'
 
 export type Rejection = 'identity_invalid' | 'clock_invalid' | 'public_safety_violation' | 'observer_internal_failure'
 

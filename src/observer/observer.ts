@@ -1,8 +1,8 @@
 // Buffers one conversation's events, and accounts for every one: accepted, rejected or dropped.
-import type { FeedListener, Happening, Sighting } from '../host/loop/feed.ts'
-import { Failure } from '../shared/failure.ts'
-import type { ObserverConfig } from '../shared/observer/config.ts'
-import type { Env } from '../system/environment.ts'
+import type { FeedListener, Happening, Sighting } from '../platform/host/loop/feed.ts'
+import type { Env } from '../platform/system/environment.ts'
+import { Failure } from '../wire/failure.ts'
+import type { ObserverConfig } from '../wire/observer/config.ts'
 import { appendBatch, type LedgerEnd } from './ledger.ts'
 import { type Observation, observationOf, type Rejection } from './observation.ts'
 import { prepareLedger, Refusal } from './place.ts'

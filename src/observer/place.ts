@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { loopxStateRoot, usualRoots } from '../runtime/state-root.ts'
-import { LEDGER_FOLDER, type ObserverConfig } from '../shared/observer/config.ts'
-import { type Env, expandHome } from '../system/environment.ts'
-import { sha256 } from '../system/hash.ts'
+import { loopxStateRoot, usualRoots } from '../platform/runtime/state-root.ts'
+import { type Env, expandHome } from '../platform/system/environment.ts'
+import { sha256 } from '../platform/system/hash.ts'
+import { LEDGER_FOLDER, type ObserverConfig } from '../wire/observer/config.ts'
 
 /** Why we will not write there, with the cure. Safe to print. */
 export class Refusal extends Error {}

@@ -1,8 +1,8 @@
 // The ledger's two kinds of line, as LoopX's reliability diagnostics define them.
 import { randomUUID } from 'node:crypto'
-import { FEED_FIELDS, FEED_HOOKS } from '../host/loop/feed.ts'
-import type { ObserverConfig } from '../shared/observer/config.ts'
-import { isPublicSafe } from '../shared/observer/public-safety.ts'
+import { FEED_FIELDS, FEED_HOOKS } from '../platform/host/loop/feed.ts'
+import type { ObserverConfig } from '../wire/observer/config.ts'
+import { isPublicSafe } from '../wire/observer/public-safety.ts'
 import { EVENT_CLOCK, type Observation, type Rejection } from './observation.ts'
 
 const ENVELOPE = 'reliability_observer_envelope_v0'

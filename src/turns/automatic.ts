@@ -1,5 +1,5 @@
-import { isOurs, pluginMessage } from '../host/loop/messages.ts'
-import type { Message, Session } from '../host/types.ts'
+import { isOurs, pluginMessage } from '../platform/host/loop/messages.ts'
+import type { Message, Session } from '../platform/host/types.ts'
 
 export type AutomaticKind = 'goal' | 'resume'
 

@@ -1,5 +1,5 @@
 // The gate's decisions, as pure functions of a conversation's log and the proposers' answers.
-import type { Reason } from '../shared/reasons/table.ts'
+import type { Reason } from '../wire/reasons/table.ts'
 import {
   type GoalTurn,
   type Hold,

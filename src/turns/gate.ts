@@ -1,14 +1,21 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import { followActivity } from '../host/loop/activity.ts'
-import { hasWorkingSubagents, isArchived, isHeadless, isRoot, liveAgents, rootIdOf } from '../host/loop/agents.ts'
-import { guarded } from '../host/row.ts'
-import { sharedService } from '../host/shared-service.ts'
-import type { Agent, Context } from '../host/types.ts'
-import { Failure } from '../shared/failure.ts'
-import type { Reason } from '../shared/reasons/table.ts'
-import { stateFolder } from '../system/dsh-home.ts'
-import { personLanguage } from '../system/language.ts'
+import { followActivity } from '../platform/host/loop/activity.ts'
+import {
+  hasWorkingSubagents,
+  isArchived,
+  isHeadless,
+  isRoot,
+  liveAgents,
+  rootIdOf,
+} from '../platform/host/loop/agents.ts'
+import { guarded } from '../platform/host/row.ts'
+import { sharedService } from '../platform/host/shared-service.ts'
+import type { Agent, Context } from '../platform/host/types.ts'
+import { stateFolder } from '../platform/system/dsh-home.ts'
+import { personLanguage } from '../platform/system/language.ts'
+import { Failure } from '../wire/failure.ts'
+import type { Reason } from '../wire/reasons/table.ts'
 import { Conversation, type GateEvents } from './conversation.ts'
 import { type ListedGoal, listJournalGoals } from './goal-list.ts'
 import { inGoalTurn } from './goal-span.ts'

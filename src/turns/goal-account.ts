@@ -1,8 +1,8 @@
 // What the Driver's row knows of a goal, for the rows that show it.
-import type { Context } from '../host/types.ts'
-import type { AccountView } from '../shared/goalbar/wire.ts'
-import type { Language } from '../shared/language.ts'
-import type { Account } from '../shared/report/goal-record.ts'
+import type { Context } from '../platform/host/types.ts'
+import type { AccountView } from '../wire/goalbar/wire.ts'
+import type { Language } from '../wire/language.ts'
+import type { Account } from '../wire/report/goal-record.ts'
 import type { Subject } from './proposals.ts'
 
 export const GOAL_ACCOUNTS = 'loopxGoalAccounts'

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises'
 import { setImmediate as breathe } from 'node:timers/promises'
-import { isReason, type Reason } from '../shared/reasons/table.ts'
+import { isReason, type Reason } from '../wire/reasons/table.ts'
 import { Journal } from './journal.ts'
 import type { GoalPointer } from './journal-file.ts'
 

@@ -1,5 +1,5 @@
 // Which part of a conversation belongs to its goal. It goes by the log and the journal, and never asks LoopX.
-import { isReason } from '../shared/reasons/table.ts'
+import { isReason } from '../wire/reasons/table.ts'
 import type { LogPlace } from './history.ts'
 import type { Entry } from './journal.ts'
 import type { GoalPointer } from './journal-file.ts'

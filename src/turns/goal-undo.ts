@@ -1,6 +1,6 @@
 // The undo that the Driver's row offers, for the command and for the rows that show it.
-import type { Context } from '../host/types.ts'
-import type { UndoPreview, UndoResult, UndoTarget } from '../shared/undo/wire.ts'
+import type { Context } from '../platform/host/types.ts'
+import type { UndoPreview, UndoResult, UndoTarget } from '../wire/undo/wire.ts'
 import type { Conversation } from './conversation.ts'
 
 export const GOAL_UNDO = 'loopxGoalUndo'

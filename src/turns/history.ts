@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import type { FinishedCall } from '../host/loop/calls.ts'
+import type { FinishedCall } from '../platform/host/loop/calls.ts'
 import {
   asksThePerson,
   type Ending,
@@ -9,10 +9,10 @@ import {
   type ProviderError,
   type Queue,
   skillLoadedBy,
-} from '../host/loop/facts.ts'
-import { isOurs, isTyped, textOf } from '../host/loop/messages.ts'
-import { invokesSkill } from '../host/prompt/skills.ts'
-import type { Message, Session } from '../host/types.ts'
+} from '../platform/host/loop/facts.ts'
+import { isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
+import { invokesSkill } from '../platform/host/prompt/skills.ts'
+import type { Message, Session } from '../platform/host/types.ts'
 import { GOAL_LABEL, isAutomatic } from './automatic.ts'
 
 /** A place in the log. */

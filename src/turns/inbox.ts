@@ -1,6 +1,6 @@
-import { OUR_CANCELLATION } from '../host/loop/facts.ts'
-import { isTyped } from '../host/loop/messages.ts'
-import type { Agent } from '../host/types.ts'
+import { OUR_CANCELLATION } from '../platform/host/loop/facts.ts'
+import { isTyped } from '../platform/host/loop/messages.ts'
+import type { Agent } from '../platform/host/types.ts'
 import { automaticMessage, isAutomatic } from './automatic.ts'
 
 /** Whether something that goes before an automatic turn is queued. Context waiting for the next step is not. */

@@ -2,7 +2,7 @@
 // that it does not know. It ignores fields that it does not know, so whatever is new goes in those.
 import { readFileSync, statSync } from 'node:fs'
 import { z } from 'zod'
-import { replacePrivateFileSync } from '../system/files.ts'
+import { replacePrivateFileSync } from '../platform/system/files.ts'
 
 /** All that 0.2.0 accepts as an entry's `code`. Never add to it. */
 const FIRST_CODES = new Set(

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { HAPPENING_TONES, type Happening, isReason, type Reason, TRAITS } from '../shared/reasons/table.ts'
+import { HAPPENING_TONES, type Happening, isReason, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import {
   type GoalPointer,
   type JournalContents,

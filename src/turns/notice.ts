@@ -1,5 +1,5 @@
-import { pluginMessage } from '../host/loop/messages.ts'
-import type { Agent } from '../host/types.ts'
+import { pluginMessage } from '../platform/host/loop/messages.ts'
+import type { Agent } from '../platform/host/types.ts'
 import { foldHistory } from './history.ts'
 
 /**

@@ -1,4 +1,4 @@
-import { say, sayFailure } from '../host/row.ts'
+import { say, sayFailure } from '../platform/host/row.ts'
 
 const RETRY_MS = 5000
 

@@ -1,8 +1,8 @@
 // What features give the gate: two proposers of turns, and any number of checks that can hold one back.
-import type { Failure } from '../shared/failure.ts'
-import type { Quota } from '../shared/goalbar/quota.ts'
-import type { Cause } from '../shared/reasons/causes.ts'
-import { type Reason, TRAITS } from '../shared/reasons/table.ts'
+import type { Failure } from '../wire/failure.ts'
+import type { Quota } from '../wire/goalbar/quota.ts'
+import type { Cause } from '../wire/reasons/causes.ts'
+import { type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { AutomaticKind } from './automatic.ts'
 import type { History } from './history.ts'
 import type { Journal } from './journal.ts'

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { isLocked, lockForLife } from '../system/lock.ts'
+import { isLocked, lockForLife } from '../platform/system/lock.ts'
 
 /** In the plugin's state folder. */
 export const OWNERS_FOLDER = 'owners-v1'

@@ -1,8 +1,8 @@
 // Checks that run inside a goal's turn, before each model request.
-import type { Step, StepDecision } from '../host/loop/activity.ts'
-import { isTyped } from '../host/loop/messages.ts'
-import { type Notice, withNotice } from '../host/loop/step-notices.ts'
-import { guarded } from '../host/row.ts'
+import type { Step, StepDecision } from '../platform/host/loop/activity.ts'
+import { isTyped } from '../platform/host/loop/messages.ts'
+import { type Notice, withNotice } from '../platform/host/loop/step-notices.ts'
+import { guarded } from '../platform/host/row.ts'
 import { isAutomatic } from './automatic.ts'
 import { inGoalTurn, isGoalUnderWay } from './goal-span.ts'
 import { cancelTurn } from './inbox.ts'

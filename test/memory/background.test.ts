@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { storedConversations } from '../../src/host/stored.ts'
 import { Backfill } from '../../src/memory/backfill.ts'
 import { Breakers } from '../../src/memory/breakers.ts'
 import { Settings } from '../../src/memory/settings.ts'
 import { Upkeep } from '../../src/memory/upkeep.ts'
-import { sha256 } from '../../src/system/hash.ts'
-import { scratch } from '../runtime/scratch.ts'
+import { storedConversations } from '../../src/platform/host/stored.ts'
+import { sha256 } from '../../src/platform/system/hash.ts'
+import { scratch } from '../platform/runtime/scratch.ts'
 
 const memory = () => ({
   settings: Settings.parse({}),

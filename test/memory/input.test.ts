@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { typedIn } from '../../src/host/loop/typing.ts'
-import { checkTrust } from '../../src/host/web/fence.ts'
 import { parseRemember } from '../../src/memory/remember.ts'
 import { placesOf, Settings } from '../../src/memory/settings.ts'
+import { typedIn } from '../../src/platform/host/loop/typing.ts'
+import { checkTrust } from '../../src/platform/host/web/fence.ts'
 
 test.each([
   ['use tabs', undefined, 'use tabs'],

@@ -6,10 +6,10 @@ import { Breakers } from '../../src/memory/breakers.ts'
 import { batchesOf, Capture } from '../../src/memory/capture.ts'
 import { buildOverview } from '../../src/memory/reports.ts'
 import { MemoryWorker } from '../../src/memory/worker.ts'
-import { residentPython } from '../../src/runtime/python/resident.ts'
-import { Failure } from '../../src/shared/failure.ts'
-import { describePanel } from '../../src/shared/memory/panel.ts'
-import { en } from '../../src/shared/memory/text.en.ts'
+import { residentPython } from '../../src/platform/runtime/python/resident.ts'
+import { Failure } from '../../src/wire/failure.ts'
+import { describePanel } from '../../src/wire/memory/panel.ts'
+import { en } from '../../src/wire/memory/text.en.ts'
 
 afterEach(() => vi.useRealTimers())
 

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { apply } from '../../src/observer/index.ts'
-import { observerConfig } from '../../src/shared/observer/config.ts'
+import { apply } from '../../src/rows/observer.ts'
+import { observerConfig } from '../../src/wire/observer/config.ts'
 import { IDENTITY, observerEnv } from './kit.ts'
 
 const identity = (changes) => ({ RUN_IDENTITY_JSON: JSON.stringify({ ...IDENTITY, ...changes }) })

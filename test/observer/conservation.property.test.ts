@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
-import { scratch } from '../runtime/scratch.ts'
+import { scratch } from '../platform/runtime/scratch.ts'
 import { recordsOf, watch } from './kit.ts'
 import { hostileEvent, PLANTED, play } from './samples.ts'
 

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { listenToFeed } from '../../src/host/loop/feed.ts'
 import { Observer } from '../../src/observer/observer.ts'
-import { OBSERVER_PREFIX, observerConfig } from '../../src/shared/observer/config.ts'
+import { listenToFeed } from '../../src/platform/host/loop/feed.ts'
+import { OBSERVER_PREFIX, observerConfig } from '../../src/wire/observer/config.ts'
 
 export const IDENTITY = {
   worker_id: 'dsh',

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { scratch } from '../runtime/scratch.ts'
+import { scratch } from '../platform/runtime/scratch.ts'
 import { recordsOf, watch } from './kit.ts'
 
 test('a crash at any point of a batch leaves only whole batches once the next observer writes', () => {

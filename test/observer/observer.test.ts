@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { scratch } from '../runtime/scratch.ts'
+import { scratch } from '../platform/runtime/scratch.ts'
 import { recordsOf, watch } from './kit.ts'
 
 test("an envelope holds ids, counters, a tool's name and a turn's ending, and no more", () => {
@@ -70,9 +70,9 @@ test('a DSH that never opens the watched conversation writes nothing', () => {
 
 test('the observer uses none of the globals that would let it act', () => {
   const src = join(import.meta.dirname, '..', '..', 'src')
-  const files = globSync(['observer/*.ts', 'host/feed.ts', 'shared/{observer-config,public-safety}.ts'], { cwd: src })
+  const files = globSync(['{observer/*,rows/observer,platform/host/loop/feed,wire/observer/*}.ts'], { cwd: src })
   const acts =
     /\b(set(Timeout|Interval|Immediate)|queueMicrotask|fetch|WebSocket|async|import\(|process\.(?!env|platform)|ctx\.(?!on|effect))/
-  expect(files).toContain(join('observer', 'index.ts'))
+  expect(files).toContain(join('rows', 'observer.ts'))
   expect(files.filter((file) => acts.test(readFileSync(join(src, file), 'utf8')))).toEqual([])
 })

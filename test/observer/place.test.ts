@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { scratch, write } from '../runtime/scratch.ts'
+import { scratch, write } from '../platform/runtime/scratch.ts'
 import { ledgerIn, recordsOf, watch } from './kit.ts'
 
 const tree = (folder) => readdirSync(folder, { recursive: true }).sort()

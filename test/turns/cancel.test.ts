@@ -1,10 +1,10 @@
 // Cancelling a goal while auto-resume waits to try its failed turn again.
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { cancelGoal } from '../../src/cancel/index.ts'
-import { GoalReaders } from '../../src/loopx/reader.ts'
-import { Resumer } from '../../src/resume/resumer.ts'
-import { Settings } from '../../src/resume/settings.ts'
-import { createRuntime } from '../../src/runtime/index.ts'
+import { GoalReaders } from '../../src/platform/loopx/reader.ts'
+import { createRuntime } from '../../src/platform/runtime/index.ts'
+import { cancelGoal } from '../../src/views/commands/cancel.ts'
+import { Resumer } from '../../src/work/resume/resumer.ts'
+import { Settings } from '../../src/work/resume/settings.ts'
 import { bootLoop, manualDriver, settle } from './loop.ts'
 
 async function inOutage() {

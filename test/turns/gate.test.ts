@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { Resumer } from '../../src/resume/resumer.ts'
-import { Settings } from '../../src/resume/settings.ts'
 import { automaticMessage } from '../../src/turns/automatic.ts'
 import { sharedGate } from '../../src/turns/gate.ts'
 import { openNotices } from '../../src/turns/notice.ts'
+import { Resumer } from '../../src/work/resume/resumer.ts'
+import { Settings } from '../../src/work/resume/settings.ts'
 import { bootDeciding, bootLoop, manualDriver, message, settle, typed } from './loop.ts'
 
 test('a conversation that never invoked the skill asks nothing and leaves no file', async () => {

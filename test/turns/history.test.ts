@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { factsOf } from '../../src/host/loop/facts.ts'
+import { factsOf } from '../../src/platform/host/loop/facts.ts'
 import { History } from '../../src/turns/history.ts'
 
 function fold(...events) {

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { HAPPENINGS, REASONS } from '../../src/shared/reasons/table.ts'
 import { Journal } from '../../src/turns/journal.ts'
+import { HAPPENINGS, REASONS } from '../../src/wire/reasons/table.ts'
 
 let folder = ''
 beforeEach(() => {

@@ -9,7 +9,7 @@ import { setImmediate as tick } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { onTestFinished, vi } from 'vitest'
 import { NPM_HOST } from '../../smoke/harness/hosts.ts'
-import { textOf } from '../../src/host/loop/messages.ts'
+import { textOf } from '../../src/platform/host/loop/messages.ts'
 import { sharedGate } from '../../src/turns/gate.ts'
 
 const require = createRequire(join(await NPM_HOST.install(), '../../.pnpm/node_modules/index.js'))

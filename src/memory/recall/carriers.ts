@@ -1,4 +1,4 @@
-import type { Message } from '../../host/types.ts'
+import type { Message } from '../../platform/host/types.ts'
 
 /** Text that another plugin sent as a message only because it had no way into the system prompt. */
 export interface Carrier {

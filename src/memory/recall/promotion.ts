@@ -1,7 +1,7 @@
-import { sinceCompaction } from '../../host/loop/compaction.ts'
-import { isOurs, pluginMessage, textOf } from '../../host/loop/messages.ts'
-import type { Entering } from '../../host/prompt/listener.ts'
-import type { Message, Session } from '../../host/types.ts'
+import { sinceCompaction } from '../../platform/host/loop/compaction.ts'
+import { isOurs, pluginMessage, textOf } from '../../platform/host/loop/messages.ts'
+import type { Entering } from '../../platform/host/prompt/listener.ts'
+import type { Message, Session } from '../../platform/host/types.ts'
 import { asCarrier, type Carrier } from './carriers.ts'
 import type { RecallDescription } from './state.ts'
 

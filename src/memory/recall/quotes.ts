@@ -1,7 +1,7 @@
 // Finds the store's text in what the model is sent, so that the store can say what of it has been withdrawn.
 import { z } from 'zod'
-import type { SentHistory } from '../../host/prompt/history.ts'
-import { parseJson } from '../../system/files.ts'
+import type { SentHistory } from '../../platform/host/prompt/history.ts'
+import { parseJson } from '../../platform/system/files.ts'
 import type { Quotes } from '../protocol.ts'
 import { isNoteLine, linesOf, splitItems } from './section.ts'
 import { HITS_HEADING, TOOL_NAME } from './tool.ts'

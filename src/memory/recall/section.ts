@@ -1,4 +1,4 @@
-import type { RecallContents } from '../../shared/memory/wire.ts'
+import type { RecallContents } from '../../wire/memory/wire.ts'
 import type { Item, Part } from '../protocol.ts'
 import type { Settings } from '../settings.ts'
 

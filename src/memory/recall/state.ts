@@ -1,5 +1,5 @@
 // What recall tells the panel.
-import type { RecallStatus } from '../../shared/memory/wire.ts'
+import type { RecallStatus } from '../../wire/memory/wire.ts'
 import type { Recalled } from './choice.ts'
 
 /** Totals since the row started, under the names of the status route's `extras.sessionMemory`. */

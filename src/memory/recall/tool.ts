@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { isRoot } from '../../host/loop/agents.ts'
-import type { Tool } from '../../host/prompt/tools.ts'
-import { Failure } from '../../shared/failure.ts'
-import type { Hit } from '../../shared/memory/wire.ts'
+import { isRoot } from '../../platform/host/loop/agents.ts'
+import type { Tool } from '../../platform/host/prompt/tools.ts'
+import { Failure } from '../../wire/failure.ts'
+import type { Hit } from '../../wire/memory/wire.ts'
 import type { Memory } from '../types.ts'
 
 const HITS = 8

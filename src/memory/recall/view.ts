@@ -1,8 +1,8 @@
 // Recall as the panel shows it: the very text, where each note stands, and what is sent although it was withdrawn.
-import { liveAgent } from '../../host/loop/agents.ts'
-import { sentHistory } from '../../host/prompt/history.ts'
-import type { Context } from '../../host/types.ts'
-import type { Note, RecallView, Scope, Standing } from '../../shared/memory/wire.ts'
+import { liveAgent } from '../../platform/host/loop/agents.ts'
+import { sentHistory } from '../../platform/host/prompt/history.ts'
+import type { Context } from '../../platform/host/types.ts'
+import type { Note, RecallView, Scope, Standing } from '../../wire/memory/wire.ts'
 import type { Quotes, Value } from '../protocol.ts'
 import type { Memory } from '../types.ts'
 import { PATIENCE } from '../worker.ts'

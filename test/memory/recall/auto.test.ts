@@ -1,7 +1,7 @@
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { Failure } from '../../../src/shared/failure.ts'
+import { Failure } from '../../../src/wire/failure.ts'
 import { message } from '../../turns/loop.ts'
 import { bootRecall } from './loop.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { Failure } from '../../../src/shared/failure.ts'
+import { Failure } from '../../../src/wire/failure.ts'
 import { manualDriver, message, settle, typed } from '../../turns/loop.ts'
 import { bootRecall } from './loop.ts'
 

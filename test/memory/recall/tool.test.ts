@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { registerTool } from '../../../src/host/prompt/tools.ts'
+import { registerTool } from '../../../src/platform/host/prompt/tools.ts'
 import { bootLoop, settle } from '../../turns/loop.ts'
 import { bootRecall } from './loop.ts'
 

@@ -1,0 +1,80 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { asFailure } from '../../../wire/failure.ts'
+import { guarded, withServices } from '../row.ts'
+import type { Context } from '../types.ts'
+import { checkTrust, isJson } from './fence.ts'
+
+const MAX_BODY_BYTES = 2 ** 20
+const REFUSED =
+  'DSH does not trust this request. Open the address that DSH printed, or name this host with --trusted-host.'
+const CLOSED = 'This DSH offers no way to check who is asking, so this route stays closed. See allowUnfencedPanel.'
+
+export interface Visit {
+  /** What follows the prefix. */
+  path: string
+  query: URLSearchParams
+  headers: IncomingMessage['headers']
+  /** The JSON of a POST. */
+  body: unknown
+}
+
+export interface Answer {
+  status: number
+  type: 'application/json' | 'text/html'
+  body: string
+  /** The Content-Security-Policy, which by default allows nothing. */
+  policy?: string
+}
+
+export interface Routes {
+  prefix: string
+  method: 'GET' | 'POST'
+  /** Serve even where there is no way to check a request. A refusal by DSH always stands. */
+  allowUnfenced?: boolean
+  answer(visit: Visit): Promise<Answer>
+}
+
+export function json(value: unknown, status = 200): Answer {
+  return { status, type: 'application/json', body: JSON.stringify(value) }
+}
+
+/** Plain HTTP routes, which DSH leaves unguarded, behind the same fence as its own API. */
+export function serveFenced(ctx: Context, routes: Routes): void {
+  withServices(ctx, ['webServer'], (scope) => {
+    const server = scope.get('webServer') as { register(route: object): () => unknown }
+    const handler = guarded(`Serving ${routes.prefix}`, async (request: IncomingMessage, response: ServerResponse) => {
+      const { status, type, body, policy } = await respond(scope, routes, request).catch(failed)
+      response.writeHead(status, {
+        'content-type': `${type}; charset=utf-8`,
+        'cache-control': 'no-store',
+        'x-content-type-options': 'nosniff',
+        'content-security-policy': policy ?? "default-src 'none'",
+      })
+      response.end(body)
+    })
+    scope.effect(() => server.register({ kind: 'prefix', path: routes.prefix, handler }))
+  })
+}
+
+async function respond(ctx: Context, routes: Routes, request: IncomingMessage): Promise<Answer> {
+  const verdict = checkTrust(ctx, request)
+  if (typeof verdict === 'number') return json({ error: REFUSED }, verdict)
+  if (verdict === 'unknown' && !routes.allowUnfenced) return json({ error: CLOSED }, 403)
+  const method = request.method === 'HEAD' ? 'GET' : request.method
+  if (method !== routes.method) return json({ error: `This route takes ${routes.method} only.` }, 405)
+
+  const { headers } = request
+  const url = new URL(request.url ?? '', 'http://localhost')
+  const visit = { path: url.pathname.slice(routes.prefix.length), query: url.searchParams, headers }
+  if (method === 'GET') return routes.answer({ ...visit, body: undefined })
+  if (!isJson(headers['content-type'])) return json({ error: 'Send JSON.' }, 415)
+  if (!(Number(headers['content-length']) <= MAX_BODY_BYTES)) return json({ error: 'Send at most 1 MiB.' }, 413)
+  const body = await new Response(Buffer.concat(await request.toArray())).json().catch(() => undefined)
+  return routes.answer({ ...visit, body })
+}
+
+function failed(error: unknown): Answer {
+  const { code, line } = asFailure(error)
+  const status = { bad_request: 400, not_found: 404, too_large: 413 }[code] ?? 503
+  return json({ error: line, code }, status)
+}

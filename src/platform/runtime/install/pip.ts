@@ -1,0 +1,112 @@
+import { devNull } from 'node:os'
+import { pathToFileURL } from 'node:url'
+import { hasFailureCode } from '../../../wire/failure.ts'
+import { type Env, withoutVariables } from '../../system/environment.ts'
+import { ISOLATED, runProcess } from '../../system/process.ts'
+import { pythonEnv } from '../python/interpreter.ts'
+import type { RunResult } from '../types.ts'
+import { requirementFor } from '../versions.ts'
+import { downloadFailure, indexUnreachable, unexplainedFailure, wheelFailure } from './failures.ts'
+import { isUrl, namesLoopx, type PipSettings, placesIn, readPipSettings } from './pip-settings.ts'
+
+export const DOWNLOAD_TIMEOUT_MS = 15 * 60_000
+export const INSTALL_TIMEOUT_MS = 5 * 60_000
+const COMMON = ['--no-input', '--no-cache-dir', '--disable-pip-version-check', '--only-binary', ':all:']
+
+export interface Pip {
+  python: string
+  /** pip's package, in a wheel or a folder that `python` does not search. Absent when `python` has its own. */
+  from?: string | undefined
+  /** An empty folder in the stage: pip's working and temporary folder. */
+  scratch: string
+  env: Env
+  signal?: AbortSignal | undefined
+}
+
+/** An installer's environment: no setting of pip's or uv's that we did not put there, and temp files in the stage. */
+export function installerEnv({ env, scratch }: Pip): Env {
+  return {
+    ...withoutVariables(pythonEnv(env), /^(PIP|UV)_|^(VIRTUAL_ENV|CONDA_PREFIX)$/i),
+    TMPDIR: scratch,
+    NO_COLOR: '1',
+    UV_NO_WRAP: '1',
+  }
+}
+
+function runPip(pip: Pip, args: string[], settings: PipSettings, timeoutMs: number): Promise<RunResult> {
+  // As variables, because argv would show a password to every user of the machine.
+  const passed = Object.entries(settings).map(([name, value]) => [
+    `PIP_${name.toUpperCase().replaceAll('-', '_')}`,
+    value,
+  ])
+  // Only this keeps pip from a machine-wide pip.conf; --isolated does not.
+  const PIP_CONFIG_FILE = process.platform === 'win32' ? 'nul' : devNull
+  const env = { ...installerEnv(pip), ...Object.fromEntries(passed), PIP_CONFIG_FILE }
+  const options = { label: 'pip', cwd: pip.scratch, env, timeoutMs, signal: pip.signal }
+  return runProcess(pip.python, [...ISOLATED, ...(pip.from ? [pip.from] : ['-m', 'pip']), ...args], options)
+}
+
+export const asUrl = (place: string): string => (isUrl(place) ? place : pathToFileURL(place).href)
+
+/** The user's settings for a download. Places become URLs, which survive being split at spaces. */
+export async function downloadSettings(
+  { env, python, signal }: Pip,
+  indexUrl: string | undefined,
+): Promise<PipSettings> {
+  const { constraint, 'find-links': links, ...rest } = await readPipSettings(python, { env, signal })
+  const asUrls = (places: string[]): string => places.map(asUrl).join(' ')
+  const constraints = placesIn(constraint, env).filter((file) => namesLoopx(file))
+  return {
+    ...(!rest['default-timeout'] && { timeout: '15' }),
+    retries: '1',
+    ...rest,
+    ...(links && { 'find-links': asUrls(placesIn(links, env)) }),
+    ...(constraints.length > 0 && { constraint: asUrls(constraints) }),
+    ...(indexUrl && { 'index-url': indexUrl, 'no-index': '' }),
+  }
+}
+
+/** For a download's `catch`: our own deadline is a fault of the network. */
+export function blameTimeoutOnNetwork(error: unknown): never {
+  throw hasFailureCode(error, 'timed_out') ? indexUnreachable('the download was too slow') : error
+}
+
+export interface WantedRelease {
+  loopxVersion?: string | undefined
+  /** Settle for a wheel in one of pip's `find-links` folders, without asking an index for a newer one. */
+  localFirst?: boolean | undefined
+}
+
+/** Downloads LoopX and what it needs into `folder`, with the user's index, proxy, certificates and constraints. */
+export async function downloadLoopx(
+  pip: Pip,
+  folder: string,
+  indexUrl?: string,
+  wanted: WantedRelease = {},
+): Promise<void> {
+  const settings = await downloadSettings(pip, indexUrl)
+  const requirement = requirementFor(wanted.loopxVersion)
+  // Only at -vv does pip say why it could not read an index.
+  const args = ['download', '-vv', ...COMMON, '--dest', folder, requirement]
+  const folders = settings['find-links']?.split(' ').filter((place) => place.startsWith('file:')) ?? []
+  if (wanted.localFirst && folders.length > 0) {
+    const offline = { ...settings, 'no-index': '1', 'find-links': folders.join(' ') }
+    if ((await runPip(pip, args, offline, INSTALL_TIMEOUT_MS)).exitCode === 0) return
+  }
+  const result = await runPip(pip, args, settings, DOWNLOAD_TIMEOUT_MS).catch(blameTimeoutOnNetwork)
+  if (result.exitCode !== 0) throw downloadFailure('pip', result, requirement)
+}
+
+/** Whether pip's own wheel could be downloaded into `folder`. */
+export async function downloadPip(pip: Pip, folder: string, indexUrl: string | undefined): Promise<boolean> {
+  const args = ['download', ...COMMON, '--dest', folder, 'pip']
+  return (await runPip(pip, args, await downloadSettings(pip, indexUrl), DOWNLOAD_TIMEOUT_MS)).exitCode === 0
+}
+
+/** Installs a local wheel, and what it needs from the folder `others`, with no network and no user setting. */
+export async function installWheel(pip: Pip, wheel: string, target: string, others: string): Promise<void> {
+  const flags = ['--isolated', '--no-index', '--no-user', '--no-compile', '--no-warn-script-location', ...COMMON]
+  const args = ['install', ...flags, '--find-links', others, '--target', target, wheel]
+  const { exitCode, stderr } = await runPip(pip, args, {}, INSTALL_TIMEOUT_MS)
+  if (exitCode !== 0) throw wheelFailure(stderr) ?? unexplainedFailure('pip', 'install', exitCode)
+}

@@ -1,0 +1,97 @@
+import { mkdtemp, open, readFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { Failure, type Hint } from '../../wire/failure.ts'
+import type { Env } from './environment.ts'
+import { discardLeftover } from './files.ts'
+
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024
+
+/** No `PYTHON*` variable, user site or working folder can inject code, and text is UTF-8 in every locale. */
+export const ISOLATED = ['-I', '-X', 'utf8'] as const
+
+/** A child that ran to its own end, whatever its exit code. */
+export interface RunResult {
+  exitCode: number
+  stdout: string
+  stderr: string
+}
+
+export interface ChildOptions {
+  /** What failures call the child, since its path may hold a home folder. */
+  label: string
+  cwd: string
+  env: Env
+  timeoutMs: number
+  signal?: AbortSignal | undefined
+  input?: string | undefined
+  /** With `latin1` each character is one byte, in the input too: file names need not be UTF-8. */
+  encoding?: 'latin1' | undefined
+  maxOutputBytes?: number | undefined
+  /** Collects the output in files, with no limit. In DSH's sandbox on Windows, Node cannot give a child a pipe. */
+  withoutPipes?: boolean | undefined
+}
+
+/** Runs a child with fixed argv and no shell. A timeout or an abort ends its whole process group. */
+export function runProcess(file: string, args: readonly string[], options: ChildOptions): Promise<RunResult> {
+  return options.withoutPipes ? runIntoFiles(file, args, options) : runChild(file, args, options)
+}
+
+async function runIntoFiles(file: string, args: readonly string[], options: ChildOptions): Promise<RunResult> {
+  const folder = await mkdtemp(join(tmpdir(), 'dsh-loopx-'))
+  const read = (name: string): Promise<string> => readFile(join(folder, name), options.encoding ?? 'utf8')
+  const [out, err] = await Promise.all([open(join(folder, 'out'), 'w'), open(join(folder, 'err'), 'w')])
+  try {
+    const { exitCode } = await runChild(file, args, options, { stdout: out.fd, stderr: err.fd })
+    return { exitCode, stdout: await read('out'), stderr: await read('err') }
+  } finally {
+    await Promise.all([out.close(), err.close()])
+    await discardLeftover(folder)
+  }
+}
+
+/** `descriptors` take the place of the pipes. execa's types allow only the first few numbers for them. */
+async function runChild(
+  file: string,
+  args: readonly string[],
+  options: ChildOptions,
+  descriptors?: object,
+): Promise<RunResult> {
+  const { label, cwd, env, timeoutMs, signal, input, encoding = 'utf8', maxOutputBytes = MAX_OUTPUT_BYTES } = options
+  // Loaded at first use: a healthy start runs no process, and would spend a tenth of a second on this import.
+  const { execa } = await import('execa')
+  signal?.throwIfAborted()
+  const result = await execa(file, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    ...(input === undefined ? { stdin: 'ignore' } : { input: Buffer.from(input, encoding) }),
+    ...(signal && { cancelSignal: signal }),
+    timeout: timeoutMs,
+    killDescendants: true,
+    forceKillAfterDelay: 1000,
+    encoding,
+    maxBuffer: maxOutputBytes,
+    stripFinalNewline: false,
+    // A hidden child gets a console of its own, and in that sandbox then dies as it starts.
+    windowsHide: !descriptors,
+    ...descriptors,
+    reject: false,
+  })
+  signal?.throwIfAborted()
+  // A child that traps SIGTERM can exit 0 after its deadline, so the exit code is read last.
+  if (result.timedOut) {
+    const hint = 'Try again when the machine is less busy.'
+    throw new Failure('timed_out', `${label} gave no answer in ${timeoutMs / 1000} s.`, hint)
+  }
+  if (result.isMaxBuffer) {
+    const hint = 'Run the same command in a terminal to see why.'
+    throw new Failure('output_too_large', `${label} printed more than ${maxOutputBytes / 2 ** 20} MiB.`, hint)
+  }
+  if (result.exitCode === undefined) {
+    const what = result.signal ? `was ended by ${result.signal}` : `could not start (${result.code ?? 'no reason'})`
+    const hint: Hint = ({ retry }) => `Check that the conversation's folder still exists, then run ${retry}.`
+    throw new Failure('spawn_failed', `${label} ${what}.`, hint, { cause: result })
+  }
+  return { exitCode: result.exitCode, stdout: result.stdout, stderr: result.stderr }
+}

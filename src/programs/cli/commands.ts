@@ -1,0 +1,143 @@
+import { resolve } from 'node:path'
+import manifest from '../../../package.json' with { type: 'json' }
+import { type SetupResult, setUp } from '../../platform/loopx/setup.ts'
+import { writeWheelhouse } from '../../platform/runtime/install/bundle.ts'
+import type { InstallRequest } from '../../platform/runtime/install/options.ts'
+import { rollbackTarget } from '../../platform/runtime/install/rollback.ts'
+import { uninstallRuntime } from '../../platform/runtime/install/uninstall.ts'
+import { runtimeDir } from '../../platform/runtime/paths.ts'
+import { readReceipt } from '../../platform/runtime/receipt.ts'
+import { type Env, typedPath } from '../../platform/system/environment.ts'
+import type { HintWording } from '../../wire/failure.ts'
+import { describe } from '../../work/init/command.ts'
+import { CHECKS, runDoctor } from './doctor.ts'
+import { listGoals, reportGoal } from './goals.ts'
+import { type CommandResult, IN_TERMINAL } from './output.ts'
+import { profilesWithPlugin } from './profiles.ts'
+
+export type CommandName = 'init' | 'doctor' | 'upgrade' | 'rollback' | 'uninstall' | 'bundle' | 'goals' | 'report'
+export type OptionName = 'wheelhouse' | 'index-url' | 'loopx-version'
+
+export interface CommandInput {
+  operand: string
+  sources: { wheelhouse: string | undefined; indexUrl: string | undefined; loopxVersion: string | undefined }
+}
+
+interface Call extends CommandInput {
+  env: Env
+  signal: AbortSignal
+  progress(step: string): void
+}
+
+interface Command {
+  summary: string
+  /** In brackets if it may be left out. */
+  operand?: string
+  options: readonly OptionName[]
+  /** For a command whose cures say to run it again, rather than `init`. */
+  wording?: HintWording
+  run(call: Call): Promise<CommandResult>
+}
+
+const SOURCES: readonly OptionName[] = ['wheelhouse', 'index-url', 'loopx-version']
+
+export const COMMANDS: Record<CommandName, Command> = {
+  goals: { summary: 'List every goal with its verdict, those that need you first', options: [], run: listGoals },
+
+  report: {
+    summary: "Report on a goal; by default this folder's newest, or else the newest of all",
+    operand: '[GOAL]',
+    options: [],
+    run: ({ operand, signal }) => reportGoal(operand, signal),
+  },
+
+  init: {
+    summary: 'Check LoopX and its skills, and install or repair them',
+    options: SOURCES,
+    async run(call) {
+      const result = await setUpLoopx(call)
+      return { ok: true, data: result, lines: [describe(result)] }
+    },
+  },
+
+  doctor: {
+    summary: 'Check everything, change nothing, and give a cure for each fault',
+    options: [],
+    run: ({ env, signal }) => runDoctor(CHECKS, { env, signal }),
+  },
+
+  upgrade: {
+    summary: 'Move to the newest LoopX on offer, and keep the present one',
+    options: SOURCES,
+    wording: { ...IN_TERMINAL, retry: 'dsh-loopx upgrade' },
+    async run(call) {
+      const result = await setUpLoopx(call, { upgrade: true })
+      return { ok: true, data: result, lines: [...result.notes, describeUpgrade(result.from, result.loopx)] }
+    },
+  },
+
+  rollback: {
+    summary: 'Go back to the LoopX that was in use before',
+    options: [],
+    async run(call) {
+      const result = await setUpLoopx(call, { loopxVersion: await rollbackTarget(call.env) })
+      const lines = [...result.notes, `LoopX ${result.loopx} is in use again, in place of ${result.from}.`]
+      return { ok: true, data: result, lines }
+    },
+  },
+
+  uninstall: {
+    summary: 'Remove the private LoopX and its skills; goals and memory stay',
+    options: [],
+    wording: { ...IN_TERMINAL, retry: 'dsh-loopx uninstall' },
+    async run({ env, signal, progress }) {
+      progress('Removing LoopX and its skills')
+      const result = await uninstallRuntime({ env, signal })
+      const { runtime, removedSkills, keptSkills } = result
+      const lines = [runtime ? `Removed ${runtimeDir(env)}.` : `Nothing is installed in ${runtimeDir(env)}.`]
+      if (removedSkills.length > 0) lines.push(`Removed the skills ${removedSkills.join(', ')}.`)
+      if (keptSkills.length > 0) lines.push(`Kept the skills that were edited: ${keptSkills.join(', ')}.`)
+      lines.push('Goals and memory were not touched.')
+      for (const { name } of await profilesWithPlugin(env)) {
+        lines.push(
+          `DSH installs LoopX again at its next start, unless you run: dsh plugin --profile ${name} remove ${manifest.name}`,
+        )
+      }
+      return { ok: true, data: result, lines }
+    },
+  },
+
+  bundle: {
+    summary: 'Write a wheelhouse for a machine with no network and no pip',
+    operand: 'DIR',
+    options: ['index-url', 'loopx-version'],
+    wording: { retry: 'dsh-loopx bundle', offerWheelhouse: false },
+    async run({ env, signal, operand, sources, progress }) {
+      const folder = resolve(typedPath(operand, env) ?? operand)
+      const result = await writeWheelhouse(folder, { env, signal, ...sources, onProgress: progress })
+      const next = 'Copy the folder to the other machine, and there run: dsh-loopx init --wheelhouse <folder>'
+      return {
+        ok: true,
+        data: { folder, ...result },
+        lines: [`Wrote ${result.files.join(', ')} in ${folder}.`, ...result.notes, next],
+      }
+    },
+  },
+}
+
+/** The routine of /loopx-init. `from` is the LoopX version that was in use before. */
+async function setUpLoopx(
+  call: Call,
+  changes: Partial<InstallRequest> = {},
+): Promise<SetupResult & { from: string | null }> {
+  const { env, signal, sources, progress } = call
+  const former = await readReceipt(runtimeDir(env))
+  const result = await setUp({ env, signal, ...sources, onProgress: progress, ...changes })
+  return { ...result, from: former?.loopx.version ?? null }
+}
+
+function describeUpgrade(from: string | null, to: string): string {
+  if (from === null) return `LoopX ${to} is installed.`
+  if (from === to) return `LoopX stays at ${to}.`
+  return `LoopX ${to} is in use, in place of ${from}. To go back: dsh-loopx rollback`
+}

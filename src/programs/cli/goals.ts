@@ -1,0 +1,75 @@
+// `dsh-loopx goals` and `dsh-loopx report`, from the goals' records. DSH need not be running.
+import { basename, join } from 'node:path'
+import { readAllRecords } from '../../goal/files.ts'
+import { buildReport } from '../../goal/report/build.ts'
+import { stateAtRest } from '../../goal/update.ts'
+import { createRuntime } from '../../platform/runtime/index.ts'
+import { stateFolder } from '../../platform/system/dsh-home.ts'
+import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
+import { renderReport } from '../../views/report/render.ts'
+import { Failure } from '../../wire/failure.ts'
+import { oneLine } from '../../wire/one-line.ts'
+import { byUrgency } from '../../wire/reasons/table.ts'
+import { moneySpent } from '../../wire/report/account-lines.ts'
+import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import { dateOf, verdictOf, WORDS } from '../../wire/report/words.ts'
+import type { CommandResult } from './output.ts'
+
+const words = WORDS.en
+const NO_GOALS =
+  'This DSH_HOME has no goal yet. One of an earlier release is listed once DSH has opened its conversation.'
+
+/** The newest first. */
+async function storedGoals(): Promise<GoalRecord[]> {
+  const owners = new Records(join(stateFolder(), OWNERS_FOLDER))
+  const records = await readAllRecords()
+  return records.map((record) => ({ ...record, state: stateAtRest(record, owners.heldByLiveOther(record.sessionId)) }))
+}
+
+export async function listGoals(): Promise<CommandResult> {
+  const records = (await storedGoals()).sort((a, b) => byUrgency(a.state.reason, b.state.reason))
+  const goals = records.map(({ goalId, sessionId, project, objective, startedAt, state, todos, account }) => {
+    const { checked, spend, budget } = account ?? {}
+    return { goalId, sessionId, project, objective, startedAt, state, todos, checked, spend, budget }
+  })
+  return { ok: true, data: { goals }, lines: records.length > 0 ? records.flatMap(describeGoal) : [NO_GOALS] }
+}
+
+function describeGoal(record: GoalRecord): string[] {
+  const { goalId, project, startedAt, todos, account } = record
+  const facts = [
+    oneLine(basename(project), 80),
+    dateOf(startedAt, words),
+    todos && `${todos.done}/${todos.total} todos`,
+    account && moneySpent(account, words),
+  ]
+  return [`${oneLine(goalId, 120)}  (${facts.filter(Boolean).join(', ')})`, `  ${verdictOf(record, words)}`]
+}
+
+export async function reportGoal(name: string, signal: AbortSignal): Promise<CommandResult> {
+  const report = await buildReport(chooseGoal(await storedGoals(), name, process.cwd()), {
+    runtime: createRuntime(),
+    signal,
+  })
+  return { ok: true, data: { verdict: verdictOf(report, words), report }, lines: [renderReport(report, words)] }
+}
+
+/** By its id, the start of its id, or its conversation's id. With no name: the newest of this folder, or else of all. */
+export function chooseGoal(newestFirst: readonly GoalRecord[], typed: string, cwd: string): GoalRecord {
+  const name = typed.trim().replace(/^["'“‘]|["'”’]$/g, '')
+  const exact = newestFirst.filter(({ goalId, sessionId }) => goalId === name || sessionId === name)
+  const found = exact.length > 0 ? exact : newestFirst.filter(({ goalId }) => goalId.startsWith(name))
+  const [newest] = found
+  if (!newest) {
+    const message = name ? `No goal is named ${JSON.stringify(name)}.` : NO_GOALS
+    throw new Failure('goal_not_found', message, 'Check DSH_HOME; dsh-loopx goals lists them all.')
+  }
+  if (name && exact.length === 0 && found.some(({ goalId }) => goalId !== newest.goalId)) {
+    throw new Failure(
+      'usage',
+      `Several goals start with ${JSON.stringify(name)}.`,
+      'Give more of the id; see dsh-loopx goals.',
+    )
+  }
+  return found.find(({ project }) => project === cwd) ?? newest
+}

@@ -1,0 +1,70 @@
+import manifest from '../../../package.json' with { type: 'json' }
+import { logUnexpectedError } from '../../platform/system/error-log.ts'
+import { asFailure, Failure, onUnexpectedError } from '../../wire/failure.ts'
+import { parseCommandLine } from './arguments.ts'
+import { COMMANDS } from './commands.ts'
+import { helpText } from './help.ts'
+import { runMemoryCommand } from './memory.ts'
+import { type CommandResult, forTerminal, IN_TERMINAL, progressOn } from './output.ts'
+
+const JSON_SCHEMA = 1
+const EXIT = { ok: 0, failed: 1, usage: 2 }
+const EXIT_BY_SIGNAL = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 }
+
+export async function runCli(): Promise<void> {
+  // `dsh-loopx doctor | head` closes the pipe early.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+  onUnexpectedError((error) => logUnexpectedError('dsh-loopx', error))
+  const stop = new AbortController()
+  for (const name of Object.keys(EXIT_BY_SIGNAL)) process.on(name, () => stop.abort(name))
+  process.exitCode = await main(process.argv.slice(2), stop.signal)
+}
+
+async function main(argv: string[], signal: AbortSignal): Promise<number> {
+  const json = argv.includes('--json')
+  let wording = IN_TERMINAL
+  try {
+    if (argv[0] === 'memory') {
+      wording = { ...IN_TERMINAL, retry: 'dsh-loopx memory again' }
+      return await runMemoryCommand(argv.slice(1), process.env, signal)
+    }
+    const request = parseCommandLine(argv)
+    if (request.kind === 'help') {
+      console.log(helpText(request.topic))
+      return EXIT.ok
+    }
+    if (request.kind === 'version') {
+      const { version } = manifest
+      return printResult({ ok: true, data: { version }, lines: [`dsh-loopx ${version}`] }, json)
+    }
+    const command = COMMANDS[request.name]
+    wording = command.wording ?? wording
+    const progress = json ? () => undefined : progressOn(process.stderr)
+    return printResult(await command.run({ ...request, env: process.env, signal, progress }), json)
+  } catch (error) {
+    const exitCode = printFailure(forTerminal(signal.aborted ? interrupted() : asFailure(error), wording), json)
+    return signal.aborted ? EXIT_BY_SIGNAL[signal.reason as keyof typeof EXIT_BY_SIGNAL] : exitCode
+  }
+}
+
+function printJson(body: object): void {
+  console.log(JSON.stringify({ schema: JSON_SCHEMA, ...body }))
+}
+
+/** Returns the exit code. */
+function printResult({ ok, data, lines }: CommandResult, json: boolean): number {
+  if (json) printJson({ ok, ...data })
+  else console.log(lines.join('\n'))
+  return ok ? EXIT.ok : EXIT.failed
+}
+
+/** Returns the exit code. */
+function printFailure({ code, message, hint, line }: Failure, json: boolean): number {
+  if (json) printJson({ ok: false, error: { code, message, hint } })
+  else console.error(line)
+  return code === 'usage' ? EXIT.usage : EXIT.failed
+}
+
+function interrupted(): Failure {
+  return new Failure('interrupted', 'Stopped before the end.', 'Run the command again to finish.')
+}

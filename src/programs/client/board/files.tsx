@@ -1,0 +1,74 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import { signedLines, totalLines } from '../../../wire/report/lines.ts'
+import type { ReportedFile } from '../../../wire/report/report.ts'
+import { useBoardAction } from '../board-channel/use-action.tsx'
+import { type PartProps, Section, Verbatim } from './section.tsx'
+
+const FILES_AT_A_TIME = 50
+
+export function ChangedFiles(props: PartProps): ReactNode {
+  const { report, words, t } = props
+  const { changes, commits } = report
+  const [shown, setShown] = useState(FILES_AT_A_TIME)
+  const files = changes?.files ?? []
+  return (
+    <Section title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t('files')}>
+      {files.length === 0 && <p>{changes ? words.noFiles : words.noCheckpoints}</p>}
+      <ul className="loopx-box">
+        {files.slice(0, shown).map((file) => (
+          <FileItem key={file.path} {...props} file={file} />
+        ))}
+      </ul>
+      {files.length > shown && (
+        <button type="button" className="loopx-button" onClick={() => setShown(shown + FILES_AT_A_TIME)}>
+          {t('moreFiles', { n: files.length - shown })}
+        </button>
+      )}
+      {commits.length > 0 && <p>{words.commits(commits.length)}</p>}
+      {commits.map(({ hash, subject }) => (
+        <small key={hash}>
+          <code>{hash}</code> {subject}
+        </small>
+      ))}
+    </Section>
+  )
+}
+
+function FileItem(props: PartProps & { file: ReportedFile }): ReactNode {
+  const { file, report, words } = props
+  const [isOpen, setOpen] = useState(false)
+  const facts = [words.fileKinds[file.kind], file.lines ? signedLines(file.lines) : words.binary].filter(Boolean)
+  return (
+    <li>
+      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>
+          <code>{file.path}</code> <small>{facts.join(' · ')}</small>
+        </summary>
+        {/* A later turn may have changed it again. */}
+        {isOpen && <Diff key={report.changes?.turns.length} {...props} />}
+      </details>
+    </li>
+  )
+}
+
+function Diff({ file: { path }, control, t }: PartProps & { file: ReportedFile }): ReactNode {
+  const { problem, run } = useBoardAction(control)
+  const [diff, setDiff] = useState<string | null>()
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is asked for once for each time that it is opened
+  useEffect(() => void run('diff', { path }).then(setDiff), [])
+  if (diff === undefined) return problem || <small role="status">{t('loading')}</small>
+  if (!diff) return <small>{t(diff === null ? 'diffHidden' : 'diffEmpty')}</small>
+  return (
+    <Verbatim label={t('diffOf', { path })}>
+      {diff
+        .trimEnd()
+        .split('\n')
+        .map((line, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: the lines never move
+          <span key={index} data-sign={line[0]}>
+            {`${line}\n`}
+          </span>
+        ))}
+    </Verbatim>
+  )
+}

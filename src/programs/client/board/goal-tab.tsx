@@ -1,0 +1,151 @@
+// What /loopx-report gives, live, with the ways to change the goal.
+import type { ReactNode } from 'react'
+import { languageOf } from '../../../wire/language.ts'
+import { describeCheckResult, describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
+import type { Report } from '../../../wire/report/report.ts'
+import { dateOf, remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
+import { useFollowed } from '../board-channel/followed.ts'
+import type { Call } from '../channel.ts'
+import { toneOf } from '../goalbar/describe.ts'
+import { Timeline } from '../goalbar/timeline.tsx'
+import { CancelGoal } from './cancel.tsx'
+import { ChangedFiles } from './files.tsx'
+import { type PartProps, Section, Verbatim } from './section.tsx'
+import { TermForm } from './term-form.tsx'
+import type { T } from './text.en.ts'
+import { Undo } from './undo.tsx'
+
+const TODO_TONES = { done: 'done', open: 'held', waiting: 'waiting', dropped: 'held' }
+
+export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Call; t: T }): ReactNode {
+  const { value: report, offline, refresh } = useFollowed(board, 'report', sessionId)
+  const words = WORDS[languageOf(t('locale'))]
+  const control = report && {
+    board,
+    goal: { sessionId, goalId: report.goalId, goalSeq: report.goalSeq },
+    t,
+    changed: refresh,
+  }
+  return (
+    <div className="loopx-tab">
+      {offline && <p role="alert">{t('boardOffline')}</p>}
+      {report === undefined && !offline && <p role="status">{t('loading')}</p>}
+      {report === null && <p>{words.noGoal}</p>}
+      {report && control && <Goal key={report.goalSeq} report={report} control={control} words={words} t={t} />}
+    </div>
+  )
+}
+
+function Goal(props: PartProps): ReactNode {
+  const { report, control, words, t } = props
+  const { account, state } = report
+  const isOver = ['done', 'cancelled', 'no_goal'].includes(state.reason)
+  return (
+    <>
+      <Verdict report={report} words={words} />
+      <Todos {...props} />
+      <Section title={t('check')}>
+        <Check report={report} words={words} t={t} />
+        {!isOver && <TermForm term="check" control={control} t={t} />}
+      </Section>
+      <Section title={t('spend')}>
+        <Lines lines={[...(account ? describeSpend(account, words) : []), ...describeTime(report, words)]} />
+        {!isOver && <TermForm term="budget" control={control} t={t} />}
+      </Section>
+      <Asked {...props} />
+      <ChangedFiles {...props} />
+      <Undo {...props} />
+      <Section title={t('timeline')}>
+        <Timeline entries={report.timeline} t={t} />
+      </Section>
+      <CancelGoal control={control} isOver={isOver} t={t} />
+    </>
+  )
+}
+
+function Lines({ lines }: { lines: string[] }): ReactNode {
+  return [...new Set(lines)].map((line) => <p key={line}>{line}</p>)
+}
+
+function Verdict({ report, words }: { report: Report; words: Words }): ReactNode {
+  const { goalId, project, startedAt, objective, state } = report
+  const folder = project.split(/[\\/]/).findLast(Boolean) ?? project
+  return (
+    <header>
+      <h2 aria-live="polite">
+        <span className="loopx-dot" data-tone={toneOf(state.reason)} />
+        {verdictOf(report, words)}
+      </h2>
+      <Lines lines={remarksOn(report, words)} />
+      {objective && <p className="loopx-objective">{objective}</p>}
+      <small>{words.goal(goalId, folder, dateOf(startedAt, words))}</small>
+    </header>
+  )
+}
+
+function Todos({ report: { plan, todos }, words }: PartProps): ReactNode {
+  if (!todos) return null
+  return (
+    <Section title={words.todos(todos.done, todos.total)}>
+      <ul className="loopx-box">
+        {plan?.todos.map(({ text, state, note }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: two todos may read alike, and neither holds any state
+          <li key={index}>
+            <span className="loopx-dot" data-tone={TODO_TONES[state]} />
+            <div>
+              {text}
+              {note && <small>{note}</small>}
+            </div>
+            <small>{words.todoStates[state]}</small>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  )
+}
+
+function Check({ report, words, t }: Omit<PartProps, 'control'>): ReactNode {
+  const check = report.account?.check
+  if (!check) return <p>{words.noCheck}</p>
+  return (
+    <>
+      <Lines
+        lines={[
+          words.check(check.by, check.command ?? words.seeConversation),
+          describeCheckResult(check.result, words),
+        ]}
+      />
+      {check.result?.output && <Verbatim label={t('checkOutput')}>{check.result.output}</Verbatim>}
+    </>
+  )
+}
+
+function Asked({ report: { plan, unanswered }, words, t }: PartProps): ReactNode {
+  const asked = [
+    ...(plan?.questions ?? []).map(({ id, text, open, answer }) => ({
+      key: id,
+      text,
+      note: open ? words.askedKinds.gate : answer,
+    })),
+    ...unanswered.map(({ time, kind, text }) => ({
+      key: time,
+      text: text ?? words.seeConversation,
+      note: t('wentUnanswered', { kind: words.askedKinds[kind], time: dateOf(time, words) }),
+    })),
+  ]
+  if (asked.length === 0) return null
+  return (
+    <Section title={t('asked')}>
+      <ul className="loopx-box">
+        {asked.map(({ key, text, note }) => (
+          <li key={key}>
+            <div>
+              {text}
+              <small>{note}</small>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  )
+}

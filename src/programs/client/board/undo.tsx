@@ -1,0 +1,100 @@
+import { type ReactNode, useState } from 'react'
+import { languageOf } from '../../../wire/language.ts'
+import { signedLines } from '../../../wire/report/lines.ts'
+import { dateOf } from '../../../wire/report/words.ts'
+import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
+import { describeTarget, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
+import { useBoardAction } from '../board-channel/use-action.tsx'
+import { type PartProps, Section } from './section.tsx'
+
+/** Nothing is restored before the person has seen what would be. */
+export function Undo({ report, control, words, t }: PartProps): ReactNode {
+  const undoWords = UNDO_WORDS[languageOf(t('locale'))]
+  const { isBusy, problem, run } = useBoardAction(control)
+  const [choice, setChoice] = useState('start')
+  const [shown, setShown] = useState<UndoPreview | UndoResult>()
+  const turns = report.changes?.turns ?? []
+  if (turns.length === 0) return null
+  const token = shown && 'token' in shown ? shown.token : undefined
+  const cutTarget =
+    shown?.target.to !== 'redo' && shown?.left.some(({ reason }) => reason === 'cut_turn') && shown.target
+  const preview = async (target: UndoTarget): Promise<void> => setShown(await run('previewUndo', { target }))
+  const button = (label: string, press: () => unknown): ReactNode => (
+    <button type="button" className="loopx-button" aria-disabled={isBusy} onClick={isBusy ? undefined : press}>
+      {label}
+    </button>
+  )
+
+  return (
+    <Section title={t('undo')}>
+      <div className="loopx-form">
+        <select aria-label={t('undoTarget')} value={choice} onChange={({ target }) => setChoice(target.value)}>
+          <option value="start">{undoWords.toStart}</option>
+          {turns.map((turn) => (
+            <option key={turn.number} value={turn.number}>
+              {`${undoWords.toTurn(turn.number)} (${dateOf(turn.time, words)}, ${signedLines(turn)})`}
+            </option>
+          ))}
+          {report.timeline.some(({ code }) => code === 'undone') && <option value="redo">{undoWords.toRedo}</option>}
+        </select>
+        {button(t('previewUndo'), () => preview(targetOf(choice)))}
+        {problem}
+      </div>
+      <div role="status">{shown && <UndoFiles shown={shown} words={undoWords} />}</div>
+      {(token || cutTarget) && (
+        <div className="loopx-form">
+          {token && button(t('confirmUndo'), async () => setShown(await run('undo', { token })))}
+          {cutTarget && button(t('includeCutTurns'), () => preview({ ...cutTarget, withCutTurns: true }))}
+          {button(t('dismiss'), () => setShown(undefined))}
+        </div>
+      )}
+    </Section>
+  )
+}
+
+function targetOf(choice: string): UndoTarget {
+  return choice === 'start' || choice === 'redo' ? { to: choice } : { to: 'turn', turn: Number(choice) }
+}
+
+function UndoFiles({ shown, words }: { shown: UndoPreview | UndoResult; words: UndoWords }): ReactNode {
+  const { files, fileCount, left, leftCount } = shown
+  const list = (items: [path: string, note: string][], count: number): ReactNode => (
+    <ul className="loopx-box">
+      {items.map(([path, note]) => (
+        <li key={path}>
+          <code>{path}</code>
+          <small>{note}</small>
+        </li>
+      ))}
+      {count > items.length && <li>{words.more(count - items.length)}</li>}
+    </ul>
+  )
+  const [headline, ...notes] = sentencesOn(shown, words)
+  return (
+    <>
+      <p>{headline}</p>
+      {list(
+        files.map(({ path, action }) => [path, words.actions[action]]),
+        fileCount,
+      )}
+      {leftCount > 0 && <p>{words.left(leftCount)}</p>}
+      {list(
+        left.map(({ path, reason }) => [path, words.leftReasons[reason]]),
+        leftCount,
+      )}
+      <small>{notes.filter(Boolean).join(' ')}</small>
+    </>
+  )
+}
+
+function sentencesOn(shown: UndoPreview | UndoResult, words: UndoWords): (string | false)[] {
+  const where = describeTarget(shown.target, words)
+  if ('pausedGoal' in shown) return [words.restored(shown.fileCount, where), shown.pausedGoal && words.paused]
+  if (!shown.token) return [words.nothingToRestore(where), words.cannotRestore]
+  return [
+    words.wouldRestore(shown.fileCount, where),
+    shown.pausesGoal && words.willPause,
+    shown.sharedWith.length > 0 && words.sharedWith(shown.sharedWith.join(', ')),
+    words.cannotRestore,
+  ]
+}

@@ -1,0 +1,134 @@
+// One setting: its name, its control, and what there is to say about it.
+import { type ReactNode, useId } from 'react'
+import { ROW_OF, type SettingKey } from '../../../wire/settings/fields.ts'
+import type { FormValue, Problem } from '../../../wire/settings/wire.ts'
+import type { Translate } from '../page.ts'
+import type { SettingsStore, State } from './store.ts'
+import type { TextKey } from './text.en.ts'
+
+export interface Form {
+  store: SettingsStore
+  state: State
+  t: Translate<TextKey>
+}
+
+export interface FieldProps {
+  form: Form
+  name: SettingKey
+}
+
+interface ControlProps {
+  id: string
+  disabled: boolean
+  'aria-describedby': string
+  'aria-invalid': boolean
+}
+
+const RECALL_MODES = ['auto', 'conversation', 'turn', 'off'] as const
+
+export function formValue({ edits, view }: State, name: SettingKey): FormValue | undefined {
+  const shown = view?.settings[name]
+  return shown?.locked ? shown.value : (edits[name]?.value ?? shown?.value)
+}
+
+export function TextField({ form, name, placeholder }: FieldProps & { placeholder: TextKey }): ReactNode {
+  return (
+    <Field form={form} name={name}>
+      {(props) => (
+        <input
+          {...props}
+          type="text"
+          autoComplete="off"
+          spellCheck={false}
+          placeholder={form.t(placeholder)}
+          value={formValue(form.state, name) as string}
+          onChange={(event) => form.store.edit(name, event.target.value)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function SwitchField({ form, name }: FieldProps): ReactNode {
+  const isOn = formValue(form.state, name) === true
+  return (
+    <Field form={form} name={name}>
+      {(props) => (
+        <button
+          {...props}
+          type="button"
+          role="switch"
+          aria-checked={isOn}
+          onClick={() => form.store.edit(name, !isOn)}
+        />
+      )}
+    </Field>
+  )
+}
+
+export function RecallField({ form }: { form: Form }): ReactNode {
+  return (
+    <Field form={form} name="recall">
+      {(props) => (
+        <select
+          {...props}
+          value={formValue(form.state, 'recall') as string}
+          onChange={(event) => form.store.edit('recall', event.target.value)}
+        >
+          {RECALL_MODES.map((mode) => (
+            <option key={mode} value={mode}>
+              {form.t(`recall.${mode}`)}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  )
+}
+
+function Field({ form, name, children }: FieldProps & { children(props: ControlProps): ReactNode }): ReactNode {
+  const id = useId()
+  const { state, t } = form
+  const control = children({
+    id,
+    disabled: state.view?.settings[name]?.locked ?? false,
+    'aria-describedby': `${id}-hint ${id}-notes`,
+    'aria-invalid': state.problems.some(({ key }) => key === name),
+  })
+  return (
+    <div className="loopx-set-field">
+      <div>
+        <label htmlFor={id}>{t(name)}</label>
+        <small id={`${id}-hint`}>{t(`${name}.hint`)}</small>
+      </div>
+      {control}
+      <Notes id={`${id}-notes`} form={form} name={name} />
+    </div>
+  )
+}
+
+/** That it is locked, that its saved value is ignored, or why it was refused. */
+export function Notes({ id, form, name }: FieldProps & { id?: string }): ReactNode {
+  const { state, t } = form
+  const shown = state.view?.settings[name]
+  const problem = state.problems.find(({ key, target }) => key === name && target === undefined)
+  return (
+    <div id={id} className="loopx-set-notes">
+      {shown?.locked && <small data-locked>{t('locked', { row: ROW_OF[name] })}</small>}
+      {shown?.ignored && <small data-bad>{t('ignored')}</small>}
+      {problem && problem.why !== 'locked' && <small data-bad>{explain(problem, form)}</small>}
+    </div>
+  )
+}
+
+function explain({ key, why, model = '' }: Problem, { state, t }: Form): string {
+  if (why === 'changed_elsewhere') return t(why, { value: describe(state.view?.settings[key]?.value, key, t) })
+  if (why === 'invalid' && (key === 'budget' || key === 'answerTimeoutMs')) return t(`${key}.invalid`)
+  return t(why, { model, row: ROW_OF[key] })
+}
+
+function describe(value: FormValue | undefined, key: SettingKey, t: Form['t']): string {
+  if (typeof value === 'boolean') return t(value ? 'isOn' : 'isOff')
+  if (key === 'recall') return t(`recall.${value as (typeof RECALL_MODES)[number]}`)
+  return (Array.isArray(value) ? value.map(({ kind }) => t(`kind.${kind}`)).join(', ') : value) || t('none')
+}

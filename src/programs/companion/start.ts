@@ -1,0 +1,80 @@
+import { basename } from 'node:path'
+import { pairArgs } from '../../platform/loopx/ask.ts'
+import { threadArgs, unbindThread } from '../../platform/loopx/binding.ts'
+import { readActive } from '../../platform/loopx/goal.ts'
+import { isFinished, isUnfinished, readPlan } from '../../platform/loopx/plan.ts'
+import { readRegisteredGoal } from '../../platform/loopx/registry.ts'
+import { isShortWay, objectiveWithCheck, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
+import type { Pair, Project } from '../../platform/loopx/types.ts'
+import type { Env } from '../../platform/system/environment.ts'
+import { sha256 } from '../../platform/system/hash.ts'
+import type { Options } from './arguments.ts'
+import { change } from './change.ts'
+import { boundGoal, type Goal, openGoal, setUpInLoopxsWay } from './goal.ts'
+import { goalName } from './goal-name.ts'
+import { addTodos } from './planning.ts'
+import { Refusal } from './refusal.ts'
+import { threadOf } from './shell.ts'
+
+const END_TURN = 'End your turn now: each todo gets a turn of its own.'
+/** What LoopX's own guide gives for a project with no adapter of its own. */
+const ADAPTER = ['--adapter-kind', 'read_only_project_map_v0', '--adapter-status', 'connected-read-only']
+
+export async function start(project: Project, env: Env, options: Options<'start'>): Promise<string> {
+  if (env.DSH_LOOPX_UNDRIVEN) {
+    const who = 'Only the main agent of a conversation in which /loopx was typed can start one.'
+    throw new Refusal(`no turn would come for a goal that is started here. ${who}`)
+  }
+  const bound = await boundGoal(project, env)
+  const running = bound && (await runningGoal(project, bound))
+  if (running) return amend(running, options)
+
+  const threadId = threadOf(env)
+  const pair = await createGoal(project, await chooseGoalId(project, threadId, options), options)
+  await addTodos(await openGoal(project, pair), options.todo)
+  // The binding comes last, so that the goal appears with all its todos, or not at all.
+  if (bound) await unbindThread(project, bound, threadId)
+  const binding = ['bind-agent-thread', ...pairArgs(pair), ...threadArgs(threadId), '--execute']
+  await change(project, 'bind this conversation', binding)
+  return `Started goal ${pair.goalId}, with todos 1 to ${options.todo.length}. ${END_TURN}`
+}
+
+async function amend(goal: Goal, { todo, check }: Options<'start'>): Promise<string> {
+  const kept = check && check !== goal.plan.check ? ' Its check stays; only the person can change that.' : ''
+  return `Goal ${goal.pair.goalId} is under way. ${await addTodos(goal, todo)}${kept} ${END_TURN}`
+}
+
+/** A finished or paused goal makes way for a new one. */
+async function runningGoal(project: Project, pair: Pair): Promise<Goal | undefined> {
+  const [active, plan] = await Promise.all([readActive(project, pair.goalId), readPlan(project, pair.goalId)])
+  if (!active || isFinished(plan)) return undefined
+  if (!isShortWay(pair)) throw setUpInLoopxsWay(pair)
+  return { project, pair, plan }
+}
+
+/** The same command gives the same id, so a start that was cut goes on with the goal that it had begun. */
+async function chooseGoalId(project: Project, threadId: string, options: Options<'start'>): Promise<string> {
+  const name = goalName(options.objective, basename(project.cwd))
+  const first = `${name}-${sha256(JSON.stringify([threadId, options.objective, options.todo, options.check])).slice(0, 6)}`
+  for (let repeat = 1; ; repeat += 1) {
+    const goalId = repeat === 1 ? first : `${first}-${repeat}`
+    if (await isUnused(project, goalId)) return goalId
+  }
+}
+
+async function isUnused(project: Project, goalId: string): Promise<boolean> {
+  if (!(await readRegisteredGoal(project.cwd, goalId))) return true
+  const [active, { todos }] = await Promise.all([readActive(project, goalId), readPlan(project, goalId)])
+  return active && todos.every(isUnfinished)
+}
+
+async function createGoal(project: Project, goalId: string, { objective, check }: Options<'start'>): Promise<Pair> {
+  const pair = { goalId, agentId: SHORT_WAY_AGENT }
+  const goal = `--goal-id=${goalId}`
+  const stored = `--objective=${objectiveWithCheck(objective, check)}`
+  await change(project, 'create the goal', ['bootstrap', '--project', '.', goal, stored, ...ADAPTER])
+  // One agent needs no leases, and they expire in a long turn.
+  await change(project, 'do without leases', ['handoff-mode', 'set', goal, '--mode', 'soft_claim'])
+  await change(project, 'register the agent', ['register-agent', ...pairArgs(pair), '--execute'])
+  return pair
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import { sharedGoalRecords } from '../goal/keeper.ts'
+import { registerCommands, takesNoArguments } from '../platform/host/commands.ts'
+import { readCredential } from '../platform/host/credentials.ts'
+import { flag } from '../platform/host/flag.ts'
+import { whenBooted } from '../platform/host/loop/agents.ts'
+import { guarded } from '../platform/host/row.ts'
+import type { Context } from '../platform/host/types.ts'
+import { createRuntime } from '../platform/runtime/index.ts'
+import { defineAdjustableRow } from '../platform/saved-settings/adjustable-row.ts'
+import { readDetail } from '../views/alerts/detail.ts'
+import { Notifier } from '../views/alerts/notifier.ts'
+import { ALERTS, type Alerts } from '../wire/alerts/service.ts'
+import { Targets } from '../wire/alerts/target.ts'
+import { ALERT_WORDS } from '../wire/alerts/words.ts'
+
+const Settings = z.strictObject({
+  targets: Targets.default([]),
+  detail: flag.default(false),
+  outageAfterMs: z
+    .int()
+    .min(0)
+    .max(86_400_000)
+    .default(30 * 60_000),
+})
+
+export const name = 'loopx-alerts'
+
+export const apply = defineAdjustableRow(name, Settings, (ctx, settings) => {
+  const records = sharedGoalRecords(ctx)
+  const runtime = createRuntime()
+  const notifier = new Notifier({
+    settings: () => settings,
+    records,
+    async readSecret(secretName) {
+      // An alert that is due at the start may be ready before DSH's credentials are.
+      await whenBooted(ctx)
+      return readCredential(ctx, secretName)
+    },
+    readDetail: (record, signal) => readDetail(record, runtime, signal),
+  })
+  ctx.effect(() => () => notifier.close())
+  ctx.effect(() => records.onChange((record) => notifier.follow(record)))
+  ctx.provide(ALERTS, {
+    test: (targets) => notifier.test(targets),
+    failures: () => notifier.failures(),
+  } satisfies Alerts)
+  addTestCommand(ctx, notifier)
+  guarded('Looking for unsent alerts', () => notifier.catchUp())()
+})
+
+function addTestCommand(ctx: Context, alerts: Alerts): void {
+  registerCommands(ctx, {
+    name: 'loopx-alert-test',
+    description: 'Send a test message to each alert target, and give each result',
+    hint: 'no arguments',
+    // Someone will paste a URL after it.
+    recordInput: false,
+    async run({ input, language }) {
+      if (input) throw takesNoArguments('loopx-alert-test', language)
+      const words = ALERT_WORDS[language]
+      const results = await alerts.test()
+      if (results.length === 0) return words.noTargets
+      const lines = results.map(({ kind, text }, index) => `${index + 1}. ${kind}: ${text}`)
+      return [words.tested(results.filter(({ ok }) => ok).length, results.length), ...lines].join('\n')
+    },
+  })
+}

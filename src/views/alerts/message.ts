@@ -1,0 +1,85 @@
+// What an alert says. Every title opens with "LoopX", for the bots that demand a keyword.
+import { randomUUID } from 'node:crypto'
+import { basename } from 'node:path'
+import { isShortWay } from '../../platform/loopx/short-way.ts'
+import { sha256 } from '../../platform/system/hash.ts'
+import { ALERT_WORDS } from '../../wire/alerts/words.ts'
+import { formatTokens } from '../../wire/amounts.ts'
+import type { Language } from '../../wire/language.ts'
+import { moneySpent } from '../../wire/report/account-lines.ts'
+import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import { spanOf, verdictOf, WORDS } from '../../wire/report/words.ts'
+import type { Detail } from './detail.ts'
+import type { Alert } from './due.ts'
+import { inert } from './inert.ts'
+
+const MAX_NAME_CHARS = 80
+const MAX_TEXT_CHARS = 300
+
+/** As it stands it is the body of a `webhook`, which docs/formats.md describes. */
+export interface Message {
+  /** The same in every try of one alert. */
+  id: string
+  event: Alert['event'] | 'test'
+  title: string
+  /** Lines, the most needed first, since a service's limit cuts the end. */
+  text: string
+  goal?: {
+    id: string
+    folder: string
+    state: GoalRecord['state']['reason']
+    cause: GoalRecord['state']['cause']
+    checked: boolean
+    todos: GoalRecord['todos']
+    spend: { tokens: number; usd: number | undefined; cny: number | undefined } | undefined
+  }
+}
+
+const titleOf = (event: Message['event'], language: Language): string => `LoopX: ${ALERT_WORDS[language].titles[event]}`
+
+export function testMessage(language: Language): Message {
+  return { id: randomUUID(), event: 'test', title: titleOf('test', language), text: ALERT_WORDS[language].test }
+}
+
+export function goalMessage(record: GoalRecord, alert: Alert, language: Language, detail?: Detail): Message {
+  const words = { ...WORDS[language], alerts: ALERT_WORDS[language] }
+  const { state, todos, account } = record
+  const id = inert(shownIdOf(record), MAX_NAME_CHARS)
+  const folder = inert(basename(record.project), MAX_NAME_CHARS)
+  const lines = [
+    verdictOf(record, words),
+    alert.outageFrom !== undefined && words.alerts.outage(spanOf(Date.now() - alert.outageFrom, words)),
+    words.alerts.goal(id, folder),
+    todos && words.todos(todos.done, todos.total),
+    account && words.spent(formatTokens(account.spend.tokens, words.locale), moneySpent(account, words)),
+    words.alerts.seeReport,
+    ...(detail ? detailLines(detail, language) : []),
+  ]
+  const spend = account && { tokens: account.spend.tokens, usd: account.spend.usd, cny: account.spend.cny }
+  return {
+    id: sha256(alert.key).slice(0, 32),
+    event: alert.event,
+    title: titleOf(alert.event, language),
+    text: lines.filter(Boolean).join('\n'),
+    goal: { id, folder, state: state.reason, cause: state.cause, checked: account?.checked ?? false, todos, spend },
+  }
+}
+
+/** `loopx-goal` names a goal by its objective's first words. If redaction took one of them, the id's end must do. */
+function shownIdOf(record: GoalRecord): string {
+  const [, name, end] = /^(.+)(-[\da-f]{6}(?:-\d{1,3})?)$/.exec(record.goalId) ?? []
+  if (!name || !isShortWay(record)) return record.goalId
+  const harmless = `goal ${record.objective ?? ''} ${basename(record.project)}`.normalize('NFKD').replace(/\p{M}/gu, '')
+  return name.split('-').every((word) => harmless.toLowerCase().includes(word)) ? record.goalId : `…${end}`
+}
+
+function detailLines({ questions, failure, objective, path }: Detail, language: Language): string[] {
+  const words = ALERT_WORDS[language]
+  const line = (label: (text: string) => string, text: string): string => text && label(inert(text, MAX_TEXT_CHARS))
+  return [
+    ...questions.map((question) => line(words.question, question)),
+    line(words.failure, failure),
+    line(WORDS[language].objective, objective),
+    line(words.folder, path),
+  ]
+}

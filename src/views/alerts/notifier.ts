@@ -1,0 +1,160 @@
+// Follows the goals' records, and hands each alert that is due to each target. No turn waits for any of it.
+import { sayFailure } from '../../platform/host/row.ts'
+import { personLanguage } from '../../platform/system/language.ts'
+import type { Alerts, TestResult } from '../../wire/alerts/service.ts'
+import type { Target } from '../../wire/alerts/target.ts'
+import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
+import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import { dateOf, WORDS } from '../../wire/report/words.ts'
+import { Delivery } from './delivery.ts'
+import type { Detail } from './detail.ts'
+import { type Alert, alertFor } from './due.ts'
+import { storedTargetIds, targetId } from './ledger.ts'
+import { goalMessage, type Message, testMessage } from './message.ts'
+import { type ReadSecret, send } from './send.ts'
+
+/** Older news is no news. It also keeps an alert that has left its ledger from being sent again. */
+const MAX_AGE_MS = 7 * 86_400_000
+
+export interface AlertSettings {
+  targets: readonly Target[]
+  detail: boolean
+  outageAfterMs: number
+}
+
+export interface Sources {
+  /** Asked at each use, so that a change needs no restart. */
+  settings(): AlertSettings
+  records: { of(sessionId: string): GoalRecord | undefined; all(): Promise<GoalRecord[]> }
+  readSecret: ReadSecret
+  readDetail(record: GoalRecord, signal: AbortSignal): Promise<Detail | undefined>
+}
+
+export class Notifier implements Alerts {
+  readonly #sources: Sources
+  readonly #closed = new AbortController()
+  readonly #startedAt = Date.now()
+  readonly #deliveries = new Map<string, Delivery>()
+  readonly #timers = new Map<string, NodeJS.Timeout>()
+  /** A target that is new was set after this. */
+  #targetsReadAt = this.#startedAt
+
+  constructor(sources: Sources) {
+    this.#sources = sources
+  }
+
+  /** Sends what was due when DSH last stopped. */
+  async catchUp(): Promise<void> {
+    const targets = this.#targets()
+    if (targets.length === 0) return
+    await Promise.all(targets.map(({ delivery }) => delivery.open()))
+    await Promise.all((await this.#sources.records.all()).map((record) => this.#tellTargets(record)))
+  }
+
+  /** For a record that this DSH has just changed. Resolves when every try that is due now has been made. */
+  async follow(record: GoalRecord): Promise<void> {
+    await Promise.all([this.#tellTargets(record), this.#passOverFormerTargets(record)])
+  }
+
+  test(targets: readonly Target[] = this.#sources.settings().targets): Promise<TestResult[]> {
+    const language = personLanguage()
+    return Promise.all(
+      targets.map(async (target) => {
+        const problem = await send(target, testMessage(language), this.#sources.readSecret, this.#closed.signal)
+        if (!problem) await this.#deliveries.get(targetId(target))?.forgetFailure()
+        const text = problem ? describeProblem(problem, language) : ALERT_WORDS[language].accepted
+        return { kind: target.kind, ok: !problem, text }
+      }),
+    )
+  }
+
+  async failures(): Promise<string[]> {
+    const language = personLanguage()
+    const lines = this.#targets().map(async ({ target, delivery }, index) => {
+      const failure = await delivery.failure()
+      if (!failure) return []
+      const what = ALERT_WORDS[language].failed(index + 1, target.kind, dateOf(failure.time, WORDS[language]))
+      return what + describeProblem(failure, language)
+    })
+    return (await Promise.all(lines)).flat()
+  }
+
+  close(): void {
+    this.#closed.abort()
+    for (const timer of this.#timers.values()) clearTimeout(timer)
+  }
+
+  #alertFor(record: GoalRecord): Alert | undefined {
+    const alert = alertFor(record, this.#sources.settings().outageAfterMs)
+    return alert && alert.at > Date.now() - MAX_AGE_MS && !this.#closed.signal.aborted ? alert : undefined
+  }
+
+  async #tellTargets(record: GoalRecord): Promise<void> {
+    const { sessionId } = record
+    const targets = this.#targets()
+    const alert = this.#alertFor(record)
+    if (!alert) return
+    const dueAt = Math.max(alert.at, this.#startedAt) + alert.settleMs
+    if (dueAt > Date.now()) return this.#lookAgain(sessionId, 'goal', dueAt)
+
+    let message: Promise<Message> | undefined
+    const tell = async ({ target, delivery }: { target: Target; delivery: Delivery }): Promise<void> => {
+      const retryAt = await delivery.tell(alert, async () => {
+        message ??= this.#compose(record, alert)
+        return send(target, await message, this.#sources.readSecret, this.#closed.signal)
+      })
+      if (retryAt !== undefined) this.#lookAgain(sessionId, targetId(target), retryAt)
+    }
+    await Promise.all(targets.map((each) => tell(each).catch(this.#sayFault)))
+  }
+
+  /** A target that is removed and later set again is not told of what happened between. */
+  async #passOverFormerTargets(record: GoalRecord): Promise<void> {
+    const alert = this.#alertFor(record)
+    if (!alert || alert.at > Date.now()) return
+    const present = this.#sources.settings().targets.map(targetId)
+    const former = storedTargetIds().filter((id) => !present.includes(id))
+    await Promise.all(former.map((id) => this.#deliveryTo(id, Date.now()).passOver(alert).catch(this.#sayFault)))
+  }
+
+  #targets(): { target: Target; delivery: Delivery }[] {
+    const since = this.#targetsReadAt
+    this.#targetsReadAt = Date.now()
+    return this.#sources
+      .settings()
+      .targets.map((target) => ({ target, delivery: this.#deliveryTo(targetId(target), since) }))
+  }
+
+  #deliveryTo(id: string, since: number): Delivery {
+    const known = this.#deliveries.get(id)
+    if (known) return known
+    const delivery = new Delivery(id, since, this.#closed.signal)
+    this.#deliveries.set(id, delivery)
+    delivery.open().catch(this.#sayFault)
+    return delivery
+  }
+
+  async #compose(record: GoalRecord, alert: Alert): Promise<Message> {
+    const { settings, readDetail } = this.#sources
+    const detail = settings().detail ? await readDetail(record, this.#closed.signal) : undefined
+    return goalMessage(record, alert, personLanguage(), detail)
+  }
+
+  /** The record is read afresh then, so nothing is told of a state that the goal has left. */
+  #lookAgain(sessionId: string, onBehalfOf: string, time: number): void {
+    if (this.#closed.signal.aborted) return
+    const name = `${sessionId} ${onBehalfOf}`
+    const look = async (): Promise<void> => {
+      this.#timers.delete(name)
+      const record = this.#sources.records.of(sessionId)
+      if (record) await this.#tellTargets(record)
+    }
+    clearTimeout(this.#timers.get(name))
+    const delay = Math.min(Math.max(0, time - Date.now()), MAX_AGE_MS)
+    this.#timers.set(name, setTimeout(() => look().catch(this.#sayFault), delay).unref())
+  }
+
+  readonly #sayFault = (error: unknown): void => {
+    if (!this.#closed.signal.aborted) sayFailure('Sending an alert', error)
+  }
+}

@@ -1,0 +1,75 @@
+// Turns a row's value into what the form shows, and back.
+import type { z } from 'zod'
+import type { RowSettings } from '../../platform/saved-settings/row-settings.ts'
+import { asTyped } from '../../wire/alerts/kinds.ts'
+import type { Target } from '../../wire/alerts/target.ts'
+import type { SettingKey } from '../../wire/settings/fields.ts'
+import type { FormValue, Problem, ShownSetting } from '../../wire/settings/wire.ts'
+import { formatDuration, parseDuration } from './duration.ts'
+import { showTarget, withKeptSecrets } from './targets.ts'
+
+const MAX_TYPED_CHARS = 2000
+
+export interface NamedModel {
+  provider?: string | undefined
+  model: string
+}
+
+export interface Reading {
+  /** What the file is to hold. Undefined brings back the default. */
+  value?: unknown
+  /** The same, as the row reads it. */
+  parsed?: unknown
+  problems: Problem[]
+}
+
+export const modelName = ({ provider, model }: NamedModel): string => (provider ? `${provider}/${model}` : model)
+
+export function shownValue(row: RowSettings, key: SettingKey): ShownSetting['value'] {
+  const value = row.current[key]
+  switch (key) {
+    case 'budget':
+      return String(row.given(key) || '')
+    case 'answerTimeoutMs':
+      return formatDuration(value as number)
+    case 'fallbackModels':
+      return (value as NamedModel[]).map(modelName).join(', ')
+    case 'targets':
+      return (value as Target[]).map(showTarget)
+    default:
+      return value as string | boolean
+  }
+}
+
+/** The row's own schema has the last word. */
+export function readTyped(row: RowSettings, key: SettingKey, typed: FormValue): Reading {
+  const { value, problems } = asConfigValue(row, key, typed)
+  if (problems.length > 0) return { problems }
+  const { data, error } = row.parse(key, value)
+  if (data) return { value, parsed: data[key], problems: [] }
+  return { problems: error.issues.map((issue) => problemOf(key, issue, typed)) }
+}
+
+function asConfigValue(row: RowSettings, key: SettingKey, typed: FormValue): Reading {
+  if (Array.isArray(typed) !== (key === 'targets')) return { problems: [{ key, why: 'invalid' }] }
+  if (Array.isArray(typed)) return withKeptSecrets(typed, row.current.targets as Target[])
+  if (typeof typed === 'boolean') return { value: typed, problems: [] }
+  if (typed.length > MAX_TYPED_CHARS) return { problems: [{ key, why: 'too_long' }] }
+  return { value: readText(key, typed), problems: [] }
+}
+
+function readText(key: SettingKey, typed: string): unknown {
+  const text = asTyped(typed)
+  if (!text) return undefined
+  // What is no duration goes on as text, for the schema to refuse.
+  if (key === 'answerTimeoutMs') return parseDuration(text) ?? text
+  return key === 'fallbackModels' ? (text.match(/[^\s,;、"'“”‘’[\]]+/g) ?? undefined) : text
+}
+
+function problemOf(key: SettingKey, { path, code }: z.core.$ZodIssue, typed: FormValue): Problem {
+  const [, target, field] = path
+  if (!Array.isArray(typed) || typeof target !== 'number' || typeof field !== 'string') return { key, why: 'invalid' }
+  if (code === 'too_big') return { key, why: 'too_long', target, field }
+  const isBlank = !asTyped(String(Object(typed[target])[field] ?? ''))
+  return { key, why: isBlank ? 'missing' : 'invalid', target, field }
+}

@@ -1,0 +1,51 @@
+// What /loopx-status says, besides the states and causes that it shares with the page.
+import { WORDS } from '../../wire/report/words.ts'
+
+const en = {
+  doneChecked: 'The goal is done and checked.',
+  doneUnchecked: 'The goal is done, but not checked.',
+  question: (text: string) => `The question: ${text}`,
+  quota: (spent: number, allowed: number, hours: number) => `Turns used: ${spent} of ${allowed} in ${hours} h.`,
+  nextFree: (span: string) => ` The next one is free in ${span}.`,
+  failedWith: (code: string) => `The last turn failed with ${code}.`,
+  ended: {
+    repeating: 'The last turn was ended because it kept repeating the same tool calls.',
+    'too-many-steps': 'The last turn was ended at maxStepsPerTurn.',
+    budget: 'The last turn was ended at the budget.',
+  } as Record<string, string>,
+  nextLook: (span: string, clock: string, attempt: number | undefined) =>
+    `Looks again in ${span}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`,
+  goal: (goalId: string, done: number, total: number) => `Goal: ${goalId}, ${done} of ${total} todos done.`,
+  missing: 'Goal: none is bound to this conversation.',
+  ambiguous: 'Goal: several are bound to this conversation, so none runs or is shown.',
+  unreadable: (failure: string) => `Goal: unknown. ${failure}`,
+  totals: (turns: number, todosDone: number, resumes: number, waited: string) =>
+    `Since your last message: automatic turns ${turns}, todos done ${todosDone}, resumes ${resumes}, waited ${waited}.`,
+  versions: (list: string) => `Versions: ${list}.`,
+  unknown: 'unknown',
+}
+
+const zh: typeof en = {
+  doneChecked: WORDS.zh.doneChecked,
+  doneUnchecked: WORDS.zh.doneUnchecked,
+  question: (text) => `问题：${text}`,
+  quota: (spent, allowed, hours) => `${hours} 小时内的 ${allowed} 轮配额已用 ${spent} 轮。`,
+  nextFree: (span) => `${span}后恢复一轮。`,
+  failedWith: (code) => `上一轮失败，错误码 ${code}。`,
+  ended: {
+    repeating: '上一轮因反复调用相同的工具而被结束。',
+    'too-many-steps': '上一轮因达到 maxStepsPerTurn 而被结束。',
+    budget: '上一轮因预算用完而被结束。',
+  },
+  nextLook: (span, clock, attempt) => `${span}后（${clock}）再次查看${attempt ? `，这是第 ${attempt} 次尝试` : ''}。`,
+  goal: (goalId, done, total) => `目标：${goalId}，共 ${total} 项待办，已完成 ${done} 项。`,
+  missing: '目标：此对话没有绑定目标。',
+  ambiguous: '目标：此对话绑定了多个目标，因此都不会运行或显示。',
+  unreadable: (failure) => `目标：未知。${failure}`,
+  totals: (turns, todosDone, resumes, waited) =>
+    `自你上一条消息以来：自动运行 ${turns} 轮，完成待办 ${todosDone} 项，恢复 ${resumes} 次，等待 ${waited}。`,
+  versions: (list) => `版本：${list}。`,
+  unknown: '未知',
+}
+
+export const STATUS_WORDS = { en, zh }

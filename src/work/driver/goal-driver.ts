@@ -1,0 +1,238 @@
+import { randomBytes } from 'node:crypto'
+import { askAdmission } from '../../platform/loopx/admission.ts'
+import type { GoalReader } from '../../platform/loopx/reader.ts'
+import { watchRevision } from '../../platform/loopx/revision.ts'
+import { type Admission, type Admitted, type Pair, type Refusal, samePair } from '../../platform/loopx/types.ts'
+import type { Gate } from '../../turns/gate.ts'
+import { goalStanding, noteRevival } from '../../turns/goal-span.ts'
+import {
+  type GoalJudge,
+  type GoalTurn,
+  type Hold,
+  isHold,
+  type ShowStatus,
+  type Subject,
+} from '../../turns/proposals.ts'
+import { handedBackAt } from '../../turns/stop.ts'
+import { asFailure, type Failure } from '../../wire/failure.ts'
+import { findOwnGoal, watchRivals } from './own-goal.ts'
+import { countIdleTurns, progressBefore } from './progress.ts'
+import type { Recorder } from './recorder.ts'
+import { type TurnSource, turnSource } from './turn-source.ts'
+import { holdForJobs, Waits } from './waits.ts'
+
+export interface DriverWiring {
+  /** `maxAutomaticTurns` is 0 for no cap. */
+  limits: { maxIdleTurns: number; maxAutomaticTurns: number; maxJobWaitMs: number; answerTimeoutMs: number }
+  judge: GoalJudge
+  recorder: Recorder
+  gate: Pick<Gate, 'glanceAt'>
+  /** When each of a conversation's running background jobs was started. */
+  runningJobs(id: string): number[]
+}
+
+const FIRST_RETRY_MS = 5000
+const SLOWEST_RETRY_MS = 15 * 60_000
+
+/** An admitted turn that the model has not taken up. Each new id would leave LoopX one more turn to settle. */
+interface Offer {
+  turnId: string
+  text: string
+  /** The goal, and where the person last handed it back. */
+  stint: string
+  revision: string
+  sent: boolean
+}
+
+type Changed = () => Promise<boolean>
+
+/** One decision on a goal that this conversation drives. */
+interface Asking {
+  pair: Pair
+  changed: Changed
+  signal: AbortSignal
+  show: ShowStatus
+}
+
+interface Finished {
+  admission: Refusal
+  source: TurnSource
+  idleTurns: number
+  turnId: string
+}
+
+/** Short, since the model copies it. */
+const newTurnId = (): string => `dsh-${randomBytes(6).toString('hex')}`
+
+/** The Driver for one conversation. What it remembers only spares LoopX a question: losing it changes no decision. */
+export class GoalDriver {
+  readonly #subject: Subject
+  readonly #reader: GoalReader
+  readonly #wiring: DriverWiring
+  readonly #waits: Waits
+  /** Good until its time, a change of the goal's state, or another `logPlace`. */
+  #lastHold: { hold: Hold; logPlace: string } | undefined
+  #offer: Offer | undefined
+  #faults = 0
+
+  constructor(subject: Subject, reader: GoalReader, wiring: DriverWiring) {
+    this.#subject = subject
+    this.#reader = reader
+    this.#wiring = wiring
+    this.#waits = new Waits(reader)
+  }
+
+  async propose(signal: AbortSignal, show: ShowStatus): Promise<GoalTurn | Hold> {
+    const logPlace = `${handedBackAt(this.#subject)} ${this.#subject.history.last?.end.seq}`
+    const last = this.#lastHold
+    if (last?.logPlace === logPlace && (await stillHolds(last.hold))) return last.hold
+    this.#lastHold = undefined
+    try {
+      const proposal = await this.#askLoopx(signal, show)
+      if (isHold(proposal)) this.#lastHold = { hold: proposal, logPlace }
+      this.#faults = 0
+      return isHold(proposal) ? proposal : { ...proposal, answerTimeoutMs: this.#wiring.limits.answerTimeoutMs }
+    } catch (error) {
+      signal.throwIfAborted()
+      // One fault may pass. A second may be LoopX refusing this turn id.
+      if (this.#faults > 0) this.#offer = undefined
+      const until = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#faults++, SLOWEST_RETRY_MS)
+      return { ...holdAfter(asFailure(error)), until, attempt: this.#faults }
+    }
+  }
+
+  async #askLoopx(signal: AbortSignal, show: ShowStatus): Promise<GoalTurn | Hold> {
+    // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
+    const rebound = await this.#reader.watchBinding()
+    const pair = await findOwnGoal(this.#subject, this.#reader, signal)
+    if (isHold(pair)) return pair
+    const { cwd } = this.#reader.project
+    const hasRival = await watchRivals(this.#subject, cwd, pair, this.#wiring.gate)
+    if (hasRival()) return { reason: 'other_conversation', changed: async () => !hasRival() || rebound() }
+    const { changed: goalChanged } = await watchRevision(cwd, pair.goalId)
+    const changed = async (): Promise<boolean> => hasRival() || (await goalChanged()) || rebound()
+    return this.#askForTurn({ pair, changed, signal, show })
+  }
+
+  async #askForTurn(asking: Asking): Promise<GoalTurn | Hold> {
+    const { pair, changed, signal } = asking
+    const subject = this.#subject
+    const reader = this.#reader
+    const stint = `${handedBackAt(subject)} ${pair.goalId} ${pair.agentId}`
+    const reusable = this.#reusableOffer(stint)
+    const turnId = reusable?.turnId ?? newTurnId()
+    reader.suspectChange()
+    const [admission, todos] = await Promise.all([
+      askAdmission({ ...reader.project, signal }, pair, turnId),
+      reader.todos(pair),
+    ])
+    const before = await progressBefore(subject, reader, pair, todos)
+    signal.throwIfAborted()
+    if (showsLife(admission, subject)) noteRevival(subject)
+    const leftJob = this.#jobsSince(subject.history.last?.start.time).length > 0
+    const idleTurns = await countIdleTurns(subject, { before, todos, leftJob }, this.#wiring.recorder, signal)
+    const source = await turnSource(subject, reader, pair, signal)
+    this.#wiring.judge.sees(subject, { hasWork: admission.run, proposedCheck: source.proposedCheck })
+    if (isFinished(admission)) return this.#judgeFinished(asking, { admission, source, idleTurns, turnId })
+    if (!admission.run) return this.#waitFor(admission, asking)
+    this.#waits.reset()
+    if (source.obstacle) return watchingToo(source.obstacle, changed)
+    const limit = this.#waitForJobs(changed) ?? this.#reachedCap() ?? this.#idleTooLong(admission, idleTurns, changed)
+    if (limit) return limit
+
+    const { revision } = source
+    const text = reusable?.revision === revision ? reusable.text : await source.write(turnId, admission)
+    const offer = text === reusable?.text ? reusable : { turnId, text, stint, revision, sent: false }
+    this.#offer = offer
+    const confirm = async (stepSignal: AbortSignal): Promise<boolean> => {
+      const holds = await this.#stillSo({ ...asking, signal: stepSignal }, turnId, ({ run }) => run)
+      offer.sent ||= holds
+      return holds
+    }
+    return { text: offer.text, turnId, confirm, changed }
+  }
+
+  /** LoopX admits no turn for a finished goal, so a repair turn runs only where a Pause and the quota would let one. */
+  async #judgeFinished(asking: Asking, { admission, source, idleTurns, turnId }: Finished): Promise<GoalTurn | Hold> {
+    const { changed, signal, show } = asking
+    this.#offer = undefined
+    const verdict = await this.#wiring.judge.judge(this.#subject, idleTurns, signal, show)
+    // A finished goal is left alone until the conversation moves again.
+    if (isHold(verdict)) return verdict
+    if (admission.quota) return this.#waitFor({ ...admission, why: 'quota' }, asking)
+    const confirm = (stepSignal: AbortSignal): Promise<boolean> =>
+      this.#stillSo({ ...asking, signal: stepSignal }, turnId, (now) => isFinished(now) && !now.quota)
+    return (
+      this.#waitForJobs(changed) ??
+      this.#reachedCap() ?? { text: `${source.opening}\n\n${verdict.repair}`, turnId, confirm, changed }
+    )
+  }
+
+  #reusableOffer(stint: string): Offer | undefined {
+    const offer = this.#offer
+    if (offer?.stint !== stint) return undefined
+    return !offer.sent || this.#subject.history.unanswered.includes(offer.text) ? offer : undefined
+  }
+
+  async #waitFor(refusal: Refusal, { pair, changed }: Asking): Promise<Hold> {
+    this.#offer = undefined
+    return { ...(await this.#waits.holdFor(refusal, pair)), changed }
+  }
+
+  #waitForJobs(changed: Changed): Hold | undefined {
+    const hold = holdForJobs(
+      () => this.#jobsSince(this.#subject.journal.goal?.request?.time),
+      this.#wiring.limits.maxJobWaitMs,
+    )
+    return hold && watchingToo(hold, changed)
+  }
+
+  #jobsSince(time = Number.POSITIVE_INFINITY): number[] {
+    return this.#wiring.runningJobs(this.#subject.id).filter((startedAt) => startedAt >= time)
+  }
+
+  #reachedCap(): Hold | undefined {
+    const { maxAutomaticTurns } = this.#wiring.limits
+    const turns = this.#subject.history.automaticSeqs.filter((seq) => seq > handedBackAt(this.#subject)).length
+    return maxAutomaticTurns > 0 && turns >= maxAutomaticTurns ? { reason: 'turn_limit' } : undefined
+  }
+
+  #idleTooLong({ gate }: Admitted, idleTurns: number, changed: Changed): Hold | undefined {
+    if (idleTurns < this.#wiring.limits.maxIdleTurns) return undefined
+    return gate ? { reason: 'needs_gate', changed } : { reason: 'no_progress' }
+  }
+
+  /** LoopX answers from its files, so while they are as they were, so is its answer. */
+  async #stillSo(
+    { pair, changed, signal }: Asking,
+    turnId: string,
+    holds: (admission: Admission) => boolean,
+  ): Promise<boolean> {
+    if (!(await changed())) return true
+    const found = await findOwnGoal(this.#subject, this.#reader, signal)
+    if (isHold(found) || !samePair(found, pair)) return false
+    const project = { ...this.#reader.project, signal }
+    const hasRival = await watchRivals(this.#subject, project.cwd, pair, this.#wiring.gate)
+    return !hasRival() && holds(await askAdmission(project, pair, turnId))
+  }
+}
+
+const isFinished = (admission: Admission): admission is Refusal & { why: 'done' } =>
+  !admission.run && admission.why === 'done'
+
+/** A finished goal whose Pause was lifted still has its check before it. */
+const showsLife = (admission: Admission, subject: Subject): boolean =>
+  admission.run || (admission.why === 'done' && goalStanding(subject) === 'paused')
+
+function holdAfter(failure: Failure): Hold {
+  if (failure.code === 'disk_full') return { reason: 'retrying', cause: 'disk' }
+  return { reason: failure.code === 'terms_damaged' ? 'plugin_fault' : 'loopx_unavailable', failure }
+}
+
+function watchingToo(hold: Hold, changed: Changed): Hold {
+  return { ...hold, changed: async () => (await hold.changed?.()) || changed() }
+}
+
+async function stillHolds({ until = Number.POSITIVE_INFINITY, changed }: Hold): Promise<boolean> {
+  return changed !== undefined && Date.now() < until && !(await changed())
+}

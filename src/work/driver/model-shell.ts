@@ -1,0 +1,45 @@
+// What the model's shell is told, so that `loopx-goal` and package managers work in the default sandbox.
+import { join } from 'node:path'
+import { projectOf, rootIdOf } from '../../platform/host/loop/agents.ts'
+import { writesOnlyItsFolder } from '../../platform/host/sandbox.ts'
+import { addShellVariables } from '../../platform/host/shell-variables.ts'
+import type { Context } from '../../platform/host/types.ts'
+import type { GoalReaders } from '../../platform/loopx/reader.ts'
+import { packageFile } from '../../platform/runtime/paths.ts'
+import type { Env } from '../../platform/system/environment.ts'
+import type { Gate } from '../../turns/gate.ts'
+
+const VARIABLES = {
+  DSH_LOOPX_PROJECT: "The folder that holds this conversation's goal.",
+  DSH_LOOPX_UNDRIVEN: 'Set where a goal would get no automatic turns.',
+  DSH_LOOPX_CACHES: "A writable folder for package managers' caches, while the home is not writable.",
+}
+
+export function prepareModelShell(ctx: Context, gate: Gate, readers: GoalReaders): void {
+  addShellVariables(ctx, VARIABLES, (agent) => {
+    const conversation = gate.get(rootIdOf(ctx, agent.session))
+    if (!conversation?.history.activated) return { DSH_LOOPX_UNDRIVEN: '1' }
+    const caches = join(projectOf(agent.session), '.loopx', 'caches')
+    return {
+      DSH_LOOPX_PROJECT: readers.of(conversation).project.cwd,
+      DSH_LOOPX_UNDRIVEN: conversation.id === agent.id ? undefined : '1',
+      DSH_LOOPX_CACHES: writesOnlyItsFolder(ctx, agent) ? caches : undefined,
+    }
+  })
+  if (process.platform !== 'win32') ctx.effect(() => addBashStartUp(process.env))
+}
+
+/** DSH lets a plugin set only `DSH_*` variables, so a script that bash reads at its start sets the others from them. */
+export function addBashStartUp(env: Env): () => void {
+  const former = env.BASH_ENV
+  // Bash expands this value.
+  const ours = packageFile('shell', 'caches.sh').replace(/[$`\\]/g, '\\$&')
+  // A DSH that another DSH's shell started has inherited it.
+  if (former?.endsWith(join('shell', 'caches.sh'))) return () => undefined
+  Object.assign(env, { BASH_ENV: ours }, former && { LOOPX_FORMER_BASH_ENV: former })
+  return () => {
+    delete env.BASH_ENV
+    delete env.LOOPX_FORMER_BASH_ENV
+    if (former) env.BASH_ENV = former
+  }
+}

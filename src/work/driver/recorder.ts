@@ -1,0 +1,122 @@
+// Takes a checkpoint before a goal's turn first calls a tool, and when that turn ends.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { footprint, linksToFolder } from '../../platform/git/footprint.ts'
+import { prune } from '../../platform/git/pruning.ts'
+import { Series } from '../../platform/git/series.ts'
+import { gitDirName } from '../../platform/git/turns.ts'
+import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
+import { guarded } from '../../platform/host/row.ts'
+import type { Context } from '../../platform/host/types.ts'
+import type { Gate } from '../../turns/gate.ts'
+import { goalStart, inGoalTurn } from '../../turns/goal-span.ts'
+import type { Turn } from '../../turns/history.ts'
+import type { Subject } from '../../turns/proposals.ts'
+import { asFailure, type Failure } from '../../wire/failure.ts'
+import { failureLine } from '../../wire/failure-line.ts'
+import type { Language } from '../../wire/language.ts'
+
+const WORDS = {
+  en: {
+    none: 'No checkpoints, so progress is judged by todos and tool calls. ',
+    switchedOff: 'They are switched off.',
+  },
+  zh: { none: '没有检查点，因此按待办和工具调用判断进展。', switchedOff: '检查点已关闭。' },
+}
+
+/** Trying again would cost every turn the same wait. */
+const LASTING_FAULTS = ['checkpoint_too_large', 'timed_out', 'output_too_large']
+
+/** What the checkpoints say of a turn. `blind`: it may have worked where they do not look. */
+export type Changes = { footprint: string } | { footprint: undefined; blind: boolean }
+
+interface Recording {
+  series: Series
+  /** The last turn that called a tool. */
+  turn?: { seq: number; before: Promise<unknown> }
+  failure?: Failure | undefined
+}
+
+export class Recorder {
+  /** Undefined with `checkpoints: false`. */
+  readonly #folder: string | undefined
+  readonly #recordings = new WeakMap<Subject, Recording>()
+  readonly #closed = new AbortController()
+
+  constructor(ctx: Context, gate: Gate, folder: string | undefined) {
+    this.#folder = folder
+    if (folder === undefined) return
+    ctx.effect(() => () => this.#closed.abort())
+    beforeToolCalls(ctx, async ({ id }) => this.#beforeCall(gate.get(id)))
+    ctx.effect(() => gate.on('turnEnded', (conversation, turn) => this.#afterTurn(conversation, turn)))
+  }
+
+  async changesOf(subject: Subject, { start }: Turn): Promise<Changes> {
+    const recording = this.#recordingOf(subject)
+    const changes =
+      recording &&
+      (await this.#attempt(recording, async (series): Promise<Changes | undefined> => {
+        const before = await series.find(start.seq, 'before')
+        if (!before) return undefined
+        // Taken now for a turn that a crash cut.
+        const after = await series.take(start.seq, 'after', { late: true })
+        const found = await footprint(series.repository, before, after)
+        return found ? { footprint: found } : { footprint: undefined, blind: await linksToFolder(series.repository) }
+      }))
+    return changes ?? { footprint: undefined, blind: true }
+  }
+
+  /** The one writer of that goal's checkpoints. Undefined while they are switched off. */
+  seriesOf(subject: Subject, goalSeq: number): Series | undefined {
+    return this.#recordingOf(subject, goalSeq)?.series
+  }
+
+  /** A line for the person, where there are no checkpoints. */
+  describe(subject: Subject, language: Language): string[] {
+    const { none, switchedOff } = WORDS[language]
+    const failure = this.#recordings.get(subject)?.failure
+    const why = this.#folder === undefined ? switchedOff : failure && failureLine(failure, language)
+    return why && subject.journal.goal ? [none + why] : []
+  }
+
+  async #beforeCall(subject: Subject | undefined): Promise<unknown> {
+    const seq = subject?.history.open?.start.seq
+    if (!subject || seq === undefined) return undefined
+    // The person's own turn may follow at once, and its edits are not the goal's.
+    await this.#recordings.get(subject)?.series.settled()
+    const recording = inGoalTurn(subject) ? this.#recordingOf(subject) : undefined
+    if (recording && recording.turn?.seq !== seq) {
+      recording.turn = { seq, before: this.#attempt(recording, (series) => series.take(seq, 'before')) }
+    }
+    return recording?.turn?.before
+  }
+
+  async #afterTurn(subject: Subject, { start }: Turn): Promise<void> {
+    const recording = this.#recordings.get(subject)
+    if (recording?.turn?.seq === start.seq) await this.#attempt(recording, (series) => series.take(start.seq, 'after'))
+  }
+
+  #recordingOf(subject: Subject, goalSeq = goalStart(subject)?.seq): Recording | undefined {
+    if (this.#folder === undefined || goalSeq === undefined) return undefined
+    const gitDir = join(this.#folder, gitDirName(subject.id, goalSeq))
+    const known = this.#recordings.get(subject)
+    if (known?.series.repository.gitDir === gitDir) return known
+    if (!existsSync(gitDir)) guarded('Pruning old checkpoints', prune)(this.#folder)
+    const recording = { series: new Series({ gitDir, project: subject.cwd, signal: this.#closed.signal }) }
+    this.#recordings.set(subject, recording)
+    return recording
+  }
+
+  /** A goal goes on without checkpoints. */
+  async #attempt<T>(recording: Recording, job: (series: Series) => Promise<T | undefined>): Promise<T | undefined> {
+    if (LASTING_FAULTS.includes(recording.failure?.code ?? '')) return undefined
+    try {
+      const result = await job(recording.series)
+      if (result !== undefined) recording.failure = undefined
+      return result
+    } catch (error) {
+      if (!this.#closed.signal.aborted) recording.failure = asFailure(error)
+      return undefined
+    }
+  }
+}

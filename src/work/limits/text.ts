@@ -1,0 +1,56 @@
+// What the commands say of a check, a budget and the spend.
+import { formatMoney, formatTokens } from '../../wire/amounts.ts'
+import type { Account } from './accounts.ts'
+import { deadlineOf, type Limits } from './limits.ts'
+import { PRICES_AS_OF } from './prices.ts'
+import type { Terms } from './store.ts'
+import type { TermsWords } from './words.ts'
+
+const counted = (count: number): string => count.toLocaleString('en')
+
+/** `startedAt` is absent for a goal that is still to come. */
+export function describeLimits(limits: Limits, startedAt: number | undefined, words: TermsWords): string {
+  const { tokens, money, time } = limits
+  const parts = [
+    tokens && `${formatTokens(tokens, words.locale)} tokens`,
+    money && formatMoney(money.amount, money.currency),
+  ]
+  const deadline = deadlineOf(limits, startedAt ?? Date.now())
+  if (startedAt === undefined && time?.spanMs)
+    parts.push(words.fromStart(Number((time.spanMs / 3_600_000).toPrecision(3))))
+  else if (deadline) parts.push(words.until(describeTime(deadline, words)))
+  return parts.filter(Boolean).join(words.comma) || words.noLimit
+}
+
+function describeTime(time: number, { locale }: TermsWords): string {
+  return new Date(time).toLocaleString(locale, {
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZoneName: 'short',
+  })
+}
+
+export function describeSpend({ spend, limits }: Account, words: TermsWords): string[] {
+  const { total, input, cached, output, requests, unreported, uncounted } = spend
+  const currency =
+    limits.money?.currency ?? (spend.money.usd.unpriced.size > spend.money.cny.unpriced.size ? 'cny' : 'usd')
+  const { amount, unpriced } = spend.money[currency]
+  const cost = unpriced.size + uncounted.size === 0 ? words.cost(formatMoney(amount, currency), PRICES_AS_OF) : ''
+  return [
+    words.spent([total, input, cached, output, requests].map(counted), cost),
+    ...[...unreported].map(([model, count]) => words.unreported(model, count, uncounted.has(model))),
+    ...[...unpriced].map((model) => words.unpriced(model, currency.toUpperCase())),
+  ]
+}
+
+/** Without the command, which may hold a secret. */
+export function describeCheck({ check, verdict }: Terms, words: TermsWords): string {
+  if (!check?.command) return words.noCheck
+  const whose = words.whose[check.by]
+  if (!verdict || verdict.outcome === 'unchecked') return words.checkPending(whose)
+  const outcome = verdict.outcome === 'passed' ? words.passed : words.failed(verdict)
+  return words.checkRan(whose, outcome, describeTime(verdict.time, words))
+}

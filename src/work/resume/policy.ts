@@ -1,0 +1,93 @@
+import type { EndedTurn } from '../../turns/history.ts'
+import type { GoalTurn, Hold, ResumeTurn, Subject } from '../../turns/proposals.ts'
+import { startedSinceLastTurn } from '../../turns/stop.ts'
+import type { Language } from '../../wire/language.ts'
+import type { Reason } from '../../wire/reasons/table.ts'
+import { type FailedTurn, lastFailure, PACE, setbacksSinceStart } from './outage.ts'
+import { isTarget, type Settings } from './settings.ts'
+import { resumeText } from './text.ts'
+
+/** Ends a conversation that keeps moving a little and failing. A goal has the Driver's own cap. */
+const MAX_RESUMES_WITHOUT_GOAL = 200
+
+const FEW_TRIES = 3
+
+/** `ran`: the last turn ran in this process. `claimed`: its owner is proved dead. */
+export type Standing = 'ran' | 'claimed'
+
+export interface Situation {
+  /** Absent outside any goal. */
+  goal: Pick<GoalTurn, 'answerTimeoutMs'> | undefined
+  standing: Standing | undefined
+  language: Language
+  now: number
+}
+
+/** Whether this process may continue the conversation at all. */
+export function mayContinue(settings: Settings, id: string, standing: Standing | undefined): boolean {
+  return isTarget(settings, id) && (standing === 'claimed' || (standing === 'ran' && settings.liveWatch))
+}
+
+/** Whether and when a cut or failed turn is continued. */
+export function decideResume(
+  subject: Subject,
+  last: EndedTurn,
+  settings: Settings,
+  situation: Situation,
+): ResumeTurn | Hold {
+  const started = startedSinceLastTurn(subject)
+  const unanswered = last.waitingFor !== undefined && !started
+  const text = resumeText(situation.language, settings.promptText, { outcomeUnknown: last.outcomeUnknown, unanswered })
+  const resume = { text, withInput: !settings.skipWhenInputPending }
+  if (started) return resume
+  const failure = last.ending.kind === 'error' ? lastFailure(subject, settings) : undefined
+  const hold = failure
+    ? holdAfterFailure(subject, failure, settings, situation)
+    : holdAfterCut(subject, last, settings, situation)
+  return hold ? { ...hold, ...(failure && { cause: failure.cause }) } : resume
+}
+
+function holdAfterCut(
+  subject: Subject,
+  { waitingFor, askedAt, end }: EndedTurn,
+  settings: Settings,
+  situation: Situation,
+): Hold | undefined {
+  const continues = mayContinue(settings, subject.id, situation.standing)
+  const patienceMs = situation.goal?.answerTimeoutMs
+  if (waitingFor && !(continues && patienceMs)) return { reason: `needs_${waitingFor}` }
+  if (!continues) return { reason: 'interrupted' }
+  if (attemptsAreSpent(subject, settings, situation)) return { reason: 'resume_limit' }
+  // A crash does not shorten the time that the person has to answer.
+  const due = waitingFor ? (askedAt ?? end.time) + (patienceMs ?? 0) : end.time
+  return holdUntilDue(due, { reason: waitingFor ? `needs_${waitingFor}` : 'retrying' }, settings, situation.now)
+}
+
+function holdAfterFailure(
+  subject: Subject,
+  { cause, attempt, dueAt, outageMs }: FailedTurn,
+  settings: Settings,
+  situation: Situation,
+): Hold | undefined {
+  if (cause === 'credentials') return { reason: 'needs_credentials' }
+  const pace = PACE[cause]
+  const orBalance = (reason: Reason): Hold => ({ reason: cause === 'balance' ? 'needs_balance' : reason })
+  const isFinal = pace === 'never' || (pace === 'few' && (!situation.goal || attempt > FEW_TRIES))
+  if (isFinal || !mayContinue(settings, subject.id, situation.standing)) return orBalance('turn_failed')
+  if (attemptsAreSpent(subject, settings, situation)) return orBalance('resume_limit')
+  if (situation.goal && pace !== 'few' && outageMs >= settings.outageLimitMs) return orBalance('outage_limit')
+  return holdUntilDue(dueAt, { ...orBalance('retrying'), attempt }, settings, situation.now)
+}
+
+function holdUntilDue(due: number, waiting: Hold, { maxAgeMs }: Settings, now: number): Hold | undefined {
+  if (now < due) return { ...waiting, until: due }
+  return now - due > maxAgeMs ? { reason: 'too_old' } : undefined
+}
+
+/** Under a goal an outage is outlasted, and only crashes use up attempts. */
+function attemptsAreSpent(subject: Subject, { maxResumeAttempts }: Settings, { goal }: Situation): boolean {
+  const setbacks = setbacksSinceStart(subject)
+  if (goal) return setbacks.filter(({ error }) => !error).length > maxResumeAttempts
+  const resumes = subject.history.automaticSeqs.filter((seq) => seq > subject.journal.marks.startSeq).length
+  return resumes >= MAX_RESUMES_WITHOUT_GOAL || setbacks.length > maxResumeAttempts
+}

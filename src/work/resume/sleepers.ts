@@ -1,0 +1,59 @@
+import { stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { readActive } from '../../platform/loopx/goal.ts'
+import { REGISTRY } from '../../platform/loopx/registry.ts'
+import type { Runtime } from '../../platform/runtime/types.ts'
+import type { Gate } from '../../turns/gate.ts'
+
+const WATCHED_FOR_MS = 30 * 86_400_000
+
+interface Sleeper {
+  cwd: string
+  goalId: string
+  /** It was still paused at this time. */
+  pausedAt: number
+}
+
+/** The goals that were paused before this DSH started. Their conversations stay closed until one is resumed elsewhere. */
+export class Sleepers {
+  readonly #gate: Gate
+  readonly #runtime: Runtime
+  readonly #sleepers = new Map<string, Sleeper>()
+
+  constructor(gate: Gate, runtime: Runtime) {
+    this.#gate = gate
+    this.#runtime = runtime
+  }
+
+  get any(): boolean {
+    return this.#sleepers.size > 0
+  }
+
+  async load(): Promise<void> {
+    for (const { sessionId, goal, reason, live, lastActivity: pausedAt = 0 } of await this.#gate.listGoals()) {
+      if (goal && !live && reason === 'paused' && Date.now() - pausedAt < WATCHED_FOR_MS)
+        this.#sleepers.set(sessionId, { ...goal, pausedAt })
+    }
+  }
+
+  /** The conversations whose goals are active again. LoopX is asked only where its registry has changed. */
+  async resumed(signal: AbortSignal): Promise<string[]> {
+    const resumed: string[] = []
+    for (const [id, sleeper] of this.#sleepers) {
+      const isOpen = this.#gate.get(id) !== undefined
+      const isActive = !isOpen && (await this.#isActive(sleeper, signal))
+      if (isOpen || isActive) this.#sleepers.delete(id)
+      if (isActive) resumed.push(id)
+    }
+    return resumed
+  }
+
+  async #isActive(sleeper: Sleeper, signal: AbortSignal): Promise<boolean> {
+    const { cwd, goalId, pausedAt } = sleeper
+    const changedAt = (await stat(join(cwd, REGISTRY)).catch(() => undefined))?.mtimeMs ?? 0
+    if (changedAt <= pausedAt) return false
+    sleeper.pausedAt = changedAt
+    // The conversation's Driver knows how to wait for a LoopX that fails, and how to say so.
+    return readActive({ runtime: this.#runtime, cwd, signal }, goalId).catch(() => !signal.aborted)
+  }
+}

@@ -1,0 +1,44 @@
+// Who else works in a conversation's folder, in one above it or in one inside it.
+import { realpathSync } from 'node:fs'
+import path, { type PlatformPath } from 'node:path'
+import { liveAgents, projectOf } from '../../platform/host/loop/agents.ts'
+import type { Context } from '../../platform/host/types.ts'
+import { isInside } from '../../platform/system/paths.ts'
+import type { Gate } from '../../turns/gate.ts'
+import { TRAITS } from '../../wire/reasons/table.ts'
+import type { GoalRecord } from '../../wire/report/goal-record.ts'
+
+export function foldersOverlap(a: string, b: string, paths: PlatformPath = path): boolean {
+  const [realA, realB] = [realFolder(a), realFolder(b)]
+  return isInside(realA, realB, paths) || isInside(realB, realA, paths)
+}
+
+/** Without links, and in the case that the disk has. */
+function realFolder(folder: string): string {
+  try {
+    return realpathSync.native(folder)
+  } catch {
+    return folder
+  }
+}
+
+/** Any turn, subagent or check of this DSH; of another DSH, only a goal's. */
+export function isFolderBusy(ctx: Context, gate: Gate, records: readonly GoalRecord[], folder: string): boolean {
+  const here = liveAgents(ctx).filter(
+    ({ id, status }) => status === 'running' || gate.get(id)?.status.reason === 'running_check',
+  )
+  const elsewhere = records.filter(
+    ({ sessionId, state }) => TRAITS[state.reason].tone === 'moving' && gate.records.heldByLiveOther(sessionId),
+  )
+  const busy = [...here.map(({ session }) => projectOf(session)), ...elsewhere.map(({ project }) => project)]
+  return busy.some((other) => foldersOverlap(folder, other))
+}
+
+/** The ids of other conversations' goals that had a turn in the folder after `since`. */
+export function goalsSharingFolder(own: GoalRecord, records: readonly GoalRecord[], since: number): string[] {
+  const others = records.filter(
+    ({ sessionId, turns, project }) =>
+      sessionId !== own.sessionId && turns.some(({ to }) => to >= since) && foldersOverlap(own.project, project),
+  )
+  return [...new Set(others.map(({ goalId }) => goalId))]
+}

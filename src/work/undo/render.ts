@@ -1,0 +1,61 @@
+// An undo as plain text. The first line says all that matters, because DSH shows one line until the result is opened.
+import { oneLine } from '../../wire/one-line.ts'
+import { joinSections } from '../../wire/sections.ts'
+import type { UndoPreview, UndoResult } from '../../wire/undo/wire.ts'
+import { describeTarget, type UndoWords } from '../../wire/undo/words.ts'
+
+const MAX_PATH_CHARS = 200
+
+export function renderPreview(preview: UndoPreview, words: UndoWords): string {
+  const { target, fileCount, pausesGoal, sharedWith } = preview
+  const where = describeTarget(target, words)
+  const goalIds = sharedWith.map((id) => oneLine(id, MAX_PATH_CHARS)).join(', ')
+  return joinSections([
+    [
+      fileCount > 0 ? `${words.wouldRestore(fileCount, where)} ${words.howToConfirm}` : words.nothingToRestore(where),
+      pausesGoal ? words.willPause : '',
+      goalIds && words.sharedWith(goalIds),
+    ],
+    restoredLines(preview, words),
+    leftLines(preview, words),
+    [words.cannotRestore],
+  ])
+}
+
+export function renderResult(result: UndoResult, words: UndoWords): string {
+  const { target, fileCount, pausedGoal } = result
+  const canRedo = target.to !== 'redo' && fileCount > 0
+  return joinSections([
+    [
+      `${words.restored(fileCount, describeTarget(target, words))} ${canRedo ? words.howToRedo : ''}`.trim(),
+      pausedGoal ? words.paused : '',
+    ],
+    leftLines(result, words),
+  ])
+}
+
+function restoredLines({ files, fileCount }: UndoPreview, words: UndoWords): string[] {
+  return listed(
+    files.map(({ path, action }) => `[${words.actions[action]}] ${oneLine(path, MAX_PATH_CHARS)}`),
+    fileCount,
+    words,
+  )
+}
+
+function leftLines({ target, left, leftCount }: UndoPreview | UndoResult, words: UndoWords): string[] {
+  if (leftCount === 0) return []
+  const withCutTurns = target.to === 'turn' ? `/loopx-undo ${target.turn} all` : '/loopx-undo all'
+  return [
+    words.left(leftCount),
+    ...listed(
+      left.map(({ path, reason }) => `${oneLine(path, MAX_PATH_CHARS)} (${words.leftReasons[reason]})`),
+      leftCount,
+      words,
+    ),
+    left.some(({ reason }) => reason === 'cut_turn') ? words.howToIncludeCut(withCutTurns) : '',
+  ]
+}
+
+function listed(lines: readonly string[], count: number, words: UndoWords): string[] {
+  return [...lines, ...(count > lines.length ? [words.more(count - lines.length)] : [])].map((line) => `  ${line}`)
+}

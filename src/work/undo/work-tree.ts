@@ -1,0 +1,88 @@
+// The project's files as they are now. They are read from the disk, so an ignored one is seen too. No link is followed.
+import type { Stats } from 'node:fs'
+import { lstat, readdir, readFile, readlink } from 'node:fs/promises'
+import { MAX_FILE_BYTES } from '../../platform/git/left-out.ts'
+import { foldersOf, pathIn, textOfPath } from '../../platform/git/paths.ts'
+import { blobIdOf, MODES, type Version } from '../../platform/git/versions.ts'
+import { foldName, linkAsRecorded } from './names.ts'
+
+export interface PresentFile {
+  version: Version
+  content: Buffer
+  stats: Stats
+}
+
+/** Undefined where there is no file or link. `unfit`: there is something that no checkpoint could hold. */
+export type Present = PresentFile | 'unfit' | undefined
+
+export async function statIfThere(file: Buffer): Promise<Stats | undefined> {
+  return lstat(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return undefined
+    throw error
+  })
+}
+
+/** The caller has seen that every folder on the way is a real one. */
+export async function readPresent(file: Buffer): Promise<Present> {
+  const stats = await statIfThere(file)
+  if (!stats || stats.isDirectory()) return undefined
+  const isLink = stats.isSymbolicLink()
+  if (!isLink && !(stats.isFile() && stats.size <= MAX_FILE_BYTES)) return 'unfit'
+  const content = isLink ? linkAsRecorded(await readlink(file, 'buffer')) : await readFile(file)
+  const fileMode = stats.mode & 0o100 ? MODES.executable : MODES.file
+  return { version: { mode: isLink ? MODES.link : fileMode, blob: blobIdOf(content) }, content, stats }
+}
+
+/** One look at the project: it lists each folder once. */
+export class WorkTree {
+  readonly #project: string
+  readonly #listings = new Map<string, Set<string>>()
+
+  constructor(project: string) {
+    this.#project = project
+  }
+
+  async read(path: string): Promise<Present> {
+    try {
+      for (const folder of foldersOf(path)) {
+        if (!(await this.#isListed(folder)) || !(await this.#stat(folder))?.isDirectory()) return undefined
+      }
+      return (await this.#isListed(path)) ? await readPresent(pathIn(this.#project, path)) : undefined
+    } catch {
+      return 'unfit'
+    }
+  }
+
+  /** A way to ask whether a new file can be made at a path, once the files in `going` have been deleted. */
+  roomAfter(going: ReadonlySet<string>): (path: string) => Promise<boolean> {
+    const goingFolded = new Set([...going].map(foldName))
+    const isGoing = async (path: string): Promise<boolean> =>
+      (await this.#isListed(path)) ? going.has(path) : goingFolded.has(foldName(path))
+    const hasRoom = async (path: string): Promise<boolean> => {
+      for (const each of [...foldersOf(path), path]) {
+        const stats = await this.#stat(each)
+        if (!stats?.isDirectory()) return !stats || isGoing(each)
+      }
+      for (const name of await readdir(pathIn(this.#project, path), 'latin1')) {
+        if (!(await hasRoom(`${path}/${name}`))) return false
+      }
+      return true
+    }
+    return (path) => hasRoom(path).catch(() => false)
+  }
+
+  #stat(path: string): Promise<Stats | undefined> {
+    return statIfThere(pathIn(this.#project, path))
+  }
+
+  /** Where case does not count, `Readme` opens `README`. Only the folder's own list tells the two apart. */
+  async #isListed(path: string): Promise<boolean> {
+    const nameAt = path.lastIndexOf('/') + 1
+    const folder = path.slice(0, nameAt)
+    const composed = (name: string): string => textOfPath(name).normalize()
+    const names =
+      this.#listings.get(folder) ?? new Set((await readdir(pathIn(this.#project, folder), 'latin1')).map(composed))
+    this.#listings.set(folder, names)
+    return names.has(composed(path.slice(nameAt)))
+  }
+}

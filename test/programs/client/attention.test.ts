@@ -1,0 +1,88 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { Attention } from '../../../src/programs/client/attention.ts'
+
+const t = (key) => key
+let page = null
+let notified = null
+let titleChanged = null
+
+beforeEach(() => {
+  page = Object.assign(new EventTarget(), { title: 'DSH', hidden: false })
+  notified = []
+  vi.stubGlobal('document', page)
+  vi.stubGlobal('localStorage', { getItem: () => 'on' })
+  vi.stubGlobal(
+    'Notification',
+    class {
+      static permission = 'granted'
+      constructor(title, { tag }) {
+        notified.push([title, tag])
+      }
+    },
+  )
+  vi.stubGlobal(
+    'MutationObserver',
+    class {
+      constructor(changed) {
+        titleChanged = changed
+      }
+      observe() {}
+    },
+  )
+})
+afterEach(() => vi.unstubAllGlobals())
+
+function watch() {
+  const attention = new Attention(() => undefined)
+  attention.watchPage()
+  attention.show('shown')
+  const list = (sessionId, ...states) => {
+    for (const state of states) attention.noteListed([{ sessionId, state }], t)
+  }
+  return { attention, list }
+}
+
+function setHidden(hidden) {
+  page.hidden = hidden
+  page.dispatchEvent(new Event('visibilitychange'))
+}
+
+test('a goal that stops in another conversation marks the title until that one is opened', () => {
+  const { attention, list } = watch()
+  list('other', 'working', 'no_progress')
+  expect(page.title).toBe('(!) DSH')
+  page.title = 'Renamed'
+  titleChanged()
+  setHidden(true)
+  setHidden(false)
+  expect(page.title).toBe('(!) Renamed')
+  attention.show('other')
+  expect(page.title).toBe('Renamed')
+  expect(notified).toEqual([['needsYou', 'loopx-other-no_progress']])
+})
+
+test('what was so when the page opened, or is only looked at again, is no news', () => {
+  watch().list('other', 'needs_gate', 'deciding', 'needs_gate')
+  expect([page.title, notified]).toEqual(['DSH', []])
+})
+
+test('in a hidden tab a need outranks a finish, and coming back clears the finish alone', () => {
+  const { attention, list } = watch()
+  setHidden(true)
+  list('first', 'working', 'done')
+  expect(page.title).toBe('✓ DSH')
+  list('second', 'working', 'budget_limit')
+  expect(page.title).toBe('(!) DSH')
+  setHidden(false)
+  expect(page.title).toBe('(!) DSH')
+  attention.listSeen()
+  expect(page.title).toBe('DSH')
+})
+
+test('the goal in sight raises nothing, and a mark goes when its goal moves on', () => {
+  const { attention, list } = watch()
+  for (const state of ['working', 'stuck']) attention.note({ sessionId: 'shown', state }, t)
+  expect(notified).toEqual([])
+  list('other', 'working', 'needs_gate', 'working')
+  expect(page.title).toBe('DSH')
+})

@@ -1,0 +1,90 @@
+import { expect, test, vi } from 'vitest'
+import { readAllRecords, writeRecord } from '../../../src/goal/files.ts'
+import { createRuntime } from '../../../src/platform/runtime/index.ts'
+import { readDiff } from '../../../src/views/board/diff.ts'
+import { CALL_NAMES } from '../../../src/views/board/index.ts'
+import { GoalList } from '../../../src/views/board/list.ts'
+import { LiveReports } from '../../../src/views/board/reports.ts'
+import { CALLS } from '../../../src/wire/board/wire.ts'
+import { goalIn } from '../report/goal-project.ts'
+import { accountWith, recordWith } from '../report/samples.ts'
+
+const KEY = `sk-${'7f3a9c'.repeat(6)}`
+
+test('200 goals are listed from our own files by urgency, with those of 0.2.0 and without archived ones', async () => {
+  goalIn({})
+  const reasons = ['done', 'paused', 'retrying', 'working', 'stuck']
+  for (let n = 0; n < 200; n += 1) {
+    const state = { reason: reasons[n % 5], since: 0, failure: 'in /projects/parser' }
+    writeRecord(recordWith({ sessionId: `s${n}`, startedAt: n, state, account: accountWith() }))
+  }
+  const journals = [
+    { sessionId: 'old', reason: 'paused' },
+    { sessionId: 's0', reason: 'done' },
+  ]
+  const list = new GoalList({ listGoals: async () => journals }, { all: readAllRecords }, (id) => id === 's199')
+  const { value } = CALLS.list[1].parse({ cursor: '0'.repeat(16), value: await list.read() })
+
+  expect([...new Set(value.map(({ state }) => state.reason))]).toEqual(reasons.toReversed())
+  expect([value.length, value[0].sessionId]).toEqual([200, 's194'])
+  expect(value.filter(({ goal }) => !goal).map(({ sessionId }) => sessionId)).toEqual(['old'])
+  expect(JSON.stringify(value)).not.toContain('/projects')
+})
+
+test("a diff has the goal's own hunks of that one file, redacted, and is left out when it is too large", async () => {
+  const { record, put, turnWriting } = goalIn({ '*.txt': 'one\n', 'other.txt': 'a\n' })
+  await turnWriting({ '*.txt': `one\n二 ${KEY}\n`, 'other.txt': 'b\n', big: 'a line\n'.repeat(50_000) })
+  put({ '*.txt': 'mine\n' })
+  const diffOf = (path) => readDiff(record, path, createRuntime())
+
+  const diff = await diffOf('*.txt')
+  expect(diff).toMatch(/^@@ -1 \+1,2 @@\n one\n\+二 \S+\n$/)
+  expect(diff).not.toContain(KEY)
+  expect([await diffOf('big'), await diffOf('absent')]).toEqual([null, ''])
+})
+
+test.each([
+  'password=sunshine',
+  'requirepass sunshine',
+  'localhost:5432:app:bob:sunshine',
+  'password: |\n  sunshine-moon',
+  'kind: Secret\nstringData:\n  db: sunshine',
+  'machine example.com\r\nlogin bob\r\npassword sunshine\r',
+])('the signs of a diff do not hide %j from the redactor, whether it is added, removed or near', async (secret) => {
+  const text = `${secret}\n`
+  const { record, turnWriting } = goalIn({ added: 'x\n', removed: text, near: text })
+  await turnWriting({ added: text, removed: 'x\n', near: `${text}x\n` })
+
+  for (const path of ['added', 'removed', 'near']) {
+    const diff = await readDiff(record, path, createRuntime())
+    expect(diff).toMatch(/^[-+]x$/m)
+    expect(diff).not.toContain('sunshine')
+  }
+})
+
+test("a hunk's heading quotes no line from above, where git would cut a secret short", async () => {
+  const above = `password=sunshine\n${'  indented\n'.repeat(5)}`
+  const { record, turnWriting } = goalIn({ file: above })
+  await turnWriting({ file: `${above}x\n` })
+
+  expect(await readDiff(record, 'file', createRuntime())).toMatch(/^@@ -4,3 \+4,4 @@\n/)
+})
+
+test('a report that is asked for again starts no process until a turn has run', async () => {
+  const { record, turnWriting } = goalIn({ a: '1\n' })
+  await turnWriting({ a: '2\n' })
+  const runtime = createRuntime()
+  const python = vi.spyOn(runtime, 'python')
+  const reports = new LiveReports(runtime)
+  await reports.of(record)
+  const started = python.mock.calls.length
+  await reports.of(record)
+  expect([started > 0, python.mock.calls.length]).toEqual([true, started])
+
+  await turnWriting({ b: '1\n' })
+  expect((await reports.of(record)).changes.files).toHaveLength(2)
+})
+
+test('the board serves every call of its wire', () => {
+  expect(CALL_NAMES).toEqual(Object.keys(CALLS))
+})

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { addStepNotices } from '../../../src/platform/host/loop/step-notices.ts'
+import { Guidance } from '../../../src/work/driver/guidance.ts'
+import { bootLoop, settle } from '../../turns/loop.ts'
+
+async function guided({ loopx = '2.1.1', short = true, agentId, state, versions = async () => ({ loopx }) } = {}) {
+  const loop = await bootLoop()
+  const guidance = new Guidance(loop.gate, { versions }, short)
+  addStepNotices(loop.ctx, (step, entering) => guidance.noticeFor(step, entering))
+  const { journal } = loop.conversation
+  if (agentId) journal.noteGoal({ cwd: loop.home, goalId: 'g', agentId })
+  if (state) journal.record(state)
+  const notices = () =>
+    loop.agent.session.events.flatMap(({ type, data }) => (type === 'user/message' && data.source.summary) || [])
+  return { ...loop, notices }
+}
+
+test.for([
+  [{}, ['How to start a goal']],
+  [{ short: false }, []],
+  [{ loopx: '1.4.2' }, []],
+  [{ agentId: 'loopx-goal', state: 'turn' }, ['How to amend the goal']],
+  [{ agentId: 'loopx-goal', state: 'needs_gate' }, ['The goal waits for an answer']],
+  [{ agentId: 'loopx-goal', state: 'done' }, ['How to start a goal']],
+  [{ agentId: 'loopx-goal', state: 'paused' }, ['How to start a goal']],
+  [{ agentId: 'worker', state: 'turn' }, []],
+  [{ agentId: 'worker', state: 'done' }, ['How to start a goal']],
+])('with %j, invoking the skill brings %j', async ([situation, expected]) => {
+  const { activate, notices } = await guided(situation)
+  await activate()
+  expect(notices()).toEqual(expected)
+})
+
+test.for([
+  [{}, []],
+  [{ agentId: 'loopx-goal', state: 'done' }, []],
+  [{ agentId: 'loopx-goal', state: 'turn' }, ['A goal is under way']],
+])('with %j, a plain message brings %j', async ([situation, expected]) => {
+  const { type, notices } = await guided(situation)
+  await type('drop this goal for good')
+  expect(notices()).toEqual(expected)
+})
+
+test("a fault costs the notice, and not the person's message", async () => {
+  const { activate, heard } = await guided({ versions: () => Promise.reject(new Error('no receipt')) })
+  await activate()
+  await settle()
+  expect(heard()).toEqual(['skill'])
+})
