@@ -41,6 +41,9 @@ importers:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
       dependency-cruiser:
         specifier: ^18.9.1
         version: 18.9.1
