@@ -4,9 +4,18 @@ import type { Env } from '../platform/system/environment.ts'
 import { Failure } from '../wire/failure.ts'
 import type { ObserverConfig } from '../wire/observer/config.ts'
 import { appendBatch, type LedgerEnd } from './ledger.ts'
-import { type Observation, observationOf, type Rejection } from './observation.ts'
 import { prepareLedger, Refusal } from './place.ts'
-import { addTallies, emptyTally, envelopeWriter, newObserverId, statsLine, type Tally } from './records.ts'
+import {
+  addTallies,
+  emptyTally,
+  envelopeWriter,
+  newObserverId,
+  type Observation,
+  observationOf,
+  type Rejection,
+  statsLine,
+  type Tally,
+} from './records.ts'
 
 // A step's start is among these because LoopX can suspect a stall only while the ledger ends inside a turn.
 const FLUSH_AFTER = new Set<Happening>(['session_started', 'step_started', 'turn_ended', 'session_disposed'])

@@ -19,7 +19,7 @@ import { type StoredConversations, storedConversations } from '../platform/host/
 import type { Context } from '../platform/host/types.ts'
 import { createRuntime } from '../platform/runtime/index.ts'
 import { residentPython } from '../platform/runtime/python/resident.ts'
-import { defineAdjustableRow } from '../platform/saved-settings/adjustable-row.ts'
+import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
 
 /** DSH gives all its rows 5 s to unload. */
 const FLUSH_MS = 3000

@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { Failure } from '../../wire/failure.ts'
-import { parseGitConfig } from '../runtime/git-config.ts'
+import { parseGitConfig } from '../runtime/git.ts'
 import { sha256 } from '../system/hash.ts'
 import { allowsNoOrigin } from './differences.ts'
 import { readSmallFile } from './untrusted-file.ts'

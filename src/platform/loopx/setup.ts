@@ -1,9 +1,9 @@
 // The one routine behind start-up and /loopx-init.
 
 import { Failure } from '../../wire/failure.ts'
-import type { InstallRequest } from '../runtime/install/options.ts'
 import { agentsHomeFault, runtimeDir } from '../runtime/paths.ts'
 import { readReceipt } from '../runtime/receipt.ts'
+import type { InstallRequest } from '../runtime/types.ts'
 import { parsePin } from '../runtime/versions.ts'
 
 export interface SetupResult {
@@ -26,7 +26,7 @@ export async function setUp(request: InstallRequest): Promise<SetupResult> {
   const { installRuntime } = await import('../runtime/install/install.ts')
   const { removeFormerSkills } = await import('../runtime/install/uninstall.ts')
   const notes: string[] = []
-  const former = await readReceipt(runtimeDir(env))
+  const former = readReceipt(runtimeDir(env))
   const { receipt, built, skillsChanged } = await installRuntime({
     ...request,
     loopxVersion: parsePin(request.loopxVersion),

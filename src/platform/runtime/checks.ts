@@ -5,10 +5,7 @@ import { join, resolve } from 'node:path'
 import type { Hint } from '../../wire/failure.ts'
 import { type Env, typedPath } from '../system/environment.ts'
 import { nearestExisting } from '../system/files.ts'
-import { pinsOf } from './health.ts'
-import { stampOf } from './install/external.ts'
-import { generationIntact } from './install/integrity.ts'
-import { filesMatch } from './install/manifest.ts'
+import { filesMatch, generationIntact, pinsOf, stampOf } from './health.ts'
 import { findNode } from './install/node.ts'
 import { explainStorage } from './install/storage.ts'
 import { bestWheel, requireWheelhouse, wheelsKept } from './install/wheels.ts'
@@ -32,14 +29,14 @@ const REPAIR: Hint = ({ retry }) => `Run ${retry}.`
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail })
 const damaged = (detail: string): Finding => ({ status: 'fail', code: 'runtime_damaged', detail, cure: REPAIR })
-const receiptOf = (env: Env): Promise<Receipt | undefined> => readReceipt(runtimeDir(env))
+const receiptOf = (env: Env): Receipt | undefined => readReceipt(runtimeDir(env))
 
 /** A check that has nothing to look at until LoopX is installed. */
 function ofInstall(id: string, check: (receipt: Receipt, context: CallContext) => Promise<Finding>): DoctorCheck {
   return {
     id,
     async run(context) {
-      const receipt = await receiptOf(context.env)
+      const receipt = receiptOf(context.env)
       return receipt ? check(receipt, context) : { status: 'skipped', detail: 'LoopX is not installed.' }
     },
   }
@@ -49,7 +46,7 @@ async function checkHome({ env }: CallContext): Promise<Finding> {
   const fault = agentsHomeFault(env)
   if (fault) return { status: 'fail', code: 'bad_setting', detail: fault, cure: 'Set it to a full path, or unset it.' }
   // What is installed goes on working on a full or read-only disk.
-  const status = (await receiptOf(env)) ? 'warn' : 'fail'
+  const status = receiptOf(env) ? 'warn' : 'fail'
   const folder = nearestExisting(runtimeDir(env))
   try {
     // The dot makes a file in the folder's place an error.
@@ -66,7 +63,7 @@ async function checkHome({ env }: CallContext): Promise<Finding> {
 }
 
 async function checkPython(context: CallContext): Promise<Finding> {
-  const receipt = await receiptOf(context.env)
+  const receipt = receiptOf(context.env)
   const { version, path } = await findPython(context, receipt?.python.path)
   if (receipt && !isExecutable(receipt.python.path)) {
     return damaged(`${receipt.python.path}, which LoopX ran on, is gone; ${path} can replace it.`)
@@ -75,7 +72,7 @@ async function checkPython(context: CallContext): Promise<Finding> {
 }
 
 async function checkNode(context: CallContext): Promise<Finding> {
-  const known = (await receiptOf(context.env))?.node.path
+  const known = receiptOf(context.env)?.node.path
   const { version, path } = await findNode(context, known ? [known, process.execPath] : [process.execPath])
   if (known && known !== path) return damaged(`${known}, which LoopX used, is gone or too old; ${path} can replace it.`)
   return ok(`${version} at ${path}`)
@@ -83,7 +80,7 @@ async function checkNode(context: CallContext): Promise<Finding> {
 
 async function checkLoopx({ env }: CallContext): Promise<Finding> {
   const root = runtimeDir(env)
-  const receipt = await receiptOf(env)
+  const receipt = receiptOf(env)
   if (!receipt) {
     if (existsSync(join(root, 'current.json'))) return damaged(`${join(root, 'current.json')} cannot be read.`)
     return { status: 'fail', code: 'runtime_missing', detail: 'LoopX is not installed yet.', cure: REPAIR }

@@ -21,7 +21,7 @@ export function createRuntime(env: Env = process.env): Runtime {
   let discovered: string | undefined
 
   async function interpreter(signal: AbortSignal | undefined): Promise<string> {
-    const known = [(await readReceipt(runtimeDir(env)))?.python.path, discovered]
+    const known = [readReceipt(runtimeDir(env))?.python.path, discovered]
     discovered = known.find((path) => path && isExecutable(path)) ?? (await findPython({ env, signal })).path
     return discovered
   }
@@ -30,7 +30,7 @@ export function createRuntime(env: Env = process.env): Runtime {
     loopx: (args, options) =>
       inSlot(async () => {
         const root = runtimeDir(env)
-        const receipt = await readReceipt(root)
+        const receipt = readReceipt(root)
         if (!receipt) throw runtimeMissing('LoopX is not installed yet.')
         const { loopx, python } = receipt
         const code = loopx.kind === 'external' ? loopx.path : join(root, 'gen', loopx.generation)
@@ -46,7 +46,7 @@ export function createRuntime(env: Env = process.env): Runtime {
     },
 
     async versions() {
-      const receipt = await readReceipt(runtimeDir(env))
+      const receipt = readReceipt(runtimeDir(env))
       return receipt ? { python: receipt.python.version, loopx: receipt.loopx.version } : {}
     },
   }

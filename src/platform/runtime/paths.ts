@@ -2,8 +2,6 @@
 import { join, resolve } from 'node:path'
 import { type Env, homeDir, typedPath } from '../system/environment.ts'
 
-export { loopxStateRoot } from './state-root.ts'
-
 export function agentsHome(env: Env = process.env): string {
   return resolve(typedPath(env.DSH_AGENTS_HOME, env) ?? join(homeDir(env), '.agents'))
 }

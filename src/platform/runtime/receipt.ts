@@ -1,7 +1,17 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson, readText, readTextSync, replaceFile } from '../system/files.ts'
-import { FileList } from './install/manifest.ts'
+
+/** Size and SHA-256 by relative path. */
+export type FileList = Record<string, [size: number, sha256: string]>
+
+const isEntry = (entry: unknown): boolean =>
+  Array.isArray(entry) && entry.length === 2 && typeof entry[0] === 'number' && typeof entry[1] === 'string'
+
+// Thousands of entries at every start, which `z.record` would copy one by one.
+export const FileList = z.custom<FileList>(
+  (files) => files instanceof Object && !Array.isArray(files) && Object.values(files).every(isEntry),
+)
 
 const FileName = z.string().regex(/^\w[\w.+-]*$/)
 
@@ -52,11 +62,8 @@ const Receipt = z.object({
 })
 export type Receipt = z.infer<typeof Receipt>
 
-export async function readReceipt(root: string): Promise<Receipt | undefined> {
-  return parseJson(Receipt, await readText(join(root, 'current.json')))
-}
-
-export function readReceiptSync(root: string): Receipt | undefined {
+/** Synchronous: in a starting DSH, an awaited read would queue behind all of DSH's own work. */
+export function readReceipt(root: string): Receipt | undefined {
   return parseJson(Receipt, readTextSync(join(root, 'current.json')))
 }
 

@@ -1,5 +1,6 @@
 import type { Failure } from '../../wire/failure.ts'
 import type { RunResult } from '../system/process.ts'
+import type { CallContext } from './python/interpreter.ts'
 
 export type { RunResult }
 
@@ -37,4 +38,16 @@ export type BootstrapState = { phase: 'installing' | 'ready' } | { phase: 'faile
 /** The `loopxBootstrap` service: how the latest install or repair in this process went. */
 export interface Bootstrap {
   state(): BootstrapState
+}
+
+/** What the person asked of an install. */
+export interface InstallRequest extends CallContext {
+  wheelhouse?: string | undefined
+  indexUrl?: string | undefined
+  /** The only LoopX version to accept. */
+  loopxVersion?: string | undefined
+  /** Fetch the newest accepted LoopX, or the pinned one, into a new generation even if the current one is healthy. */
+  upgrade?: boolean | undefined
+  /** Hears each step as it begins. */
+  onProgress?: ((step: string) => void) | undefined
 }

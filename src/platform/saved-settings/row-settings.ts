@@ -16,13 +16,13 @@ export class RowSettings<T extends Values = Values> {
   #given: Values
   #ignored: SettingKey[] = []
 
-  /** `config` has passed `schema`. */
-  constructor(id: RowId, schema: z.ZodType<T>, config: Values) {
+  /** `parsed` is what `schema` made of `config`. */
+  constructor(id: RowId, schema: z.ZodType<T>, config: Values, parsed: T) {
     this.id = id
     this.#schema = schema
     this.#config = config
     this.#given = config
-    this.current = schema.parse(config, { jitless: true })
+    this.current = parsed
   }
 
   /** As it was written, before the schema read it. */

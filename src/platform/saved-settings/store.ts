@@ -1,17 +1,52 @@
-// Keeps every running row in step with the file of saved settings.
-import { unwatchFile, watchFile } from 'node:fs'
-import { join } from 'node:path'
+// Keeps every running row in step with the file that the page's Settings section saves.
+// Its format 1 has, for each row, values as the row's config would hold them.
+
+import { randomUUID } from 'node:crypto'
+import { readFileSync, unwatchFile, watchFile } from 'node:fs'
+import { chmod, copyFile, mkdir } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import { ROW_OF, type RowId, SETTING_KEYS, type SettingKey } from '../../wire/settings/fields.ts'
-import { guarded, say } from '../host/row.ts'
+import { defineRow, guarded, say } from '../host/row.ts'
 import { sharedService } from '../host/shared-service.ts'
 import type { Context } from '../host/types.ts'
 import { stateFolder } from '../system/dsh-home.ts'
-import { keepDamagedCopy, NOTHING_SAVED, readStored, type Stored, withFileLocked, writeStored } from './file.ts'
-import type { RowSettings } from './row-settings.ts'
+import { decodeText, replaceFile } from '../system/files.ts'
+import { withLock } from '../system/lock.ts'
+import { RowSettings } from './row-settings.ts'
 
 /** How soon an edit by hand, or a save in another DSH, applies. */
 const WATCH_MS = 3000
+
+/** Loose, so that a save keeps what a later release has added. */
+const Stored = z.looseObject({ version: z.literal(1), rows: z.record(z.string(), z.record(z.string(), z.unknown())) })
+export type Stored = z.infer<typeof Stored>
+
+const NOTHING_SAVED: Stored = { version: 1, rows: {} }
+
+export type OnChange = (listener: (changed: SettingKey[]) => unknown) => void
+
+/** `defineRow` for a row with settings on the page. These change in `settings` while it runs, so keep no copy of one. */
+export function defineAdjustableRow<T extends Record<string, unknown>>(
+  id: RowId,
+  schema: z.ZodType<T>,
+  setup: (ctx: Context, settings: T, onChange: OnChange) => void,
+): (ctx: Context, config?: unknown) => Promise<void> {
+  return (rowContext, config) =>
+    defineRow(id, schema, (ctx, parsed) => {
+      const row = new RowSettings(id, schema, (config ?? {}) as Record<string, unknown>, parsed)
+      const saved = sharedSavedSettings(ctx)
+      const withdraw = ctx.effect(() => saved.add(row))
+      try {
+        setup(ctx, row.current, (listener) => row.onChange(guarded('Applying a setting', listener)))
+      } catch (error) {
+        // The page is to show it as off.
+        withdraw()
+        throw error
+      }
+    })(rowContext, config)
+}
 
 /** Undefined withdraws a saved value. */
 export type NewValues = Partial<Record<SettingKey, unknown>>
@@ -59,9 +94,10 @@ export class SavedSettings {
     for (const row of this.#rows.values()) row.adopt(this.#stored.rows[row.id] ?? {})
   }
 
-  /** Runs `job` on the latest values while nobody else can write. */
-  exclusively<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
-    return withFileLocked(this.#file, signal, () => {
+  /** Runs `job` on the latest values while no other DSH of this home can write. */
+  async exclusively<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
+    await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 })
+    return withLock(`${this.#file}.lock`, signal, () => {
       this.refresh()
       return job()
     })
@@ -75,7 +111,7 @@ export class SavedSettings {
     // The page could not show what is replaced: one slip in a list of targets hides all their URLs.
     const replacesUnread = this.isDamaged || keys.some((key) => this.rowOf(key)?.isIgnored(key))
     const copy = replacesUnread ? await keepDamagedCopy(this.#file) : undefined
-    await writeStored(this.#file, { ...this.#stored, rows })
+    await replaceFile(this.#file, `${JSON.stringify({ ...this.#stored, rows }, null, 2)}\n`, 0o600)
     this.refresh()
     return copy
   }
@@ -95,4 +131,34 @@ function sayUnknown(names: string[], saidBefore: string[]): void {
   for (const name of names.filter((each) => !saidBefore.includes(each))) {
     say(`The saved ${name} has no effect. Correct its name, or set it in cordis.patch.yml. [bad_setting]`)
   }
+}
+
+/** A Failure for a file that cannot be read or understood. */
+function readStored(file: string): Stored | Failure {
+  try {
+    return Stored.parse(JSON.parse(decodeText(readFileSync(file), basename(file))), { jitless: true })
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return NOTHING_SAVED
+    return new Failure(
+      'settings_damaged',
+      `loopx-plugin/settings.json in DSH_HOME cannot be read (${causeOf(error)}), so the settings that were last read apply, or else the defaults.`,
+      'Correct it, or save again in Settings, which keeps a copy of it.',
+    )
+  }
+}
+
+/** Not the parser's own words, which quote the text. */
+function causeOf(error: unknown): string {
+  if (error instanceof z.ZodError) return 'it needs "version": 1 and "rows"'
+  if (!(error instanceof SyntaxError)) return (error as NodeJS.ErrnoException).code ?? 'no reason'
+  const line = /\(line (\d+) column \d+\)$/.exec(error.message)?.[1]
+  return line ? `line ${line} is not JSON` : 'it is not JSON'
+}
+
+/** Resolves with the copy's name. */
+async function keepDamagedCopy(file: string): Promise<string> {
+  const copy = `${file}.damaged-${randomUUID().slice(0, 8)}`
+  await copyFile(file, copy)
+  await chmod(copy, 0o600)
+  return basename(copy)
 }

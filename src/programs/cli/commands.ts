@@ -2,11 +2,11 @@ import { resolve } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type SetupResult, setUp } from '../../platform/loopx/setup.ts'
 import { writeWheelhouse } from '../../platform/runtime/install/bundle.ts'
-import type { InstallRequest } from '../../platform/runtime/install/options.ts'
 import { rollbackTarget } from '../../platform/runtime/install/rollback.ts'
 import { uninstallRuntime } from '../../platform/runtime/install/uninstall.ts'
 import { runtimeDir } from '../../platform/runtime/paths.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
+import type { InstallRequest } from '../../platform/runtime/types.ts'
 import { type Env, typedPath } from '../../platform/system/environment.ts'
 import type { HintWording } from '../../wire/failure.ts'
 import { describe } from '../../work/init/command.ts'
@@ -80,7 +80,7 @@ export const COMMANDS: Record<CommandName, Command> = {
     summary: 'Go back to the LoopX that was in use before',
     options: [],
     async run(call) {
-      const result = await setUpLoopx(call, { loopxVersion: await rollbackTarget(call.env) })
+      const result = await setUpLoopx(call, { loopxVersion: rollbackTarget(call.env) })
       const lines = [...result.notes, `LoopX ${result.loopx} is in use again, in place of ${result.from}.`]
       return { ok: true, data: result, lines }
     },
@@ -131,7 +131,7 @@ async function setUpLoopx(
   changes: Partial<InstallRequest> = {},
 ): Promise<SetupResult & { from: string | null }> {
   const { env, signal, sources, progress } = call
-  const former = await readReceipt(runtimeDir(env))
+  const former = readReceipt(runtimeDir(env))
   const result = await setUp({ env, signal, ...sources, onProgress: progress, ...changes })
   return { ...result, from: former?.loopx.version ?? null }
 }

@@ -17,7 +17,7 @@ export interface Shell {
 }
 
 export async function openProject({ runtimeFolder: root, cwd: here, env, platform }: Shell): Promise<Project> {
-  const receipt = await readReceipt(root)
+  const receipt = readReceipt(root)
   if (!receipt) throw new Refusal('LoopX is not installed. Ask the person to type /loopx-init.')
   const { python, loopx } = receipt
   if (!allowsShortWay(loopx.version)) {

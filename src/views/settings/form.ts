@@ -1,12 +1,12 @@
-// Turns a row's value into what the form shows, and back.
+// Turns a row's value into what the form shows, and back. The page never gets an alert target's URL or secrets.
+
+import { createHmac, randomBytes } from 'node:crypto'
 import type { z } from 'zod'
 import type { RowSettings } from '../../platform/saved-settings/row-settings.ts'
 import { asTyped } from '../../wire/alerts/kinds.ts'
 import type { Target } from '../../wire/alerts/target.ts'
 import type { SettingKey } from '../../wire/settings/fields.ts'
-import type { FormValue, Problem, ShownSetting } from '../../wire/settings/wire.ts'
-import { formatDuration, parseDuration } from './duration.ts'
-import { showTarget, withKeptSecrets } from './targets.ts'
+import type { FormValue, Problem, ShownSetting, ShownTarget, TargetForm } from '../../wire/settings/wire.ts'
 
 const MAX_TYPED_CHARS = 2000
 
@@ -72,4 +72,68 @@ function problemOf(key: SettingKey, { path, code }: z.core.$ZodIssue, typed: For
   if (code === 'too_big') return { key, why: 'too_long', target, field }
   const isBlank = !asTyped(String(Object(typed[target])[field] ?? ''))
   return { key, why: isBlank ? 'missing' : 'invalid', target, field }
+}
+
+const SECRET_FIELDS = ['url', 'secret', 'token'] as const
+/** With a plain hash, the page could test guesses at a secret. */
+const NAMING_KEY = randomBytes(32)
+
+function nameOf({ kind, url, secret, token, chatId }: Target): string {
+  return createHmac('sha256', NAMING_KEY)
+    .update(JSON.stringify([kind, url, secret, token, chatId]))
+    .digest('hex')
+}
+
+function showTarget(target: Target): ShownTarget {
+  const { kind, secret, token, chatId = '' } = target
+  return { savedAs: nameOf(target), kind, url: null, secret: secret ? null : '', token: token ? null : '', chatId }
+}
+
+/** Fills in what the form says to keep. A secret stays with its URL and kind, so it cannot be sent anywhere new. */
+function withKeptSecrets(forms: TargetForm[], saved: Target[]): { value: object[]; problems: Problem[] } {
+  const problems: Problem[] = []
+  const value = forms.map(({ savedAs, ...form }, target) => {
+    const source = saved.find((each) => nameOf(each) === savedAs && each.kind === form.kind && form.url === null)
+    const fields: Record<string, unknown> = { ...form }
+    for (const field of SECRET_FIELDS.filter((each) => form[each] === null)) {
+      if (!source) problems.push({ key: 'targets', why: 'retype', target, field })
+      fields[field] = source?.[field]
+    }
+    return Object.fromEntries(Object.entries(fields).filter(([, text]) => text))
+  })
+  return { value, problems }
+}
+
+const UNITS: [name: string, ms: number, spellings: string][] = [
+  ['d', 86_400_000, 'days?|d|天'],
+  ['h', 3_600_000, 'hours?|hrs?|h|个?小时|时'],
+  ['min', 60_000, 'minutes?|mins?|m|分钟?'],
+  ['s', 1000, 'seconds?|secs?|s|秒钟?'],
+  ['ms', 1, 'ms|毫秒'],
+]
+/** Each unit at most once, the largest first. */
+const DURATION = new RegExp(
+  `^${UNITS.map(([, , spellings]) => String.raw`(?:(\d+(?:\.\d+)?|\.\d+) ?(?:${spellings})(?:,? (?:and )?)?)?`).join('')}$`,
+  'i',
+)
+const NO_LIMIT = /^(0|off|none|never|for ?ever|关闭?|不限|永不|永远)$/i
+
+/** A length of time as people type it, in milliseconds, with 0 for no limit. A bare number is unclear, and gives undefined. */
+function parseDuration(typed: string): number | undefined {
+  const text = asTyped(typed)
+    .replace(/\s+/g, ' ')
+    .replace(/^半(?=个?小时$)/, '0.5')
+  if (NO_LIMIT.test(text)) return 0
+  const counts = text ? DURATION.exec(text)?.slice(1) : undefined
+  return counts && Math.round(UNITS.reduce((sum, [, ms], index) => sum + ms * Number(counts[index] ?? 0), 0))
+}
+
+function formatDuration(totalMs: number): string {
+  const parts: string[] = []
+  let restMs = totalMs
+  for (const [name, ms] of UNITS) {
+    if (restMs >= ms) parts.push(`${Math.floor(restMs / ms)} ${name}`)
+    restMs %= ms
+  }
+  return parts.join(' ') || 'off'
 }

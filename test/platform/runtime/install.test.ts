@@ -30,7 +30,7 @@ const env = envIn(home, {
   LC_ALL: 'C',
 })
 const root = runtimeDir(env)
-const site = async () => join(root, 'gen', (await readReceipt(root)).loopx.generation, 'site')
+const site = async () => join(root, 'gen', readReceipt(root).loopx.generation, 'site')
 const version = async (anEnv = env) => (await execa(launcherPath(anEnv), ['--version'], { env: anEnv })).stdout
 let results = []
 

@@ -63,7 +63,7 @@ export function newUser({ pip = true, env: added = {} } = {}) {
     online,
     offline: (options = {}) => online({ wheelhouse: wheels, ...options }),
     receipt: () => readReceipt(root),
-    site: async () => join(root, 'gen', (await readReceipt(root)).loopx.generation, 'site'),
+    site: async () => join(root, 'gen', readReceipt(root).loopx.generation, 'site'),
     version: async () => (await execa(launcherPath(env), ['--version'], { env, extendEnv: false })).stdout,
     stages: () => readdirSync(root).filter((name) => name.startsWith('stage-')),
   }

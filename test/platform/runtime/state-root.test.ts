@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { systemPython } from '../../../scripts/toolchain.mjs'
-import { loopxStateRoot, pythonFile } from '../../../src/platform/runtime/paths.ts'
+import { pythonFile } from '../../../src/platform/runtime/paths.ts'
+import { loopxStateRoot } from '../../../src/platform/runtime/state-root.ts'
 import { scratch, write } from './scratch.ts'
 
 const ASK =

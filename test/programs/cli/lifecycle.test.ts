@@ -3,8 +3,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { LOOPX_VERSION, wheelhouse } from '../../../smoke/harness/artifacts.ts'
-import { healthyReceipt } from '../../../src/platform/runtime/health.ts'
-import { listFiles } from '../../../src/platform/runtime/install/manifest.ts'
+import { healthyReceipt, listFiles } from '../../../src/platform/runtime/health.ts'
 import { launcherPath, runtimeDir, skillsDir } from '../../../src/platform/runtime/paths.ts'
 import { readReceipt, writeReceipt } from '../../../src/platform/runtime/receipt.ts'
 import { makeFolder, scratch, write } from '../../platform/runtime/scratch.ts'
@@ -67,7 +66,7 @@ test('upgrade moves on, and a rollback needs no source and is what the next star
   // As if 1.1.0 shipped one more skill.
   write(join(skillsDir(env), 'loopx-newer', 'SKILL.md'), 'New.')
   await writeReceipt(root, {
-    ...(await readReceipt(root)),
+    ...readReceipt(root),
     skills: await listFiles(skillsDir(env), ['loopx', 'loopx-newer']),
   })
 
@@ -84,7 +83,7 @@ test('doctor passes a whole install, names each damaged part, and writes nothing
   expect(await run(['doctor'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('rollback gives 1.1.0') })
   expect(snapshot()).toEqual(before)
 
-  const { loopx } = await readReceipt(root)
+  const { loopx } = readReceipt(root)
   for (const file of [`gen/${loopx.generation}/site/loopx/helper.ts`, `wheels/${loopx.wheel.name}`])
     rmSync(join(root, file))
   appendFileSync(launcherPath(env), '#')

@@ -52,7 +52,7 @@ describe.skipIf(!PWSH)('in PowerShell', () => {
   test("an installed runtime gains the scripts, and a goal runs with the turn's own line", async () => {
     const [desk, machine] = [await openDesk(), windows()]
     const root = runtimeDir(desk.env)
-    const receipt = await readReceipt(root)
+    const receipt = readReceipt(root)
     expect(launcherInPlace(root, receipt, machine)).toBe(false)
     await writeLauncher(root, receipt, machine)
     expect(launcherInPlace(root, receipt, machine)).toBe(true)

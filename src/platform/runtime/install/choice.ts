@@ -1,19 +1,29 @@
 // Which LoopX an install ends with: the first that passes the proof.
+
+import { closeSync, openSync, readSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { hasFailureCode } from '../../../wire/failure.ts'
-import { typedPath } from '../../system/environment.ts'
-import type { Managed, Receipt } from '../receipt.ts'
-import { acceptsLoopx, newestFirst } from '../versions.ts'
-import { findExternal } from './external.ts'
+import { asFailure, hasFailureCode } from '../../../wire/failure.ts'
+import { pathFolders, typedPath } from '../../system/environment.ts'
+import { runProcess } from '../../system/process.ts'
+import { executablesIn, pinnedExecutable } from '../candidates.ts'
+import { generationIntact, stampOf } from '../health.ts'
+import { LAUNCHER_MARK, loopxEnv } from '../launcher.ts'
+import { type CallContext, neutralDir, PROBE_TIMEOUT_MS } from '../python/interpreter.ts'
+import type { External, Managed, Receipt } from '../receipt.ts'
+import type { InstallRequest } from '../types.ts'
+import { acceptsLoopx, newestFirst, requirementFor } from '../versions.ts'
 import { notOnOffer } from './failures.ts'
 import { buildGeneration, minorOf, type WheelSource } from './generation.ts'
-import type { InstallerContext } from './installers.ts'
-import { generationIntact } from './integrity.ts'
-import type { InstallOptions } from './options.ts'
+import { fetchWheels, type InstallerContext, repackInstall } from './installers.ts'
 import type { SkillInspection } from './skills.ts'
 import { proveInStage } from './stage.ts'
-import { describeWheelOrigin, findWheelSource } from './wheel-source.ts'
-import { wheelsKept } from './wheels.ts'
+import { formerInstalls } from './takeover.ts'
+import { bestWheel, requireWheelhouse, wheelsKept } from './wheels.ts'
+
+export interface InstallOptions extends InstallRequest {
+  /** Hears of a choice that the user may not expect. */
+  note(text: string): void
+}
 
 export type Toolchain = Pick<Receipt, 'schema' | 'pins' | 'python' | 'node'>
 
@@ -112,4 +122,105 @@ function installerContextOf({ stage, toolchain, options }: StagedInstall): Insta
   const typed = typedPath(options.wheelhouse, env) ?? typedPath(env.LOOPX_WHEELHOUSE, env)
   const wheelhouse = typed && resolve(typed)
   return { python: toolchain.python.path, scratch: join(stage, 'tmp'), env, signal, wheelhouse }
+}
+
+function isOurLauncher(path: string): boolean {
+  const head = Buffer.alloc(256)
+  const descriptor = openSync(path, 'r')
+  try {
+    readSync(descriptor, head)
+    return head.includes(LAUNCHER_MARK)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** The user's own LoopX, if we accept its version. `note` hears why one was passed over. */
+async function findExternal(
+  context: CallContext,
+  note: (text: string) => void,
+  loopxVersion?: string,
+): Promise<External | undefined> {
+  const { env, signal } = context
+  const pin = pinnedExecutable(env.LOOPX_BIN, env)
+  const name = pin === undefined ? 'The loopx on PATH' : 'LOOPX_BIN'
+  for (const path of pin === undefined ? executablesIn(pathFolders(env), 'loopx') : [pin]) {
+    const stamp = stampOf(path)
+    if (stamp && isOurLauncher(path)) continue
+    // A wrapper that leads back to our launcher would make the launcher run itself for ever.
+    const probeEnv = { ...loopxEnv(env), DSH_LOOPX_PROBE: '1' }
+    const options = { label: 'LoopX', cwd: neutralDir(), env: probeEnv, timeoutMs: PROBE_TIMEOUT_MS, signal }
+    const result = stamp ? await runProcess(path, ['--version'], options).catch(() => undefined) : undefined
+    signal?.throwIfAborted()
+    const version = /^loopx (\d[\w.+]{0,40})\s*$/m.exec(result?.stdout ?? '')?.[1]
+    if (stamp && version && acceptsLoopx(version, loopxVersion)) return { kind: 'external', version, path, stamp }
+    note(
+      `${name} is not used: ${version ? `it is ${version}, not ${requirementFor(loopxVersion)}` : 'it does not run'}.`,
+    )
+  }
+  return undefined
+}
+
+const describeWheelOrigin = (context: InstallerContext): string =>
+  context.wheelhouse ? 'the wheelhouse' : 'the package index'
+
+/** The wheelhouse or the index; failing that, a wheel that no receipt names, or the original plugin's LoopX. */
+async function findWheelSource(
+  root: string,
+  context: InstallerContext,
+  options: InstallOptions,
+  recorded: readonly Managed[],
+): Promise<WheelSource> {
+  const { upgrade, signal, loopxVersion } = options
+  try {
+    return await fetchSource(context, options)
+  } catch (error) {
+    if (upgrade || signal?.aborted) throw error
+    // A wheel that a receipt names has been tried already, against its checksum.
+    const kept = recorded.length === 0 ? keptSource(root, loopxVersion) : undefined
+    if (kept) {
+      options.note(`${asFailure(error).message} Using the wheel that an earlier install kept.`)
+      return kept
+    }
+    const former = await formerSource(root, context, loopxVersion)
+    if (!former) throw error
+    options.note(`${asFailure(error).message} Using the LoopX that the original plugin installed.`)
+    return former
+  }
+}
+
+async function fetchSource(context: InstallerContext, options: InstallOptions): Promise<WheelSource> {
+  const { indexUrl, loopxVersion, upgrade } = options
+  const folder = context.wheelhouse ?? join(context.scratch, 'downloads')
+  if (context.wheelhouse) {
+    requireWheelhouse(folder)
+  } else {
+    options.onProgress?.('Downloading LoopX')
+    await fetchWheels(context, folder, indexUrl, { loopxVersion, localFirst: !upgrade })
+  }
+  return { folder, wheel: bestWheel(folder, describeWheelOrigin(context), loopxVersion) }
+}
+
+function keptSource(root: string, pin: string | undefined): WheelSource | undefined {
+  const folder = join(root, 'wheels')
+  try {
+    return { folder, wheel: bestWheel(folder, 'the runtime', pin) }
+  } catch {
+    return undefined
+  }
+}
+
+/** A home that worked offline under the original plugin must work under ours. */
+async function formerSource(
+  root: string,
+  context: InstallerContext,
+  pin: string | undefined,
+): Promise<WheelSource | undefined> {
+  const folder = join(context.scratch, 'former')
+  try {
+    for (const site of formerInstalls(root)) await repackInstall(context, site, folder)
+    return { folder, wheel: bestWheel(folder, 'the former install', pin) }
+  } catch {
+    return undefined
+  }
 }

@@ -6,10 +6,10 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { discardLeftover, namesIn, replaceFile } from '../../system/files.ts'
 import { ISOLATED, runProcess } from '../../system/process.ts'
+import { listFiles } from '../health.ts'
 import { pythonEnv } from '../python/interpreter.ts'
 import type { KeptFile, Managed, Receipt, Tool } from '../receipt.ts'
 import { type InstallerContext, installWheels } from './installers.ts'
-import { listFiles } from './manifest.ts'
 import { copyChecked, dependencyWheels, keptFiles, type Wheel } from './wheels.ts'
 
 const MAX_COMPILERS = 8

@@ -1,16 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import { withLock } from '../../system/lock.ts'
-import { healthyReceipt, pinsOf } from '../health.ts'
+import { healthyReceipt, listFiles, pinsOf } from '../health.ts'
 import { createRuntime } from '../index.ts'
 import { writeLauncher } from '../launcher.ts'
 import { installLockPath, runtimeDir, skillsDir } from '../paths.ts'
 import { findPython } from '../python/interpreter.ts'
-import { type Managed, type Receipt, readReceipt, writeReceipt } from '../receipt.ts'
-import { chooseLoopx, type ProvenLoopx, type StagedInstall } from './choice.ts'
+import { type FileList, type Managed, type Receipt, readReceipt, writeReceipt } from '../receipt.ts'
+import { chooseLoopx, type InstallOptions, type ProvenLoopx, type StagedInstall } from './choice.ts'
 import { moveGenerationIn, pruneGenerations, retireGeneration } from './generation.ts'
-import { type FileList, listFiles } from './manifest.ts'
 import { findNode } from './node.ts'
-import type { InstallOptions } from './options.ts'
 import { ensureSkills, type RunLoopx, type SkillInspection } from './skills.ts'
 import { sweepStages, withStage } from './stage.ts'
 import { blameFullDisk, ensureWritable, explainStorage } from './storage.ts'
@@ -36,7 +34,7 @@ export async function installRuntime(options: InstallOptions): Promise<Installed
     if (receipt) return { receipt, built: false, skillsChanged: false }
     throw explainStorage(error)
   }
-  const before = await readReceipt(root)
+  const before = readReceipt(root)
   const pins = pinsOf(env)
   onProgress?.('Looking for Python and Node.js')
   const python = await findPython(options, before?.pins.python === pins.python ? before.python.path : undefined)
@@ -76,7 +74,7 @@ async function installSkills(
 
 async function chooseAndPublish(staged: StagedInstall): Promise<ProvenLoopx & { receipt: Receipt }> {
   const { root, stage, toolchain, options } = staged
-  const old = await readReceipt(root)
+  const old = readReceipt(root)
   const ours = [old?.loopx, old?.previous].filter((one): one is Managed => one?.kind === 'managed')
   const proven = await chooseLoopx(staged, ours)
   const { loopx, built } = proven

@@ -7,8 +7,8 @@ import { readReceipt } from '../receipt.ts'
  * The version to go back to. An install pinned to it does the rest: it proves the kept generation, or rebuilds it
  * from its wheel, before the receipt changes. A start accepts whichever version the receipt names, so the change lasts.
  */
-export async function rollbackTarget(env: Env): Promise<string> {
-  const { loopx, previous } = (await readReceipt(runtimeDir(env))) ?? {}
+export function rollbackTarget(env: Env): string {
+  const { loopx, previous } = readReceipt(runtimeDir(env)) ?? {}
   if (!loopx) throw new Failure('runtime_missing', 'LoopX is not installed yet.', ({ retry }) => `Run ${retry}.`)
   if (loopx.kind === 'external') {
     const hint = 'Change its version with the tool that installed it.'

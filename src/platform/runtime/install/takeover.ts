@@ -2,7 +2,7 @@
 import { utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { namesIn, readText, replaceFile } from '../../system/files.ts'
-import { LAUNCHER_MARK } from '../launcher-scripts.ts'
+import { LAUNCHER_MARK } from '../launcher.ts'
 import { discardIfOld } from './generation.ts'
 
 /** Any Python may run it, so it only hands over to the one in the receipt. */

@@ -1,14 +1,35 @@
 import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { join, sep } from 'node:path'
+import { z } from 'zod'
 import type { Env } from '../../system/environment.ts'
+import { parseJson } from '../../system/files.ts'
 import { withLock } from '../../system/lock.ts'
+import { listFiles } from '../health.ts'
+import { createRuntime } from '../index.ts'
 import { installLockPath, runtimeDir, skillsDir } from '../paths.ts'
 import type { CallContext } from '../python/interpreter.ts'
-import { type Receipt, readReceipt } from '../receipt.ts'
-import { type FileList, listFiles } from './manifest.ts'
-import { removeSkills, type SkillRemoval } from './skill-removal.ts'
+import { type FileList, type Receipt, readReceipt } from '../receipt.ts'
 import { ensureWritable, explainStorage } from './storage.ts'
+
+export interface SkillRemoval {
+  removedSkills: string[]
+  /** Those that the user edited. */
+  keptSkills: string[]
+}
+
+const Reply = z.object({ result: z.object({ removed: z.array(z.string()), preserved_modified: z.array(z.string()) }) })
+
+/** Has LoopX remove the skills that it manages. Undefined when it cannot run or gives no such answer. */
+async function removeSkills({ env, signal }: CallContext): Promise<SkillRemoval | undefined> {
+  const args = ['--format', 'json', 'workflow-skills', '--uninstall', '--skills-dir', skillsDir(env)]
+  const answer = await createRuntime(env)
+    .loopx(args, { cwd: runtimeDir(env), signal })
+    .catch(() => undefined)
+  signal?.throwIfAborted()
+  const result = parseJson(Reply, answer?.stdout)?.result
+  return result && { removedSkills: result.removed, keptSkills: result.preserved_modified }
+}
 
 /**
  * Removes the runtime folder and LoopX's skills. Goals and memory live elsewhere.
@@ -17,7 +38,7 @@ import { ensureWritable, explainStorage } from './storage.ts'
 export async function uninstallRuntime(context: CallContext): Promise<SkillRemoval & { runtime: boolean }> {
   const root = runtimeDir(context.env)
   if (!existsSync(root)) return { runtime: false, removedSkills: [], keptSkills: [] }
-  const receipt = await readReceipt(root)
+  const receipt = readReceipt(root)
 
   async function retireInstall(): Promise<SkillRemoval> {
     const byLoopx = await removeSkills(context)

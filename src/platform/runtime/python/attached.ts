@@ -12,7 +12,7 @@ export async function runAttachedPython(
   context: CallContext,
 ): Promise<number> {
   const { env, signal } = context
-  const python = await findPython(context, (await readReceipt(runtimeDir(env)))?.python.path)
+  const python = await findPython(context, readReceipt(runtimeDir(env))?.python.path)
   // Without libzstd a scan borrows Node's zstd; this Node is known to have it.
   const path = [dirname(process.execPath), env[pathKey(env)]].filter(Boolean).join(delimiter)
   const options = { label: 'Python', env: { ...scriptEnv(env), [pathKey(env)]: path }, signal }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { FileList } from '../../../src/platform/runtime/install/manifest.ts'
+import { FileList } from '../../../src/platform/runtime/receipt.ts'
 
 test('a list of files gives a size and a hash for each', () => {
   const files = { 'site/a.py': [3, 'ab'], 'site/empty.py': [0, 'cd'] }
