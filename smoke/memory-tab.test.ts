@@ -252,7 +252,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await type('/remember --globl x')
     await answer.getByRole('alert').getByText('这不是有效的范围').waitFor()
     await type('/loopx-budget ¥30 8小时')
-    await answer.getByRole('status').getByText('下一个目标的预算：¥30.00，开始后 8 小时。').waitFor()
+    await answer.getByRole('status').getByText('下一个目标的预算：¥30.00，开始后 8小时。').waitFor()
     await type('/loopx-status ')
     await answer.getByText(/\[(not_activated|no_goal)\]/).waitFor()
     if (SHOTS) await page.screenshot({ path: join(SHOTS, `answer-${host.name}-new.png`) })

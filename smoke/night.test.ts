@@ -96,7 +96,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect((await chat.automatic()).slice(1, 4)).toEqual(Array(3).fill('Continue (automatic).'))
     expect(chat.requests.at(-1).messages.some(({ text }) => text.includes('remembered'))).toBe(true)
     const { said } = chat
-    expect(said).toMatch(/\[no_progress\][\s\S]*0 of 1 todos done[\s\S]*automatic turns 6, todos done 0, resumes 3/)
+    expect(said).toMatch(/\[no_progress\][\s\S]*0 of 1 todo done[\s\S]*automatic turns 6, todos done 0, resumes 3/)
     expect(said).toMatch(/Versions: plugin \d\S+, DSH \d\S+, Python 3\.\S+, LoopX \d\S+\./)
   })
 
@@ -130,7 +130,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
       expect(goals[name].requests, name).toHaveLength(goals[name].before)
     }
     expect(await status(scene, goals.waiting)).toMatch(
-      /\[waiting_quota\]\nTurns used: 1 of 1 .*\nLooks again in \d+ min/,
+      /\[waiting_quota\]\nTurns used: 1 of 1 .*\nLooks again in (\d+ min|1 hr),/,
     )
     await waitFor(async () => (await status(scene, goals.idle)).includes('[no_progress]'))
 

@@ -75,8 +75,11 @@ test.for(ONE_HOST)('DSH $name reports, undoes and redoes a goal that met an outa
     /^Check \(yours\): API_KEY=.* test -s work\.log\n {2}It passed on /m,
     /^Files: 2 changed, \+3 -1 lines\.\n {2}notes\.txt {2}\+1 -1\n {2}work\.log {2}\+2 -0 {2}new$/m,
     /^The agent made 1 commit:\n {2}[\da-f]{10} Log the first step$/m,
-    new RegExp(`^Time: worked \\d+ (s|min) in ${4 + failures} turns, waited \\d+ (s|min)\\.$`, 'm'),
-    /^Outages: 1, \d+ (s|min) in all \(overload\)\. Restarts: 1\.$/m,
+    new RegExp(
+      `^Time: worked \\d+ (sec|min( \\d+ sec)?) in ${4 + failures} turns, waited \\d+ (sec|min( \\d+ sec)?)\\.$`,
+      'm',
+    ),
+    /^Outages: 1, \d+ (sec|min( \d+ sec)?) in all \(overload\)\. Restarts: 1\.$/m,
     /^Spent: \d+ tokens, about \$0\.0/m,
   ]) {
     expect(report).toMatch(line)

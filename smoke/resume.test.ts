@@ -51,7 +51,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
       await chat.reaches(reason)
       expect(chat.requests, reason).toHaveLength(requests)
       const { text } = await scene.dsh.command(chat.id, '/loopx-status')
-      expect(text).toContain(reason === 'retrying' ? 'Looks again in 60 min' : `[${reason}]`)
+      expect(text).toContain(reason === 'retrying' ? 'Looks again in 1 hr' : `[${reason}]`)
     }
 
     const failing = Promise.withResolvers()

@@ -50,7 +50,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     })
     expect(await chat.command('/loopx-budget 5')).toMatch(/not clear.*\[usage\]$/)
     expect(await chat.command('/loopx-budget 7.5k tokens, 8h')).toBe(
-      'Budget for the next goal: 7.5K tokens, 8 h from its start.',
+      'Budget for the next goal: 7.5K tokens, 8 hr from its start.',
     )
     await chat.startGoal()
     await waitFor(() => inGoal.length === 0)

@@ -1,9 +1,9 @@
 import { asFailure, type Failure } from '../wire/failure.ts'
 import type { CapabilityState, CountedError } from '../wire/memory/wire.ts'
+import { backoffMs } from '../wire/waiting.ts'
 import { memoryFailure } from './failures.ts'
 
-const FIRST_REST_MS = 30_000
-const LONGEST_REST_MS = 10 * 60_000
+const REST = { firstMs: 30_000, longestMs: 10 * 60_000 }
 const KEPT_ERRORS = 20
 /** A refusal of bad input, or a shutdown, says nothing about a capability's health. */
 const HARMLESS = new Set(['bad_request', 'too_large', 'not_allowed', 'not_found', 'memory_closed', 'memory_paused'])
@@ -123,7 +123,7 @@ export class Breakers {
     if (failures >= this.#threshold) {
       next.state = 'tripped'
       next.trippedAt ??= at
-      next.retryAt = at + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** (failures - this.#threshold))
+      next.retryAt = at + backoffMs(REST, failures - this.#threshold + 1)
     }
     if (before.trippedAt === null && next.trippedAt !== null) this.#listener.tripped?.(name, failure)
     else if (isNewCode) this.#listener.failed?.(name, failure)

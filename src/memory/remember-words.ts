@@ -1,4 +1,6 @@
 // What /remember answers.
+import { plural } from '../wire/format.ts'
+import { translated } from '../wire/language.ts'
 import type { Scope } from '../wire/memory/wire.ts'
 import { CURES } from './failures.ts'
 
@@ -12,10 +14,10 @@ const en = {
   >,
   saved: (where: string, note: string) => `Remembered for ${where}: ${note}`,
   duplicate: (where: string, note: string) => `Already remembered for ${where}: ${note}`,
-  redacted: (count: number) => `${count === 1 ? 'A secret was' : `${count} secrets were`} left out.`,
+  redacted: (count: number) => `${plural(count, 'A secret was', `${count} secrets were`)} left out.`,
 }
 
-const zh: typeof en = {
+export const REMEMBER_WORDS = translated(en, {
   notScope: '这不是有效的范围，未保存任何内容。以选项开头的笔记需要先写明范围。',
   empty: '没有要记住的内容。',
   usage: '请输入 /remember [--project | --global | --conversation] <内容>。',
@@ -23,6 +25,4 @@ const zh: typeof en = {
   saved: (where, note) => `已为${where}记住：${note}`,
   duplicate: (where, note) => `${where}已有这条笔记：${note}`,
   redacted: (count) => `已去除 ${count} 处密钥。`,
-}
-
-export const REMEMBER_WORDS = { en, zh }
+})

@@ -15,6 +15,7 @@ import type { Agent, Context } from '../platform/host/types.ts'
 import { stateFolder } from '../platform/system/dsh-home.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import { Failure } from '../wire/failure.ts'
+import { type Refusal, translated } from '../wire/language.ts'
 import type { Reason } from '../wire/reasons/table.ts'
 import { Conversation, type GateEvents } from './conversation.ts'
 import { type ListedGoal, listJournalGoals } from './goal-list.ts'
@@ -25,6 +26,11 @@ import { Ownership } from './ownership.ts'
 import type { Proposers, TurnCheck } from './proposals.ts'
 import { OWNERS_FOLDER, type Records, recordsOfThisProcess } from './records.ts'
 import type { StepCheck } from './step-checks.ts'
+
+const WORDS = translated(
+  { notMain: ['This is not a main conversation.', 'Type the command in one.'] as Refusal },
+  { notMain: ['这不是主对话。', '请在主对话中输入该命令。'] },
+)
 
 /** The one gate of this DSH, shared by every row that asks for it. */
 export function sharedGate(ctx: Context): Gate {
@@ -67,8 +73,7 @@ export class Gate {
   mainConversation(id: string): Conversation {
     const conversation = this.get(id)
     if (conversation) return conversation
-    if (personLanguage() === 'zh') throw new Failure('usage', '这不是主对话。', '请在主对话中输入该命令。')
-    throw new Failure('usage', 'This is not a main conversation.', 'Type the command in one.')
+    throw new Failure('usage', ...WORDS[personLanguage()].notMain)
   }
 
   /** Another conversation's goal, and whether a turn is working on it in this DSH. It opens no log and wakes nobody. */

@@ -109,7 +109,7 @@ test("the status line shows LoopX's stall, repetition and recovery signals", asy
   past('step/start')
 
   expect(await lineFrom(home, env)).toMatch(
-    /^Observer: receipt valid, 7 events\. Stall: suspected, nothing for \d+ h \d+ min\. Repetition: suspected, one tool 3 times running\. Errors: 1 recovered, 1 not\. Look/,
+    /^Observer: receipt valid, 7 events\. Stall: suspected, nothing for \d+ days( \d+ hr)?( \d+ min)?\. Repetition: suspected, one tool 3 times running\. Errors: 1 recovered, 1 not\. Look/,
   )
 })
 

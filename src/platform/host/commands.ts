@@ -1,6 +1,7 @@
 import { asFailure, Failure } from '../../wire/failure.ts'
 import { failureLine } from '../../wire/failure-line.ts'
 import type { Language } from '../../wire/language.ts'
+import { type Refusal, translated } from '../../wire/language.ts'
 import { personLanguage } from '../system/language.ts'
 import { guarded, withServices } from './row.ts'
 import type { Agent, Context } from './types.ts'
@@ -22,12 +23,18 @@ interface Invocation {
   signal: AbortSignal
 }
 
-const CANCELLED = { en: 'Cancelled.', zh: '已取消。' }
+const en = {
+  cancelled: 'Cancelled.',
+  noArguments: (name: string): Refusal => [`/${name} takes no arguments.`, `Type /${name} alone.`],
+}
+
+const WORDS = translated(en, {
+  cancelled: '已取消。',
+  noArguments: (name) => [`/${name} 不接受参数。`, `请只输入 /${name}。`],
+})
 
 export function takesNoArguments(name: string, language: Language): Failure {
-  return language === 'zh'
-    ? new Failure('usage', `/${name} 不接受参数。`, `请只输入 /${name}。`)
-    : new Failure('usage', `/${name} takes no arguments.`, `Type /${name} alone.`)
+  return new Failure('usage', ...WORDS[language].noArguments(name))
 }
 
 /** Each call adds to DSH's start, so a row gives its commands together. One whose name is taken costs only itself. */
@@ -47,7 +54,8 @@ function definitionOf({ hint, run, ...named }: Command): object {
       return { kind: 'success', text: await run({ agent, input: rawInput.trim(), signal, language }) }
     } catch (error) {
       // DSH would put a thrown message in the browser and the log as it is.
-      return { kind: 'error', text: signal.aborted ? CANCELLED[language] : failureLine(asFailure(error), language) }
+      const text = signal.aborted ? WORDS[language].cancelled : failureLine(asFailure(error), language)
+      return { kind: 'error', text }
     }
   }
   return { ...named, input: { hint }, handler }

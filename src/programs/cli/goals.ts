@@ -1,4 +1,5 @@
 // `dsh-loopx goals` and `dsh-loopx report`, from the goals' records. DSH need not be running.
+
 import { basename, join } from 'node:path'
 import { readAllRecords } from '../../goal/files.ts'
 import { buildReport } from '../../goal/report/build.ts'
@@ -8,11 +9,12 @@ import { stateFolder } from '../../platform/system/dsh-home.ts'
 import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
 import { renderReport } from '../../views/report/render.ts'
 import { Failure } from '../../wire/failure.ts'
+import { formatDate } from '../../wire/format.ts'
 import { oneLine } from '../../wire/one-line.ts'
 import { byUrgency } from '../../wire/reasons/table.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import { dateOf, verdictOf, WORDS } from '../../wire/report/words.ts'
+import { verdictOf, WORDS } from '../../wire/report/words.ts'
 import type { CommandResult } from './output.ts'
 
 const words = WORDS.en
@@ -39,7 +41,7 @@ function describeGoal(record: GoalRecord): string[] {
   const { goalId, project, startedAt, todos, account } = record
   const facts = [
     oneLine(basename(project), 80),
-    dateOf(startedAt, words),
+    formatDate(startedAt, words.language),
     todos && `${todos.done}/${todos.total} todos`,
     account && moneySpent(account, words),
   ]

@@ -1,14 +1,15 @@
 // What an alert says. Every title opens with "LoopX", for the bots that demand a keyword.
+
 import { randomUUID } from 'node:crypto'
 import { basename } from 'node:path'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { ALERT_WORDS } from '../../wire/alerts/words.ts'
-import { formatTokens } from '../../wire/amounts.ts'
+import { formatSpan, formatTokens } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import { spanOf, verdictOf, WORDS } from '../../wire/report/words.ts'
+import { verdictOf, WORDS } from '../../wire/report/words.ts'
 import type { Detail } from './detail.ts'
 import type { Alert } from './due.ts'
 import { inert } from './inert.ts'
@@ -48,10 +49,10 @@ export function goalMessage(record: GoalRecord, alert: Alert, language: Language
   const folder = inert(basename(record.project), MAX_NAME_CHARS)
   const lines = [
     verdictOf(record, words),
-    alert.outageFrom !== undefined && words.alerts.outage(spanOf(Date.now() - alert.outageFrom, words)),
+    alert.outageFrom !== undefined && words.alerts.outage(formatSpan(Date.now() - alert.outageFrom, words.language)),
     words.alerts.goal(id, folder),
     todos && words.todos(todos.done, todos.total),
-    account && words.spent(formatTokens(account.spend.tokens, words.locale), moneySpent(account, words)),
+    account && words.spent(formatTokens(account.spend.tokens, words.language), moneySpent(account, words)),
     words.alerts.seeReport,
     ...(detail ? detailLines(detail, language) : []),
   ]

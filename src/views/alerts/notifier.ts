@@ -1,11 +1,12 @@
 // Follows the goals' records, and hands each alert that is due to each target. No turn waits for any of it.
+
 import { sayFailure } from '../../platform/host/row.ts'
 import { personLanguage } from '../../platform/system/language.ts'
 import type { Alerts, TestResult } from '../../wire/alerts/service.ts'
 import type { Target } from '../../wire/alerts/target.ts'
 import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
+import { formatDate } from '../../wire/format.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import { dateOf, WORDS } from '../../wire/report/words.ts'
 import { Delivery } from './delivery.ts'
 import type { Detail } from './detail.ts'
 import { type Alert, alertFor } from './due.ts'
@@ -73,7 +74,7 @@ export class Notifier implements Alerts {
     const lines = this.#targets().map(async ({ target, delivery }, index) => {
       const failure = await delivery.failure()
       if (!failure) return []
-      const what = ALERT_WORDS[language].failed(index + 1, target.kind, dateOf(failure.time, WORDS[language]))
+      const what = ALERT_WORDS[language].failed(index + 1, target.kind, formatDate(failure.time, language))
       return what + describeProblem(failure, language)
     })
     return (await Promise.all(lines)).flat()

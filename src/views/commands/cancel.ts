@@ -7,19 +7,19 @@ import type { Gate } from '../../turns/gate.ts'
 import { inGoalTurn } from '../../turns/goal-span.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { failureLine } from '../../wire/failure-line.ts'
+import { translated } from '../../wire/language.ts'
 
-const WORDS = {
-  en: {
-    noGoal: 'This conversation has no goal to cancel.',
-    loopxNotTold: 'The goal is cancelled, and gets no more turns. LoopX is told when it next answers: ',
-    cancelled: 'The goal is cancelled. Its files are kept. Type /loopx and a task to start a new one.',
-  },
-  zh: {
-    noGoal: '此对话没有可取消的目标。',
-    loopxNotTold: '目标已取消，不会再有新的轮次。LoopX 恢复响应后会收到通知：',
-    cancelled: '目标已取消，其文件仍会保留。输入 /loopx 和任务即可开始新目标。',
-  },
+const en = {
+  noGoal: 'This conversation has no goal to cancel.',
+  loopxNotTold: 'The goal is cancelled, and gets no more turns. LoopX is told when it next answers: ',
+  cancelled: 'The goal is cancelled. Its files are kept. Type /loopx and a task to start a new one.',
 }
+
+const WORDS = translated(en, {
+  noGoal: '此对话没有可取消的目标。',
+  loopxNotTold: '目标已取消，不会再有新的轮次。LoopX 恢复响应后会收到通知：',
+  cancelled: '目标已取消，其文件仍会保留。输入 /loopx 和任务即可开始新目标。',
+})
 
 export function cancelCommand(gate: Gate, readers: GoalReaders): Command {
   return {

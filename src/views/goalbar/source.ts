@@ -2,9 +2,9 @@ import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { sourceRevision } from '../../platform/loopx/revision.ts'
 import type { Pair, TodoCounts } from '../../platform/loopx/types.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
+import { backoffMs } from '../../wire/waiting.ts'
 
-const FIRST_RETRY_MS = 2000
-const SLOWEST_RETRY_MS = 60_000
+const RETRY = { firstMs: 2000, longestMs: 60_000 }
 
 export type Goal = Pair & TodoCounts & { active: boolean }
 
@@ -60,9 +60,8 @@ export class GoalSource {
       this.#retry = undefined
       if (actions === this.#actions) this.reading = { goal, folderProblem: problem }
     } catch (error) {
-      const faults = this.#retry?.faults ?? 0
-      const at = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** faults, SLOWEST_RETRY_MS)
-      this.#retry = { faults: faults + 1, at, revision }
+      const faults = (this.#retry?.faults ?? 0) + 1
+      this.#retry = { faults, at: Date.now() + backoffMs(RETRY, faults), revision }
       this.reading = { goal: this.reading?.goal, failure: asFailure(error) }
     }
   }

@@ -1,11 +1,12 @@
 // A report as plain text. Each list is bounded, and each text of the project stays within one line.
 
 import { basename } from 'node:path'
+import { formatDate } from '../../wire/format.ts'
 import { oneLine } from '../../wire/one-line.ts'
 import { describeCheckResult, describeSpend, describeTime } from '../../wire/report/account-lines.ts'
 import { signedLines, totalLines } from '../../wire/report/lines.ts'
 import type { Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
-import { dateOf, remarksOn, verdictOf, type Words } from '../../wire/report/words.ts'
+import { remarksOn, verdictOf, type Words } from '../../wire/report/words.ts'
 import { joinSections } from '../../wire/sections.ts'
 
 const MAX_TEXT_CHARS = 160
@@ -28,7 +29,7 @@ export function renderReport(report: Report, words: Words): string {
   const sections = [
     [verdictOf(report, words), ...remarksOn(report, words)],
     [
-      words.goal(text(goalId), text(basename(project)), dateOf(startedAt, words)),
+      words.goal(text(goalId), text(basename(project)), formatDate(startedAt, words.language)),
       objective && words.objective(oneLine(objective, MAX_OBJECTIVE_CHARS)),
     ],
     todoLines(report, words, list),
@@ -81,7 +82,7 @@ function fileLines({ changes, commits, problems }: Report, words: Words, list: L
     [text(path), lines ? signedLines(lines) : words.binary, words.fileKinds[kind]].filter(Boolean).join('  ')
   const latestFirst = turns
     .toReversed()
-    .map((turn) => words.turn(turn.number, dateOf(turn.time, words), turn.files, signedLines(turn)))
+    .map((turn) => words.turn(turn.number, formatDate(turn.time, words.language), turn.files, signedLines(turn)))
   return [
     files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : words.noFiles,
     ...list(files.map(describe), MAX_LISTED.files),
@@ -97,7 +98,7 @@ function askedLines({ plan, unanswered }: Report, words: Words, list: List): str
     ...open.map((question) => `[${words.askedKinds.gate}] ${oneLine(question.text, MAX_OBJECTIVE_CHARS)}`),
     ...unanswered.map(
       (request) =>
-        `[${words.askedKinds[request.kind]}, ${dateOf(request.time, words)}] ${text(request.text ?? words.seeConversation)}`,
+        `[${words.askedKinds[request.kind]}, ${formatDate(request.time, words.language)}] ${text(request.text ?? words.seeConversation)}`,
     ),
   ]
   const answered = closed.map((question) => `${text(question.text)} -> ${text(question.answer ?? '')}`)

@@ -5,8 +5,12 @@ import type { z } from 'zod'
 import type { RowSettings } from '../../platform/saved-settings/row-settings.ts'
 import { asTyped } from '../../wire/alerts/kinds.ts'
 import type { Target } from '../../wire/alerts/target.ts'
+import { formatExactSpan } from '../../wire/format.ts'
 import type { SettingKey } from '../../wire/settings/fields.ts'
 import type { FormValue, Problem, ShownSetting, ShownTarget, TargetForm } from '../../wire/settings/wire.ts'
+import { parseSpan } from '../../wire/spans.ts'
+
+const NO_LIMIT = /^(0|off|none|never|for\s*ever|关闭?|不限|永不|永远)$/i
 
 const MAX_TYPED_CHARS = 2000
 
@@ -31,7 +35,7 @@ export function shownValue(row: RowSettings, key: SettingKey): ShownSetting['val
     case 'budget':
       return String(row.given(key) || '')
     case 'answerTimeoutMs':
-      return formatDuration(value as number)
+      return value ? formatExactSpan(value as number, 'en') : 'off'
     case 'fallbackModels':
       return (value as NamedModel[]).map(modelName).join(', ')
     case 'targets':
@@ -62,7 +66,7 @@ function readText(key: SettingKey, typed: string): unknown {
   const text = asTyped(typed)
   if (!text) return undefined
   // What is no duration goes on as text, for the schema to refuse.
-  if (key === 'answerTimeoutMs') return parseDuration(text) ?? text
+  if (key === 'answerTimeoutMs') return NO_LIMIT.test(asTyped(text)) ? 0 : (parseSpan(asTyped(text)) ?? text)
   return key === 'fallbackModels' ? (text.match(/[^\s,;、"'“”‘’[\]]+/g) ?? undefined) : text
 }
 
@@ -102,38 +106,4 @@ function withKeptSecrets(forms: TargetForm[], saved: Target[]): { value: object[
     return Object.fromEntries(Object.entries(fields).filter(([, text]) => text))
   })
   return { value, problems }
-}
-
-const UNITS: [name: string, ms: number, spellings: string][] = [
-  ['d', 86_400_000, 'days?|d|天'],
-  ['h', 3_600_000, 'hours?|hrs?|h|个?小时|时'],
-  ['min', 60_000, 'minutes?|mins?|m|分钟?'],
-  ['s', 1000, 'seconds?|secs?|s|秒钟?'],
-  ['ms', 1, 'ms|毫秒'],
-]
-/** Each unit at most once, the largest first. */
-const DURATION = new RegExp(
-  `^${UNITS.map(([, , spellings]) => String.raw`(?:(\d+(?:\.\d+)?|\.\d+) ?(?:${spellings})(?:,? (?:and )?)?)?`).join('')}$`,
-  'i',
-)
-const NO_LIMIT = /^(0|off|none|never|for ?ever|关闭?|不限|永不|永远)$/i
-
-/** A length of time as people type it, in milliseconds, with 0 for no limit. A bare number is unclear, and gives undefined. */
-function parseDuration(typed: string): number | undefined {
-  const text = asTyped(typed)
-    .replace(/\s+/g, ' ')
-    .replace(/^半(?=个?小时$)/, '0.5')
-  if (NO_LIMIT.test(text)) return 0
-  const counts = text ? DURATION.exec(text)?.slice(1) : undefined
-  return counts && Math.round(UNITS.reduce((sum, [, ms], index) => sum + ms * Number(counts[index] ?? 0), 0))
-}
-
-function formatDuration(totalMs: number): string {
-  const parts: string[] = []
-  let restMs = totalMs
-  for (const [name, ms] of UNITS) {
-    if (restMs >= ms) parts.push(`${Math.floor(restMs / ms)} ${name}`)
-    restMs %= ms
-  }
-  return parts.join(' ') || 'off'
 }

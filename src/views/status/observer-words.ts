@@ -1,4 +1,6 @@
 // What /loopx-status and the doctor say of the shadow observer.
+import { counted } from '../../wire/format.ts'
+import { translated } from '../../wire/language.ts'
 import { LEDGER_FOLDER, OBSERVER_PREFIX } from '../../wire/observer/config.ts'
 
 const AFRESH_EN = 'To start afresh, move the ledger away.'
@@ -16,7 +18,7 @@ const en = {
     text: "LoopX looks for the goal's ledger under its older name.",
     advice: `${UPGRADE_EN}, and move any ledger that lies directly in ${LEDGER_FOLDER} away.`,
   },
-  receipt: (status: string, events: number) => `receipt ${status}, ${events} events.`,
+  receipt: (status: string, events: number) => `receipt ${status}, ${counted(events, 'event')}.`,
   stall: (span: string | false) => `Stall: ${span ? `suspected, nothing for ${span}` : 'none'}.`,
   repetition: (run: number | false) => `Repetition: ${run ? `suspected, one tool ${run} times running` : 'none'}.`,
   errors: (recovered: number, others: number) => `Errors: ${recovered} recovered, ${others} not.`,
@@ -35,7 +37,7 @@ const en = {
 const AFRESH_ZH = '若要重新开始，请移走台账。'
 const UPGRADE_ZH = '请升级到 LoopX 1.2.4 或更新的版本（dsh-loopx upgrade）'
 
-const zh: typeof en = {
+export const OBSERVER_WORDS = translated(en, {
   line: (text) => `观察器：${text}`,
   elsewhere: (id) => `正在观察另一个对话。本对话（${id}）的事件会使其回执无效。`,
   wrongFolder: {
@@ -60,6 +62,4 @@ const zh: typeof en = {
     observer_failure: `观察器无法读取事件或写入台账，请查看 DSH 的终端。${AFRESH_ZH}`,
     backpressure_drop: `LoopX 建立状态目录之前缓冲区已满。请调大 ${OBSERVER_PREFIX}BUFFER_BOUND。`,
   },
-}
-
-export const OBSERVER_WORDS = { en, zh }
+})

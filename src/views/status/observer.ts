@@ -1,13 +1,14 @@
 // What LoopX makes of the shadow observer's ledger, in words, for /loopx-status and the doctor.
+
 import { basename, dirname, resolve } from 'node:path'
 import { type Diagnostics, readDiagnostics } from '../../platform/loopx/diagnostics.ts'
 import type { Project } from '../../platform/loopx/types.ts'
 import { type Env, expandHome } from '../../platform/system/environment.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { failureLine } from '../../wire/failure-line.ts'
+import { formatSpan } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import { LEDGER_FOLDER, type ObserverConfig, observerConfig } from '../../wire/observer/config.ts'
-import { spanOf, WORDS } from '../../wire/report/words.ts'
 import { OBSERVER_WORDS } from './observer-words.ts'
 
 export interface ObserverReading {
@@ -36,7 +37,7 @@ function describe({ integrity, evidence, stall, repetition, recovery }: Diagnost
   const reasons = integrity.reason_codes.length > 0 ? ` (${integrity.reason_codes.join(', ')})` : ''
   return [
     words.receipt(integrity.status + reasons, evidence.observed_event_count),
-    words.stall(stall.detected && spanOf(stall.last_event_age_ms, WORDS[language])),
+    words.stall(stall.detected && formatSpan(stall.last_event_age_ms, language)),
     words.repetition(repetition.detected && repetition.longest_tool_run),
     words.errors(recovery.recovered_error_count, recovery.unrecovered_error_count),
   ].join(' ')

@@ -3,10 +3,12 @@ import type { Totals } from '../../turns/journal-file.ts'
 import type { Status } from '../../turns/proposals.ts'
 import type { Failure } from '../../wire/failure.ts'
 import { failureLine } from '../../wire/failure-line.ts'
+import { formatDate, formatSpan } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/quota.ts'
 import type { Language } from '../../wire/language.ts'
 import { oneLine } from '../../wire/one-line.ts'
-import { spanOf, WORDS } from '../../wire/report/words.ts'
+import { WORDS } from '../../wire/report/words.ts'
+import { UNIT_MS } from '../../wire/spans.ts'
 import { STATUS_WORDS } from './words.ts'
 
 export type GoalSummary = (Pair & TodoCounts) | 'missing' | 'ambiguous' | Failure
@@ -49,7 +51,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
     folderProblem && failureLine(folderProblem, language),
     describeGoal(goal, language),
     ...(report.account ?? []),
-    words.totals(totals.turns, totals.todosDone, totals.resumes, spanOf(totals.waitedMs, WORDS[language])),
+    words.totals(totals.turns, totals.todosDone, totals.resumes, formatSpan(totals.waitedMs, language)),
     ...(report.alertFailures ?? []),
     observer,
     words.versions(versionList.join(', ')),
@@ -61,7 +63,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
 function headline({ status: { reason, cause }, checked }: Report, language: Language): string {
   const { causes, reasons } = WORDS[language]
   if (reason !== 'done') return `${cause ? `${causes[cause].hint} ` : ''}${reasons[reason].hint}`
-  return checked ? STATUS_WORDS[language].doneChecked : STATUS_WORDS[language].doneUnchecked
+  return checked ? WORDS[language].doneChecked : WORDS[language].doneUnchecked
 }
 
 function describeGoal(goal: GoalSummary, language: Language): string {
@@ -74,12 +76,12 @@ function describeGoal(goal: GoalSummary, language: Language): string {
 
 function describeQuota({ spent, allowed, windowHours, returnsAt }: Quota, now: number, language: Language): string {
   const words = STATUS_WORDS[language]
-  const next = returnsAt === undefined ? '' : words.nextFree(spanOf(returnsAt - now, WORDS[language]))
-  return words.quota(spent, allowed, windowHours) + next
+  const next = returnsAt === undefined ? '' : words.nextFree(formatSpan(returnsAt - now, language))
+  return words.quota(spent, allowed, formatSpan(windowHours * UNIT_MS.hour, language)) + next
 }
 
 function nextLook({ reason, until, attempt }: Status, now: number, language: Language): string | undefined {
   if (until === undefined || reason === 'needs_gate') return undefined
-  const clock = new Date(until).toTimeString().slice(0, 8)
-  return STATUS_WORDS[language].nextLook(spanOf(until - now, WORDS[language]), clock, attempt)
+  const clock = formatDate(until, language, 'clockWithSeconds')
+  return STATUS_WORDS[language].nextLook(formatSpan(until - now, language), clock, attempt)
 }

@@ -1,11 +1,10 @@
 // What /loopx-status says, besides the states and causes that it shares with the page.
-import { WORDS } from '../../wire/report/words.ts'
+import { counted } from '../../wire/format.ts'
+import { translated } from '../../wire/language.ts'
 
 const en = {
-  doneChecked: 'The goal is done and checked.',
-  doneUnchecked: 'The goal is done, but not checked.',
   question: (text: string) => `The question: ${text}`,
-  quota: (spent: number, allowed: number, hours: number) => `Turns used: ${spent} of ${allowed} in ${hours} h.`,
+  quota: (spent: number, allowed: number, span: string) => `Turns used: ${spent} of ${allowed} in ${span}.`,
   nextFree: (span: string) => ` The next one is free in ${span}.`,
   failedWith: (code: string) => `The last turn failed with ${code}.`,
   ended: {
@@ -15,7 +14,7 @@ const en = {
   } as Record<string, string>,
   nextLook: (span: string, clock: string, attempt: number | undefined) =>
     `Looks again in ${span}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`,
-  goal: (goalId: string, done: number, total: number) => `Goal: ${goalId}, ${done} of ${total} todos done.`,
+  goal: (goalId: string, done: number, total: number) => `Goal: ${goalId}, ${done} of ${counted(total, 'todo')} done.`,
   missing: 'Goal: none is bound to this conversation.',
   ambiguous: 'Goal: several are bound to this conversation, so none runs or is shown.',
   unreadable: (failure: string) => `Goal: unknown. ${failure}`,
@@ -25,11 +24,9 @@ const en = {
   unknown: 'unknown',
 }
 
-const zh: typeof en = {
-  doneChecked: WORDS.zh.doneChecked,
-  doneUnchecked: WORDS.zh.doneUnchecked,
+export const STATUS_WORDS = translated(en, {
   question: (text) => `问题：${text}`,
-  quota: (spent, allowed, hours) => `${hours} 小时内的 ${allowed} 轮配额已用 ${spent} 轮。`,
+  quota: (spent, allowed, span) => `${span}内的 ${allowed} 轮配额已用 ${spent} 轮。`,
   nextFree: (span) => `${span}后恢复一轮。`,
   failedWith: (code) => `上一轮失败，错误码 ${code}。`,
   ended: {
@@ -46,6 +43,4 @@ const zh: typeof en = {
     `自你上一条消息以来：自动运行 ${turns} 轮，完成待办 ${todosDone} 项，恢复 ${resumes} 次，等待 ${waited}。`,
   versions: (list) => `版本：${list}。`,
   unknown: '未知',
-}
-
-export const STATUS_WORDS = { en, zh }
+})

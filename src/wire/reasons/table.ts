@@ -1,5 +1,5 @@
 // Why a conversation is or is not running. The gate, the journal, `/loopx-status` and the GoalBar share these codes.
-// A new reason needs a line here and one in each of text.en.ts and text.zh.ts, and nothing else.
+// A new reason needs a line here and one for each language in words.ts, and nothing else.
 
 export type Tone = 'moving' | 'waiting' | 'needs' | 'held' | 'done'
 

@@ -1,12 +1,12 @@
 // What a report says of the check, the time and the spend. The page shows the same lines.
-import { formatMoney, formatTokens, shownCurrency } from '../amounts.ts'
+import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
 import type { Account, CheckResult } from './goal-record.ts'
 import type { Report } from './report.ts'
-import { dateOf, spanOf, type Words } from './words.ts'
+import type { Words } from './words.ts'
 
 export function describeCheckResult(result: CheckResult | undefined, words: Words): string {
   if (!result || result.outcome === 'unchecked') return words.checkPending
-  const time = dateOf(result.time, words)
+  const time = formatDate(result.time, words.language)
   if (result.outcome === 'passed') return words.checkPassed(time)
   return result.timedOut ? words.checkTimedOut(time) : words.checkFailed(time, result.exitCode)
 }
@@ -15,28 +15,30 @@ export function describeTime({ time, turnCount, outages, restarts }: Report, wor
   const lost = outages.reduce((sum, { from, to = time.countedUntil }) => sum + to - from, 0)
   const causes = new Set(outages.flatMap(({ cause }) => (cause ? words.causes[cause].label : [])))
   const failures =
-    outages.length > 0 ? words.outages(outages.length, spanOf(lost, words), [...causes].join(', ')) : words.noOutages
+    outages.length > 0
+      ? words.outages(outages.length, formatSpan(lost, words.language), [...causes].join(', '))
+      : words.noOutages
   return [
-    words.time(spanOf(time.workedMs, words), turnCount, spanOf(time.waitedMs, words)),
+    words.time(formatSpan(time.workedMs, words.language), turnCount, formatSpan(time.waitedMs, words.language)),
     `${failures} ${words.restarts(restarts)}`,
   ]
 }
 
 /** Empty where a model has no price. */
-export function moneySpent({ spend, budget }: Pick<Account, 'spend' | 'budget'>, { locale }: Words): string {
-  const currency = shownCurrency(spend, budget, locale)
+export function moneySpent({ spend, budget }: Pick<Account, 'spend' | 'budget'>, { language }: Words): string {
+  const currency = shownCurrency(spend, budget, language)
   const amount = currency && spend[currency]
   return currency && amount !== undefined ? formatMoney(amount, currency) : ''
 }
 
 export function describeSpend(account: Account, words: Words): string[] {
   const { spend, usage, budget } = account
-  const count = (tokens: number): string => formatTokens(tokens, words.locale)
+  const count = (tokens: number): string => formatTokens(tokens, words.language)
   const limits = [
     budget.tokens !== undefined && words.tokens(count(budget.tokens)),
     budget.usd !== undefined && formatMoney(budget.usd, 'usd'),
     budget.cny !== undefined && formatMoney(budget.cny, 'cny'),
-    budget.deadline !== undefined && words.until(dateOf(budget.deadline, words)),
+    budget.deadline !== undefined && words.until(formatDate(budget.deadline, words.language)),
   ].filter(Boolean)
   const detail = words.usage(count(usage.input), count(usage.cached), count(usage.output), usage.requests)
   return [

@@ -1,19 +1,114 @@
 // The words of a report, for commands, the terminal and the page alike.
 import { failureLine } from '../failure-line.ts'
-import { type Language, languageOf } from '../language.ts'
-import { causesEn, reasonsEn } from '../reasons/text.en.ts'
-import { causesZh, reasonsZh } from '../reasons/text.zh.ts'
+import { counted, formatDate, formatNumber } from '../format.ts'
+import { translated } from '../language.ts'
+import { REASON_WORDS } from '../reasons/words.ts'
 import type { GoalRecord } from './goal-record.ts'
 import type { Report } from './report.ts'
-import { en } from './text.en.ts'
-import { zh } from './text.zh.ts'
 
-export type Words = (typeof WORDS)[Language]
+const en = {
+  ...REASON_WORDS.en,
+  doneChecked: 'The goal is done and checked.',
+  doneUnchecked: 'The goal is done, but not checked.',
+  notDone: (why: string) => `Not done. ${why}`,
+  noGoal: 'This conversation has had no goal. Type /loopx and a task to start one.',
+  undone: (time: string) => `You used /loopx-undo on ${time}, so the files may differ from this report.`,
+  more: (count: number) => `and ${formatNumber(count)} more`,
+  seeAll: (goalId: string) => `Some lists are cut. For all of them: dsh-loopx report ${goalId} --json`,
 
-export const WORDS = {
-  en: { ...en, reasons: reasonsEn, causes: causesEn },
-  zh: { ...zh, reasons: reasonsZh, causes: causesZh },
+  goal: (goalId: string, folder: string, started: string) => `Goal: ${goalId}, in ${folder}, started ${started}.`,
+  objective: (text: string) => `Objective: ${text}`,
+  todos: (done: number, total: number) => `Todos: ${done} of ${total} done.`,
+  todoStates: { done: 'done', open: 'open', waiting: 'waiting', dropped: 'dropped' },
+
+  noCheck: 'Check: none, so "done" is the agent\'s word.',
+  check: (by: 'person' | 'agent', command: string) => `Check (${by === 'agent' ? "the agent's" : 'yours'}): ${command}`,
+  checkPending: 'It runs when every todo is finished.',
+  checkPassed: (time: string) => `It passed on ${time}.`,
+  checkFailed: (time: string, exitCode: number | null | undefined) =>
+    `It failed on ${time}${typeof exitCode === 'number' ? `, with exit code ${exitCode}` : ''}.`,
+  checkTimedOut: (time: string) => `It ran out of time on ${time}.`,
+
+  noCheckpoints: 'Files: not known, since this goal has no checkpoints.',
+  noFiles: 'Files: none changed.',
+  files: (count: number, lines: string) => `Files: ${formatNumber(count)} changed, ${lines} lines.`,
+  fileKinds: { added: 'new', deleted: 'deleted', changed: '' },
+  binary: 'binary',
+  turns: 'Turns that changed files (/loopx-undo N restores what was there before turn N):',
+  turn: (number: number, time: string, files: number, lines: string) =>
+    `${number}. ${time}: ${counted(files, 'file')}, ${lines}`,
+  commits: (count: number) => `The agent made ${counted(count, 'commit')}:`,
+
+  asked: 'Asked and not answered:',
+  askedKinds: { gate: 'open question', approval: 'approval', question: 'question' },
+  seeConversation: '(see the conversation)',
+  answered: 'Asked and answered:',
+
+  time: (worked: string, turns: number, waited: string) =>
+    `Time: worked ${worked} in ${counted(turns, 'turn')}, waited ${waited}.`,
+  outages: (count: number, span: string, causes: string) =>
+    `Outages: ${count}, ${span} in all${causes && ` (${causes})`}.`,
+  noOutages: 'Outages: none.',
+  restarts: (count: number) => `Restarts: ${count}.`,
+  spent: (tokens: string, money: string) => `Spent: ${tokens} tokens${money && `, about ${money}`}.`,
+  usage: (input: string, cached: string, output: string, requests: number) =>
+    `${input} uncached, ${cached} cached and ${output} output, in ${counted(requests, 'request')}.`,
+  unreported: (count: number) => `${counted(count, 'request')} reported no usage.`,
+  budget: (limits: string) => `Budget: ${limits}.`,
+  tokens: (count: string) => `${count} tokens`,
+  until: (time: string) => `until ${time}`,
 }
+
+export const WORDS = translated(en, {
+  ...REASON_WORDS.zh,
+  doneChecked: '目标已完成，并通过验收。',
+  doneUnchecked: '目标已完成，但未经验收。',
+  notDone: (why) => `尚未完成。${why}`,
+  noGoal: '此对话还没有目标。输入 /loopx 和任务即可开始。',
+  undone: (time) => `你在 ${time} 用过 /loopx-undo，文件可能已与本报告不同。`,
+  more: (count) => `另有 ${count} 项`,
+  seeAll: (goalId) => `部分列表未列全。查看全部：dsh-loopx report ${goalId} --json`,
+
+  goal: (goalId, folder, started) => `目标：${goalId}，项目 ${folder}，开始于 ${started}。`,
+  objective: (text) => `任务：${text}`,
+  todos: (done, total) => `待办：共 ${total} 项，已完成 ${done} 项。`,
+  todoStates: { done: '完成', open: '未完成', waiting: '等待中', dropped: '已放弃' },
+
+  noCheck: '验收命令：无，“完成”只是智能体自己的说法。',
+  check: (by, command) => `验收命令（${by === 'agent' ? '智能体提出' : '你设定'}）：${command}`,
+  checkPending: '所有待办完成后运行。',
+  checkPassed: (time) => `${time} 通过。`,
+  checkFailed: (time, exitCode) => `${time} 未通过${typeof exitCode === 'number' ? `，退出码 ${exitCode}` : ''}。`,
+  checkTimedOut: (time) => `${time} 超时。`,
+
+  noCheckpoints: '文件：此目标没有检查点，无法得知改动。',
+  noFiles: '文件：没有改动。',
+  files: (count, lines) => `文件：改动 ${count} 个，${lines} 行。`,
+  fileKinds: { added: '新增', deleted: '删除', changed: '' },
+  binary: '二进制',
+  turns: '改动过文件的轮次（/loopx-undo N 可恢复到第 N 轮之前）：',
+  turn: (number, time, files, lines) => `${number}. ${time}：${files} 个文件，${lines}`,
+  commits: (count) => `智能体提交了 ${count} 次：`,
+
+  asked: '尚未得到回答：',
+  askedKinds: { gate: '待决定', approval: '审批', question: '提问' },
+  seeConversation: '（见对话）',
+  answered: '已回答的问题：',
+
+  time: (worked, turns, waited) => `用时：工作 ${worked}，共 ${turns} 轮；等待 ${waited}。`,
+  outages: (count, span, causes) => `故障：${count} 次，共 ${span}${causes && `（${causes}）`}。`,
+  noOutages: '故障：无。',
+  restarts: (count) => `重启：${count} 次。`,
+  spent: (tokens, money) => `用量：${tokens} tokens${money && `，约 ${money}`}。`,
+  usage: (input, cached, output, requests) =>
+    `未缓存 ${input}，缓存 ${cached}，输出 ${output}，共 ${requests} 次请求。`,
+  unreported: (count) => `${count} 次请求未报告用量。`,
+  budget: (limits) => `预算：${limits}。`,
+  tokens: (count) => `${count} tokens`,
+  until: (time) => `截至 ${time}`,
+})
+
+export type Words = typeof WORDS.en
 
 /** One line: done and checked, done and not checked, or why not and what to do. */
 export function verdictOf({ state, account }: Pick<GoalRecord, 'state' | 'account'>, words: Words): string {
@@ -26,18 +121,6 @@ export function verdictOf({ state, account }: Pick<GoalRecord, 'state' | 'accoun
 /** What stands under the verdict: an undo, and each failure with its cure. */
 export function remarksOn({ state, problems, timeline }: Report, words: Words): string[] {
   const undone = timeline.findLast(({ code }) => code === 'undone')
-  const failures = [state.failure, ...problems].map((line) => line && failureLine({ line }, languageOf(words.locale)))
-  return [undone && words.undone(dateOf(undone.time, words)), ...failures].flatMap((line) => line || [])
-}
-
-export function spanOf(ms: number, words: Words): string {
-  const seconds = Math.max(0, Math.round(ms / 1000))
-  if (seconds < 120) return words.seconds(seconds)
-  const minutes = Math.round(seconds / 60)
-  return minutes < 120 ? words.minutes(minutes) : words.hours(Math.floor(minutes / 60), minutes % 60)
-}
-
-export function dateOf(time: number, { locale }: Words): string {
-  const format = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
-  return new Date(time).toLocaleString(locale, format)
+  const failures = [state.failure, ...problems].map((line) => line && failureLine({ line }, words.language))
+  return [undone && words.undone(formatDate(undone.time, words.language)), ...failures].flatMap((line) => line || [])
 }

@@ -1,12 +1,22 @@
 // Keeps the machine from idle sleep while any goal needs it.
+
 import { hasWorkingSubagents, liveAgents } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Gate } from '../../turns/gate.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import type { Language } from '../../wire/language.ts'
+import { translated } from '../../wire/language.ts'
 import { inhibitorCommand } from './commands.ts'
 import { Inhibitor } from './inhibitor.ts'
 import { needsMachineAwake } from './need.ts'
+
+const WORDS = translated(
+  {
+    notAwake: (why: string) =>
+      `The machine is not kept awake: ${why}. Switch off its automatic sleep while a goal runs.`,
+  },
+  { notAwake: (why) => `无法防止本机休眠（${why}）。目标运行期间请关闭自动休眠。` },
+)
 
 /** After a change to one, call `reviewAll`. */
 export interface AwakeSettings {
@@ -52,8 +62,7 @@ export function addKeepAwake(
     reviewAll,
     describe({ id, journal }, language) {
       if (!settings.keepAwake || !inhibitor.fault || !(journal.goal || needing.has(id))) return []
-      if (language === 'zh') return [`无法防止本机休眠（${inhibitor.fault}）。目标运行期间请关闭自动休眠。`]
-      return [`The machine is not kept awake: ${inhibitor.fault}. Switch off its automatic sleep while a goal runs.`]
+      return [WORDS[language].notAwake(inhibitor.fault)]
     },
   }
 }

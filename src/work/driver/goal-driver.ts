@@ -15,6 +15,7 @@ import {
 } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
+import { backoffMs } from '../../wire/waiting.ts'
 import { findOwnGoal, watchRivals } from './own-goal.ts'
 import { countIdleTurns, progressBefore } from './progress.ts'
 import type { Recorder } from './recorder.ts'
@@ -31,8 +32,7 @@ export interface DriverWiring {
   runningJobs(id: string): number[]
 }
 
-const FIRST_RETRY_MS = 5000
-const SLOWEST_RETRY_MS = 15 * 60_000
+const RETRY = { firstMs: 5000, longestMs: 15 * 60_000 }
 
 /** An admitted turn that the model has not taken up. Each new id would leave LoopX one more turn to settle. */
 interface Offer {
@@ -96,7 +96,7 @@ export class GoalDriver {
       signal.throwIfAborted()
       // One fault may pass. A second may be LoopX refusing this turn id.
       if (this.#faults > 0) this.#offer = undefined
-      const until = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#faults++, SLOWEST_RETRY_MS)
+      const until = Date.now() + backoffMs(RETRY, ++this.#faults)
       return { ...holdAfter(asFailure(error)), until, attempt: this.#faults }
     }
   }

@@ -1,4 +1,5 @@
 // Takes a checkpoint before a goal's turn first calls a tool, and when that turn ends.
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { footprint, linksToFolder } from '../../platform/git/footprint.ts'
@@ -15,14 +16,14 @@ import type { Subject } from '../../turns/proposals.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
 import { failureLine } from '../../wire/failure-line.ts'
 import type { Language } from '../../wire/language.ts'
+import { translated } from '../../wire/language.ts'
 
-const WORDS = {
-  en: {
-    none: 'No checkpoints, so progress is judged by todos and tool calls. ',
-    switchedOff: 'They are switched off.',
-  },
-  zh: { none: '没有检查点，因此按待办和工具调用判断进展。', switchedOff: '检查点已关闭。' },
+const en = {
+  none: 'No checkpoints, so progress is judged by todos and tool calls. ',
+  switchedOff: 'They are switched off.',
 }
+
+const WORDS = translated(en, { none: '没有检查点，因此按待办和工具调用判断进展。', switchedOff: '检查点已关闭。' })
 
 /** Trying again would cost every turn the same wait. */
 const LASTING_FAULTS = ['checkpoint_too_large', 'timed_out', 'output_too_large']

@@ -1,4 +1,6 @@
 // What /loopx-init answers.
+import { translated } from '../../wire/language.ts'
+
 const en = {
   usage: ['Usage: /loopx-init', 'It takes no arguments; a task goes after /loopx.'] as [string, string],
   ownInstall: 'your own install',
@@ -9,7 +11,7 @@ const en = {
   next: 'Start a goal with /loopx <task>.',
 }
 
-const zh: typeof en = {
+export const INIT_WORDS = translated(en, {
   usage: ['用法：/loopx-init', '它不接受参数；任务请写在 /loopx 之后。'],
   ownInstall: '你自己安装的版本',
   managed: (python, built) => `${built ? '刚刚安装，' : ''}使用 Python ${python}`,
@@ -17,6 +19,4 @@ const zh: typeof en = {
   skillsInstalled: '已安装它的技能。',
   skillsInPlace: '它的技能已就位。',
   next: '输入 /loopx <任务> 即可开始目标。',
-}
-
-export const INIT_WORDS = { en, zh }
+})

@@ -1,5 +1,7 @@
 // A budget, as people type it.
+
 import { z } from 'zod'
+import { sumSpan, UNIT_MS } from '../../wire/spans.ts'
 
 const positive = z.number().positive()
 
@@ -12,7 +14,7 @@ export const Limits = z.object({
 export type Limits = z.infer<typeof Limits>
 
 const MAX_TYPED_CHARS = 200
-const MAX_SPAN_MS = 366 * 86_400_000
+const MAX_SPAN_MS = 366 * UNIT_MS.day
 /** A smaller number alone could be anything. */
 const MIN_BARE_TOKENS = 10_000
 const NUMBER = String.raw`(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)`
@@ -28,7 +30,6 @@ const SCALES: Record<string, number> = {
   千万: 1e7,
   亿: 1e8,
 }
-const [MINUTE_MS, HOUR_MS, DAY_MS] = [60_000, 3_600_000, 86_400_000]
 const HOURS = '(?:[Hh]ours?|hrs?|[Hh]|个?小时)'
 
 type Match = (string | undefined)[]
@@ -39,8 +40,6 @@ const numberOf = (text: string | undefined): number => Number(text?.replaceAll('
 const tokens = ([, count, scale = '']: Match): Limits => ({
   tokens: Math.floor(numberOf(count) * (SCALES[scale.toLowerCase()] ?? 1)),
 })
-const span = (spanMs: number, since: number): Limits | undefined =>
-  spanMs <= MAX_SPAN_MS ? { time: { since, spanMs } } : undefined
 const money =
   (currency: 'usd' | 'cny') =>
   ([, before, after]: Match): Limits => ({ money: { amount: numberOf(before ?? after), currency } })
@@ -56,16 +55,15 @@ const FORMS: Form[] = [
   [form(String.raw`(?:us)?\$ ?${NUMBER}|${NUMBER} ?(?:\$|usd|dollars?|美元|美金)`), money('usd')],
   [form(`(?:¥|cny|rmb) ?${NUMBER}|${NUMBER} ?(?:¥|cny|rmb|yuan|元|块钱?)`), money('cny')],
   [form(`${NUMBER} ?(million|[kmbw]|百万|千万|[千万亿])? ?个? ?tokens?`), tokens],
-  [form(`(?:for )?${NUMBER} ?${HOURS}(?: ?(\\d{1,2}) ?(?:minutes?|mins?|分钟?|m(?! ?token)))?`, ''), hoursAndMinutes],
-  [form(`(?:for )?${NUMBER} ?(?:minutes?|mins?|分钟)`), ([, count], since) => span(numberOf(count) * MINUTE_MS, since)],
-  [form(`(?:for )?${NUMBER} ?(?:days?|d|天)`), ([, count], since) => span(numberOf(count) * DAY_MS, since)],
-  [form(`(?:for )?${NUMBER} ?(?:seconds?|secs?|s|秒)`), ([, count], since) => span(numberOf(count) * 1000, since)],
+  [form(`(?:for )?${NUMBER} ?${HOURS}(?: ?(\\d{1,2}) ?(?:minutes?|mins?|分钟?|m(?! ?token)))?`, ''), span],
+  [form(`(?:for )?${NUMBER} ?(?:minutes?|mins?|分钟|days?|d|天|seconds?|secs?|s|秒)`), span],
   [form(`${NUMBER} ?(million|[kKMBwW]|百万|千万|[千万亿])(?! ?[元块美])`, ''), tokens],
   [form(`${NUMBER}(?![,\\d])`), (match) => (numberOf(match[1]) >= MIN_BARE_TOKENS ? tokens(match) : undefined)],
 ]
 
-function hoursAndMinutes([, hours, minutes]: Match, since: number): Limits | undefined {
-  return span(numberOf(hours) * HOUR_MS + numberOf(minutes) * MINUTE_MS, since)
+function span([whole = '']: Match, since: number): Limits | undefined {
+  const spanMs = sumSpan(whole.replaceAll(',', ''))
+  return spanMs <= MAX_SPAN_MS ? { time: { since, spanMs } } : undefined
 }
 
 function clock([whole = '', dayPart, hour, minute, half]: Match, since: number): Limits | undefined {

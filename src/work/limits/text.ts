@@ -1,36 +1,22 @@
 // What the commands say of a check, a budget and the spend.
-import { formatMoney, formatTokens } from '../../wire/amounts.ts'
+import { formatDate, formatMoney, formatNumber, formatSpan, formatTokens } from '../../wire/format.ts'
 import type { Account } from './accounts.ts'
 import { deadlineOf, type Limits } from './limits.ts'
 import { PRICES_AS_OF } from './prices.ts'
 import type { Terms } from './store.ts'
 import type { TermsWords } from './words.ts'
 
-const counted = (count: number): string => count.toLocaleString('en')
-
 /** `startedAt` is absent for a goal that is still to come. */
 export function describeLimits(limits: Limits, startedAt: number | undefined, words: TermsWords): string {
   const { tokens, money, time } = limits
   const parts = [
-    tokens && `${formatTokens(tokens, words.locale)} tokens`,
+    tokens && `${formatTokens(tokens, words.language)} tokens`,
     money && formatMoney(money.amount, money.currency),
   ]
   const deadline = deadlineOf(limits, startedAt ?? Date.now())
-  if (startedAt === undefined && time?.spanMs)
-    parts.push(words.fromStart(Number((time.spanMs / 3_600_000).toPrecision(3))))
-  else if (deadline) parts.push(words.until(describeTime(deadline, words)))
+  if (startedAt === undefined && time?.spanMs) parts.push(words.fromStart(formatSpan(time.spanMs, words.language)))
+  else if (deadline) parts.push(words.until(formatDate(deadline, words.language, 'dayWithZone')))
   return parts.filter(Boolean).join(words.comma) || words.noLimit
-}
-
-function describeTime(time: number, { locale }: TermsWords): string {
-  return new Date(time).toLocaleString(locale, {
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-    timeZoneName: 'short',
-  })
 }
 
 export function describeSpend({ spend, limits }: Account, words: TermsWords): string[] {
@@ -40,7 +26,7 @@ export function describeSpend({ spend, limits }: Account, words: TermsWords): st
   const { amount, unpriced } = spend.money[currency]
   const cost = unpriced.size + uncounted.size === 0 ? words.cost(formatMoney(amount, currency), PRICES_AS_OF) : ''
   return [
-    words.spent([total, input, cached, output, requests].map(counted), cost),
+    words.spent([total, input, cached, output].map(formatNumber), requests, cost),
     ...[...unreported].map(([model, count]) => words.unreported(model, count, uncounted.has(model))),
     ...[...unpriced].map((model) => words.unpriced(model, currency.toUpperCase())),
   ]
@@ -52,5 +38,5 @@ export function describeCheck({ check, verdict }: Terms, words: TermsWords): str
   const whose = words.whose[check.by]
   if (!verdict || verdict.outcome === 'unchecked') return words.checkPending(whose)
   const outcome = verdict.outcome === 'passed' ? words.passed : words.failed(verdict)
-  return words.checkRan(whose, outcome, describeTime(verdict.time, words))
+  return words.checkRan(whose, outcome, formatDate(verdict.time, words.language, 'dayWithZone'))
 }

@@ -1,12 +1,12 @@
 // What /loopx-check and /loopx-budget answer, and their lines in /loopx-status.
+import { counted, formatNumber } from '../../wire/format.ts'
+import { type Refusal, translated } from '../../wire/language.ts'
 import { describeFailure } from './judge.ts'
 import type { Terms } from './store.ts'
 
 type Verdict = NonNullable<Terms['verdict']>
-type Refusal = [cause: string, cure: string]
 
 const en = {
-  locale: 'en',
   noCheck: 'Check: none, so "done" is the agent\'s word. /loopx-check <command> sets one.',
   whose: { agent: "the agent's", person: 'yours' },
   checkPending: (whose: string) => `Check: ${whose}; it runs when every todo is finished.`,
@@ -21,10 +21,10 @@ const en = {
   usedUp: ' It is used up.',
   comma: ', ',
   noLimit: 'none',
-  fromStart: (hours: number) => `${hours} h from its start`,
+  fromStart: (span: string) => `${span} from its start`,
   until: (time: string) => `until ${time}`,
-  spent: ([total, input, cached, output, requests]: string[], cost: string) =>
-    `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${requests} requests${cost}.`,
+  spent: ([total, input, cached, output]: string[], requests: number, cost: string) =>
+    `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${counted(requests, 'request')}${cost}.`,
   cost: (money: string, asOf: string) => `, about ${money} (built-in prices: ${asOf})`,
   unreported: (model: string, count: number, uncounted: boolean) =>
     `${model} reported no usage for ${count} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
@@ -39,8 +39,7 @@ const en = {
   ],
 }
 
-const zh: typeof en = {
-  locale: 'zh',
+export const TERMS_WORDS = translated(en, {
   noCheck: '验收命令：无，“完成”只是智能体自己的说法。可用 /loopx-check <命令> 设定。',
   whose: { agent: '智能体提出', person: '你设定' },
   checkPending: (whose) => `验收命令（${whose}）：所有待办完成后运行。`,
@@ -58,10 +57,10 @@ const zh: typeof en = {
   usedUp: '已用完。',
   comma: '，',
   noLimit: '无',
-  fromStart: (hours) => `开始后 ${hours} 小时`,
+  fromStart: (span) => `开始后 ${span}`,
   until: (time) => `截至 ${time}`,
-  spent: ([total, input, cached, output, requests], cost) =>
-    `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${requests} 次请求${cost}。`,
+  spent: ([total, input, cached, output], requests, cost) =>
+    `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${formatNumber(requests)} 次请求${cost}。`,
   cost: (money, asOf) => `，约 ${money}（内置价格：${asOf}）`,
   unreported: (model, count, uncounted) =>
     `${model} 有 ${count} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
@@ -74,7 +73,6 @@ const zh: typeof en = {
     `${model} 没有 ${currency} 价格，未作更改。`,
     '请改用 tokens 预算，或把该模型加入 loopx-driver 的 prices 设置。',
   ],
-}
+})
 
-export type TermsWords = typeof en
-export const TERMS_WORDS = { en, zh }
+export type TermsWords = typeof TERMS_WORDS.en

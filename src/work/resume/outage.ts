@@ -3,7 +3,7 @@
 import type { Setback } from '../../turns/history.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import type { Cause } from '../../wire/reasons/causes.ts'
-import { backoffMs } from './backoff.ts'
+import { retryWaitMs } from './backoff.ts'
 import { diagnose } from './diagnosis/index.ts'
 import type { Settings } from './settings.ts'
 
@@ -54,7 +54,7 @@ export function lastFailure(subject: Subject, settings: Settings): FailedTurn | 
     if (!error) continue
     const { cause, resetAt } = causeOf({ ...setback, error }, settings)
     const attempt = last && PACE[last.cause] === PACE[cause] ? last.attempt + 1 : 1
-    const waitMs = backoffMs(firstWaitMs(resetAt ? 'quick' : PACE[cause], settings), attempt, `${subject.id} ${seq}`)
+    const waitMs = retryWaitMs(firstWaitMs(resetAt ? 'quick' : PACE[cause], settings), attempt, `${subject.id} ${seq}`)
     const askedFor = Math.max(
       time + Math.min(error.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS),
       resetAt ? resetAt + RESET_MARGIN_MS : 0,

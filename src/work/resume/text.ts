@@ -1,19 +1,18 @@
-import { type Language, languageOf } from '../../wire/language.ts'
+import { type Language, languageOf, translated } from '../../wire/language.ts'
 
-const TEXT = {
-  en: {
-    prompt: 'Continue (automatic).',
-    unknown: 'A tool call was cut off and its outcome is unknown. Check what it did before you repeat it.',
-    unanswered:
-      'Nobody is here: your last request was neither answered nor approved. Do what does not need it, and leave the rest to the person as a gate.',
-  },
-  zh: {
-    prompt: '继续(自动)',
-    unknown: '有一次工具调用被中断，结果未知。重复执行前请先检查它是否已经生效。',
-    unanswered:
-      '现在没有人在：你上一个请求没有得到答复，也没有被批准。请先做不依赖它的部分，其余的作为待决事项留给用户。',
-  },
+const en = {
+  prompt: 'Continue (automatic).',
+  unknown: 'A tool call was cut off and its outcome is unknown. Check what it did before you repeat it.',
+  unanswered:
+    'Nobody is here: your last request was neither answered nor approved. Do what does not need it, and leave the rest to the person as a gate.',
 }
+
+const WORDS = translated(en, {
+  prompt: '继续(自动)',
+  unknown: '有一次工具调用被中断，结果未知。重复执行前请先检查它是否已经生效。',
+  unanswered:
+    '现在没有人在：你上一个请求没有得到答复，也没有被批准。请先做不依赖它的部分，其余的作为待决事项留给用户。',
+})
 
 /** The variables decide on Linux and in a terminal; a desktop app on Windows or macOS has only the system's locale. */
 export function environmentLanguage(env: NodeJS.ProcessEnv, systemLocale: string): Language {
@@ -25,7 +24,7 @@ export function resumeText(
   promptText: string | undefined,
   cut: { outcomeUnknown: boolean; unanswered: boolean },
 ): string {
-  const { prompt, unknown, unanswered } = TEXT[language]
+  const { prompt, unknown, unanswered } = WORDS[language]
   return [promptText ?? prompt, cut.unanswered ? unanswered : cut.outcomeUnknown && unknown]
     .filter(Boolean)
     .join('\n\n')

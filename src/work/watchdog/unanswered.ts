@@ -10,7 +10,9 @@ import { goalStart, inGoalTurn } from '../../turns/goal-span.ts'
 import type { Turn } from '../../turns/history.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import { clip } from '../../wire/clip.ts'
+import { formatDate } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
+import { translated } from '../../wire/language.ts'
 
 const MAX_TEXT_CHARS = 300
 const MAX_SHOWN = 5
@@ -60,19 +62,19 @@ const en = {
   request: (kind: Asked['kind'], time: string, text = '(see the conversation)') =>
     `Unanswered ${kind} at ${time}: ${text}`,
 }
-const zh: typeof en = {
+const WORDS = translated(en, {
   latestOf: (count) => `有 ${count} 个请求无人回应。最近的是：`,
   request: (kind, time, text = '（见对话）') => `${time} 的${kind === 'approval' ? '审批' : '提问'}无人回应：${text}`,
-}
+})
 
 /** What the present or last goal asked in vain, for the morning. */
 export async function describeUnanswered(subject: Subject, language: Language): Promise<string[]> {
-  const words = { en, zh }[language]
+  const words = WORDS[language]
   const asked = await readUnanswered(subject.id, goalStart(subject)?.time ?? 0)
   return [
     ...(asked.length > MAX_SHOWN ? [words.latestOf(asked.length)] : []),
     ...asked
       .slice(-MAX_SHOWN)
-      .map(({ time, kind, text }) => words.request(kind, new Date(time).toTimeString().slice(0, 5), text)),
+      .map(({ time, kind, text }) => words.request(kind, formatDate(time, language, 'clock'), text)),
   ]
 }

@@ -13,7 +13,7 @@ test('the state comes first, and lines with nothing to say are left out', () => 
   expect(renderStatus(REPORT, 0).split('\n')).toEqual([
     'A turn is running. [working]',
     'Goal: demo, 1 of 3 todos done.',
-    'Since your last message: automatic turns 2, todos done 1, resumes 0, waited 2 h 5 min.',
+    'Since your last message: automatic turns 2, todos done 1, resumes 0, waited 2 hr 5 min.',
     'Versions: plugin 0.2.0, DSH unknown, Python 3.11.2, LoopX 2.1.1.',
   ])
 })
@@ -23,7 +23,7 @@ test("a retry, a goal that cannot be read and the observer's line are shown", ()
   const goal = new Failure('timed_out', 'No answer.', 'Try again.')
   const text = renderStatus({ ...REPORT, status, goal, errorCode: 'SERVER', observer: 'Observer: receipt valid.' }, 0)
 
-  expect(text).toMatch(/failed with SERVER\.\nLooks again in 90 s, at [\d:]{8} \(attempt 2\)\./)
+  expect(text).toMatch(/failed with SERVER\.\nLooks again in 1 min 30 sec, at [\d:]{8} \(attempt 2\)\./)
   expect(text).toContain('Goal: unknown. No answer. Try again. [timed_out]')
   expect(text).toContain('\nObserver: receipt valid.\n')
 })
@@ -40,5 +40,5 @@ test('in Chinese every line is Chinese, the codes stay, and a failure keeps its 
   expect(lines).toContainEqual(
     expect.stringMatching(/^找不到 Python.*原文：Tried python3. Install it. \[python_missing\]$/),
   )
-  expect(lines).toContain('自你上一条消息以来：自动运行 2 轮，完成待办 1 项，恢复 0 次，等待 2 小时 5 分钟。')
+  expect(lines).toContain('自你上一条消息以来：自动运行 2 轮，完成待办 1 项，恢复 0 次，等待 2小时5分钟。')
 })

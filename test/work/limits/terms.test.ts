@@ -105,7 +105,7 @@ test("Windows' line ends in the output do not break its indent", async () => {
 test('a budget adds to the default, a refused one changes nothing, and a silent provider is named', async () => {
   const requests = [{ provider: 'scripted', model: 'scripted', time: 1 }]
   const { say, startGoal } = await withTerms({ budget: { time: { since: 0, spanMs: 3_600_000 } }, requests })
-  expect(await say('budget', '2M')).toBe('Budget for the next goal: 2M tokens, 1 h from its start.')
+  expect(await say('budget', '2M')).toBe('Budget for the next goal: 2M tokens, 1 hr from its start.')
   expect(await say('budget', '$5')).toMatch(/^scripted\/scripted has no price in USD.*\[price_missing\]$/)
   expect(await say('budget', '3M or so')).toMatch(/\[usage\]$/)
   startGoal()

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { backoffMs } from '../../../src/work/resume/backoff.ts'
+import { retryWaitMs } from '../../../src/work/resume/backoff.ts'
 import { decideResume } from '../../../src/work/resume/policy.ts'
 import { Settings } from '../../../src/work/resume/settings.ts'
 import { environmentLanguage } from '../../../src/work/resume/text.ts'
@@ -23,13 +23,13 @@ test('fallback models are named in any of the usual ways', () => {
 })
 
 test('waits grow to 15 minutes, and differ between conversations', () => {
-  const waits = [1, 2, 3, 4, 5, 6, 7, 8, 5000].map((attempt) => backoffMs(3000, attempt, 'a'))
+  const waits = [1, 2, 3, 4, 5, 6, 7, 8, 5000].map((attempt) => retryWaitMs(3000, attempt, 'a'))
 
   expect(waits).toEqual(waits.toSorted((a, b) => a - b))
   expect(waits[0]).toBeLessThanOrEqual(3000)
   expect(waits.at(-1)).toBeGreaterThanOrEqual(12 * MINUTE)
   expect(waits.at(-1)).toBeLessThanOrEqual(15 * MINUTE)
-  expect(backoffMs(3000, 1, 'b')).not.toBe(waits[0])
+  expect(retryWaitMs(3000, 1, 'b')).not.toBe(waits[0])
 })
 
 test.each([

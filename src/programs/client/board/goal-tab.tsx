@@ -1,9 +1,11 @@
 // What /loopx-report gives, live, with the ways to change the goal.
+
 import type { ReactNode } from 'react'
+import { formatDate } from '../../../wire/format.ts'
 import { languageOf } from '../../../wire/language.ts'
 import { describeCheckResult, describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
-import { dateOf, remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
+import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
 import { useFollowed } from '../board-channel/followed.ts'
 import type { Call } from '../channel.ts'
 import { toneOf } from '../goalbar/describe.ts'
@@ -78,7 +80,7 @@ function Verdict({ report, words }: { report: Report; words: Words }): ReactNode
       </h2>
       <Lines lines={remarksOn(report, words)} />
       {objective && <p className="loopx-objective">{objective}</p>}
-      <small>{words.goal(goalId, folder, dateOf(startedAt, words))}</small>
+      <small>{words.goal(goalId, folder, formatDate(startedAt, words.language))}</small>
     </header>
   )
 }
@@ -130,7 +132,7 @@ function Asked({ report: { plan, unanswered }, words, t }: PartProps): ReactNode
     ...unanswered.map(({ time, kind, text }) => ({
       key: time,
       text: text ?? words.seeConversation,
-      note: t('wentUnanswered', { kind: words.askedKinds[kind], time: dateOf(time, words) }),
+      note: t('wentUnanswered', { kind: words.askedKinds[kind], time: formatDate(time, words.language) }),
     })),
   ]
   if (asked.length === 0) return null

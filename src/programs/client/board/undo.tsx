@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
+import { formatDate } from '../../../wire/format.ts'
 import { languageOf } from '../../../wire/language.ts'
 import { signedLines } from '../../../wire/report/lines.ts'
-import { dateOf } from '../../../wire/report/words.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
 import { describeTarget, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
 import { useBoardAction } from '../board-channel/use-action.tsx'
@@ -32,7 +32,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
           <option value="start">{undoWords.toStart}</option>
           {turns.map((turn) => (
             <option key={turn.number} value={turn.number}>
-              {`${undoWords.toTurn(turn.number)} (${dateOf(turn.time, words)}, ${signedLines(turn)})`}
+              {`${undoWords.toTurn(turn.number)} (${formatDate(turn.time, words.language)}, ${signedLines(turn)})`}
             </option>
           ))}
           {report.timeline.some(({ code }) => code === 'undone') && <option value="redo">{undoWords.toRedo}</option>}

@@ -1,4 +1,4 @@
-import { causesEn, reasonsEn } from '../../../wire/reasons/text.en.ts'
+import { REASON_WORDS } from '../../../wire/reasons/words.ts'
 import { flattenReasons } from './reason-keys.ts'
 
 export type Key = keyof typeof en
@@ -86,5 +86,5 @@ export const en = {
 
   starting: 'Starting',
   'starting.hint': 'Resuming the goal.',
-  ...flattenReasons(reasonsEn, causesEn),
+  ...flattenReasons(REASON_WORDS.en.reasons, REASON_WORDS.en.causes),
 }

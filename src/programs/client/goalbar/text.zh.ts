@@ -1,4 +1,4 @@
-import { causesZh, reasonsZh } from '../../../wire/reasons/text.zh.ts'
+import { REASON_WORDS } from '../../../wire/reasons/words.ts'
 import { flattenReasons } from './reason-keys.ts'
 import type { Key } from './text.en.ts'
 
@@ -81,5 +81,5 @@ export const zh: Record<Key, string> = {
 
   starting: '正在启动',
   'starting.hint': '正在恢复目标。',
-  ...flattenReasons(reasonsZh, causesZh),
+  ...flattenReasons(REASON_WORDS.zh.reasons, REASON_WORDS.zh.causes),
 }

@@ -1,31 +1,13 @@
 // Finds the time at which an error's text says that a limit lifts.
-const SECOND = 1000
-const MINUTE = 60 * SECOND
-const HOUR = 60 * MINUTE
-const DAY = 24 * HOUR
-const FURTHEST_MS = 8 * DAY
-const CLOCK_SKEW_MS = 10 * MINUTE
+import { SPAN_IN_PROSE, sumSpan, UNIT_MS } from '../../../wire/spans.ts'
+
+const FURTHEST_MS = 8 * UNIT_MS.day
+const CLOCK_SKEW_MS = 10 * UNIT_MS.minute
 
 /** A time counts only beside one of these: "100 requests in 1 hour" and "expires on ..." lift nothing. */
 const CUE_BEFORE =
   /(?:reset|refill|refresh|renew|retry|again|until|lift|resume|regain|wait|available|reached\||重置|恢复|刷新|解除)[^.;。；\d]{0,40}$/i
 const CHINESE_CUE_AFTER = /^[^，。；,.;]{0,8}(?:重置|恢复|刷新|解除|重试|再试)/
-
-const UNITS: [string, number][] = [
-  ['milliseconds?|ms|毫秒', 1],
-  ['seconds?|secs?|s|秒钟?', SECOND],
-  ['minutes?|mins?|m|分钟?', MINUTE],
-  ['hours?|hrs?|h|个?小时', HOUR],
-  ['days?|d|天', DAY],
-  ['weeks?|周', 7 * DAY],
-]
-const ENGLISH_COUNTS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten']
-const CHINESE_DIGITS = '一二三四五六七八九'
-const OTHER_COUNTS: Record<string, number> = { a: 1, an: 1, 'half an': 0.5, 两: 2, 半: 0.5 }
-const WORD_COUNT = String.raw`\b(?:half an|an?|${ENGLISH_COUNTS.join('|')})(?= )`
-const COUNT = String.raw`\d{1,9}(?:\.\d{1,9})?|${WORD_COUNT}|[${CHINESE_DIGITS}十两半]{1,3}`
-const PART = `(${COUNT}) ?(?:${UNITS.map(([names]) => `(${names})`).join('|')})(?![a-z])`
-const DURATION = `(?:${PART}(?:,? and |,? )?){1,4}`
 
 const CLOCK = String.raw`(?:(?:T|,? at |,? ?)(?<clock>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?(?<half> ?[AP]M)?)?`
 const ZONE = String.raw`(?: ?\(?(?<zone>(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|(?:Z|UTC|GMT|[ECMP][SD]T)\b))?`
@@ -40,17 +22,17 @@ interface Form {
 const FORMS: Form[] = [
   { pattern: new RegExp(`${DATE}${CLOCK}${ZONE}`, 'gi'), read: readDate },
   { pattern: /\b\d{13}\b/g, read: ([digits]) => Number(digits) },
-  { pattern: /\b\d{10}\b/g, read: ([digits]) => Number(digits) * SECOND },
+  { pattern: /\b\d{10}\b/g, read: ([digits]) => Number(digits) * UNIT_MS.second },
   {
     pattern: new RegExp(
-      String.raw`(?<=\b(?:in|after|wait|for) (?:about |~)?|delay\W{1,6})${DURATION}|${DURATION}[之以]?后`,
+      String.raw`(?<=\b(?:in|after|wait|for) (?:about |~)?|delay\W{1,6})${SPAN_IN_PROSE}|${SPAN_IN_PROSE}[之以]?后`,
       'gi',
     ),
-    read: ([duration], failedAt) => failedAt + durationMs(duration),
+    read: ([span], failedAt) => failedAt + sumSpan(span),
   },
   {
     pattern: /(?<=(?:_in_seconds|retry_after(?:_seconds)?)\W{1,4})\d+/gi,
-    read: ([seconds], failedAt) => failedAt + Number(seconds) * SECOND,
+    read: ([seconds], failedAt) => failedAt + Number(seconds) * UNIT_MS.second,
   },
 ]
 
@@ -76,20 +58,4 @@ function readDate({ groups = {} }: RegExpExecArray, failedAt: number): number {
   if (zone && zone.toUpperCase() !== 'CST') return inZone(zone)
   const inChina = inZone('+08:00')
   return inChina > failedAt - CLOCK_SKEW_MS ? inChina : inZone('UTC')
-}
-
-function durationMs(duration: string): number {
-  let total = 0
-  for (const [, count = '', ...units] of duration.matchAll(new RegExp(PART, 'gi'))) {
-    total += countOf(count.toLowerCase()) * (UNITS[units.findIndex(Boolean)]?.[1] ?? 0)
-  }
-  return total
-}
-
-function countOf(word: string): number {
-  if (ENGLISH_COUNTS.includes(word)) return ENGLISH_COUNTS.indexOf(word) + 1
-  if (/^\d/.test(word)) return Number(word)
-  const digit = (character: string) => (character ? CHINESE_DIGITS.indexOf(character) + 1 : 0)
-  const [tens = '', ones] = word.split('十')
-  return OTHER_COUNTS[word] ?? (ones === undefined ? digit(tens) : (digit(tens) || 1) * 10 + digit(ones))
 }
