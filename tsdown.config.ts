@@ -1,5 +1,6 @@
 import license from 'rollup-plugin-license'
 import { defineConfig } from 'tsdown'
+import { CALL_NAMES } from './src/views/board/call-names.ts'
 
 const forNode = defineConfig({
   outDir: 'lib',
@@ -31,6 +32,13 @@ const host = defineConfig({
     minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
   },
   plugins: [
+    {
+      name: 'board-call-names',
+      load: {
+        filter: { id: /board[/\\]call-names\.ts$/ },
+        handler: () => `export const CALL_NAMES = ${JSON.stringify(CALL_NAMES)}`,
+      },
+    },
     license({
       thirdParty: {
         allow: { test: '(MIT OR ISC OR Apache-2.0 OR BlueOak-1.0.0)', failOnUnlicensed: true, failOnViolation: true },

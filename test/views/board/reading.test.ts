@@ -2,10 +2,8 @@ import { expect, test, vi } from 'vitest'
 import { readAllRecords, writeRecord } from '../../../src/goal/files.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { readDiff } from '../../../src/views/board/diff.ts'
-import { CALL_NAMES } from '../../../src/views/board/index.ts'
 import { GoalList } from '../../../src/views/board/list.ts'
 import { LiveReports } from '../../../src/views/board/reports.ts'
-import { CALLS } from '../../../src/wire/board/wire.ts'
 import { goalIn } from '../report/goal-project.ts'
 import { accountWith, recordWith } from '../report/samples.ts'
 
@@ -83,8 +81,4 @@ test('a report that is asked for again starts no process until a turn has run', 
 
   await turnWriting({ b: '1\n' })
   expect((await reports.of(record)).changes.files).toHaveLength(2)
-})
-
-test('the board serves every call of its wire', () => {
-  expect(CALL_NAMES).toEqual(Object.keys(CALLS))
 })
