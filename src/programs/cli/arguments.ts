@@ -1,73 +1,113 @@
-import { parseArgs } from 'node:util'
-import { Failure } from '../../wire/failure.ts'
-import { COMMANDS, type CommandInput, type CommandName, type OptionName } from './commands.ts'
+// From the words after `dsh-loopx` to a command with its input, or to a page of help.
+import { Command } from 'commander'
+import type { Failure } from '../../wire/failure.ts'
+import { COMMANDS, type CommandInput, OPTIONS, type OptionName, type Verb } from './commands.ts'
+import { usageFailure } from './output.ts'
 
-export type CommandLine =
-  | { kind: 'help'; topic: CommandName | undefined }
-  | { kind: 'version' }
-  | ({ kind: 'command'; name: CommandName } & CommandInput)
+type CommandLine =
+  { kind: 'help'; text: string } | { kind: 'version' } | ({ kind: 'command'; verb: Verb } & CommandInput)
 
-const OPTIONS = {
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean', short: 'V' },
-  json: { type: 'boolean' },
-  wheelhouse: { type: 'string' },
-  'index-url': { type: 'string' },
-  'loopx-version': { type: 'string' },
-} as const
-
-export function usageFailure(message: string, topic = ''): Failure {
-  return new Failure('usage', message, `See dsh-loopx ${topic && `${topic} `}--help.`)
-}
-
-function splitOptions(
-  args: string[],
-): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
-  try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true })
-  } catch (error) {
-    // Node's first sentence names the option; the rest is advice for programmers.
-    throw usageFailure(`${(error as Error).message.split(/\.\s/)[0]}.`)
-  }
-}
-
-function commandNamed(word: string): CommandName {
-  if (Object.hasOwn(COMMANDS, word)) return word as CommandName
-  if (word === 'memory') throw usageFailure('memory must be the first word.', 'memory')
-  throw usageFailure(`There is no command ${JSON.stringify(word)}.`)
-}
+const ABOUT =
+  "Reports on goals, and manages the plugin's LoopX under DSH_AGENTS_HOME (default ~/.agents). DSH need not be running."
+const EXIT_CODES = 'Exit codes: 0 done, 1 failed, 2 wrong usage, 130 interrupted.'
 
 export function parseCommandLine(args: string[]): CommandLine {
-  const { values, positionals } = splitOptions(args)
-  const { help, version, json: _json, ...options } = values
-  const [word, ...operands] = positionals
-  if (word === 'help') return { kind: 'help', topic: operands[0] ? commandNamed(operands[0]) : undefined }
+  const program = describeProgram(args)
+  // Not `parse`, whose refusals quote what was typed: an index's URL may hold a password.
+  const { operands: words, unknown } = program.parseOptions(args)
+  if (unknown[0]) throw unknownOption(program, unknown[0])
+  const { help, version, json: _json, ...options } = program.opts()
+  const [word, ...operands] = words
+  if (word === 'help') return helpOn(program, operands[0] || undefined)
+  if (help) return helpOn(program, word)
   if (word === undefined) {
-    if (help) return { kind: 'help', topic: undefined }
     if (version) return { kind: 'version' }
     throw usageFailure(`Name a command: ${Object.keys(COMMANDS).join(', ')} or memory.`)
   }
-  const name = commandNamed(word)
-  if (help) return { kind: 'help', topic: name }
-  if (version) throw usageFailure('--version goes alone; --loopx-version chooses a LoopX release.', name)
-  return { kind: 'command', name, ...inputFor(name, options, operands) }
+  const verb = verbNamed(word)
+  if (version) throw usageFailure('--version goes alone; --loopx-version chooses a LoopX release.', word)
+  return {
+    kind: 'command',
+    verb,
+    options: checkedOptions(word, options),
+    operand: checkedOperand(word, operands),
+  }
 }
 
-/** Refuses an option or an argument that the command does not take. */
-function inputFor(name: CommandName, options: { [Name in OptionName]?: string }, operands: string[]): CommandInput {
-  const command = COMMANDS[name]
-  for (const [option, value] of Object.entries(options)) {
-    if (!command.options.includes(option as OptionName)) throw usageFailure(`${name} does not take --${option}.`, name)
-    if (!value.trim()) throw usageFailure(`--${option} needs a value.`, name)
+function describeProgram(args: string[]): Command {
+  const program = new Command('dsh-loopx')
+    .usage('COMMAND [options]')
+    .description(ABOUT)
+    .helpOption(false)
+    .helpCommand(false)
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '')}` })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride(({ message }) => {
+      throw usageFailure(`${message.replace('error: option', 'Option')}.`)
+    })
+  // The program reads every option, so that one may stand before its command too.
+  for (const [flags] of Object.values(OPTIONS)) {
+    const option = program.createOption(flags).hideHelp()
+    program.addOption(option.argParser((value) => checkedValue(option.long, value, args)))
   }
-  const [fewest, most] = [command.operand && !command.operand.startsWith('[') ? 1 : 0, command.operand ? 1 : 0]
-  if (operands.length < fewest || operands.length > most || operands[0]?.trim() === '') {
-    throw usageFailure(`${name} takes ${command.operand ? `one ${command.operand}` : 'no arguments'}.`, name)
+  for (const [name, { summary, operand, options }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary)
+    if (operand) command.usage(`${operand} [options]`)
+    for (const option of options) command.option(OPTIONS[option][0], OPTIONS[option][1])
   }
-  const sources = {
-    wheelhouse: options.wheelhouse,
-    indexUrl: options['index-url']?.trim(),
-    loopxVersion: options['loopx-version']?.trim(),
+  for (const command of [program, ...program.commands]) {
+    command.option('--json', 'Print one JSON object').option('-h, --help', 'Show this text')
   }
-  return { operand: operands[0] ?? '', sources }
+  program.command('memory').usage('COMMAND').description('Scan, add to, search or clean the memory store')
+  return program.option('-V, --version', "Show the plugin's version")
+}
+
+function helpOn(program: Command, topic: string | undefined): CommandLine {
+  if (topic === undefined) return { kind: 'help', text: `${program.helpInformation()}\n${EXIT_CODES}` }
+  const command = program.commands.find((each) => each.name() === topic)
+  if (!command || topic === 'memory') throw unknownCommand(topic)
+  return { kind: 'help', text: command.helpInformation().trimEnd() }
+}
+
+function verbNamed(word: string): Verb {
+  if (Object.hasOwn(COMMANDS, word)) return COMMANDS[word] as Verb
+  throw unknownCommand(word)
+}
+
+function unknownCommand(word: string): Failure {
+  if (word === 'memory') return usageFailure('memory must be the first word.', 'memory')
+  return usageFailure(`There is no command ${JSON.stringify(word)}.`)
+}
+
+/** commander takes the next option for the value that is missing. A value that starts with "-" goes after "=". */
+function checkedValue(flag: string | undefined, value: string, args: string[]): string {
+  const isNextOption = /^-./.test(value) && args.includes(value)
+  if (isNextOption) throw usageFailure(`${flag} needs a value.`)
+  return value
+}
+
+/** Names the option without a value that is joined to it. */
+function unknownOption(program: Command, typed: string): Failure {
+  const flag = typed.startsWith('--') ? typed.split('=')[0] : typed.slice(0, 2)
+  const isKnown = program.options.some(({ long }) => long === flag)
+  return usageFailure(isKnown ? `Option '${flag}' does not take an argument.` : `Unknown option '${flag}'.`)
+}
+
+function checkedOptions(name: string, given: Record<string, string>): CommandInput['options'] {
+  const options: CommandInput['options'] = {}
+  for (const [option, value] of Object.entries(given) as [OptionName, string][]) {
+    const [flag] = OPTIONS[option][0].split(' ')
+    if (!verbNamed(name).options.includes(option)) throw usageFailure(`${name} does not take ${flag}.`, name)
+    if (!value.trim()) throw usageFailure(`${flag} needs a value.`, name)
+    options[option] = value.trim()
+  }
+  return options
+}
+
+function checkedOperand(name: string, [first, ...others]: string[]): string {
+  const { operand } = verbNamed(name)
+  const fits =
+    first === undefined ? !operand || operand.startsWith('[') : operand && first.trim() && others.length === 0
+  if (!fits) throw usageFailure(`${name} takes ${operand ? `one ${operand}` : 'no arguments'}.`, name)
+  return first ?? ''
 }

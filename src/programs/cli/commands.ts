@@ -2,25 +2,28 @@ import { resolve } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type SetupResult, setUp } from '../../platform/loopx/setup.ts'
 import { writeWheelhouse } from '../../platform/runtime/install/bundle.ts'
-import { rollbackTarget } from '../../platform/runtime/install/rollback.ts'
 import { uninstallRuntime } from '../../platform/runtime/install/uninstall.ts'
 import { runtimeDir } from '../../platform/runtime/paths.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
 import type { InstallRequest } from '../../platform/runtime/types.ts'
 import { type Env, typedPath } from '../../platform/system/environment.ts'
-import type { HintWording } from '../../wire/failure.ts'
+import { Failure, type HintWording } from '../../wire/failure.ts'
 import { describe } from '../../work/init/command.ts'
-import { CHECKS, runDoctor } from './doctor.ts'
+import { CHECKS, profilesWithPlugin, runDoctor } from './doctor.ts'
 import { listGoals, reportGoal } from './goals.ts'
 import { type CommandResult, IN_TERMINAL } from './output.ts'
-import { profilesWithPlugin } from './profiles.ts'
 
-export type CommandName = 'init' | 'doctor' | 'upgrade' | 'rollback' | 'uninstall' | 'bundle' | 'goals' | 'report'
-export type OptionName = 'wheelhouse' | 'index-url' | 'loopx-version'
+/** Flags and help, under the name that commander gives the value. */
+export const OPTIONS = {
+  wheelhouse: ['--wheelhouse <DIR>', 'Install from this folder, with no network (default: LOOPX_WHEELHOUSE)'],
+  indexUrl: ['--index-url <URL>', "Download from this index (default: pip's own settings)"],
+  loopxVersion: ['--loopx-version <V>', 'Use exactly this LoopX release'],
+} as const
+export type OptionName = keyof typeof OPTIONS
 
 export interface CommandInput {
   operand: string
-  sources: { wheelhouse: string | undefined; indexUrl: string | undefined; loopxVersion: string | undefined }
+  options: { [Name in OptionName]?: string }
 }
 
 interface Call extends CommandInput {
@@ -29,7 +32,7 @@ interface Call extends CommandInput {
   progress(step: string): void
 }
 
-interface Command {
+export interface Verb {
   summary: string
   /** In brackets if it may be left out. */
   operand?: string
@@ -39,9 +42,10 @@ interface Command {
   run(call: Call): Promise<CommandResult>
 }
 
-const SOURCES: readonly OptionName[] = ['wheelhouse', 'index-url', 'loopx-version']
+const SOURCES: readonly OptionName[] = ['wheelhouse', 'indexUrl', 'loopxVersion']
 
-export const COMMANDS: Record<CommandName, Command> = {
+/** In the order of the help. */
+export const COMMANDS: Record<string, Verb> = {
   goals: { summary: 'List every goal with its verdict, those that need you first', options: [], run: listGoals },
 
   report: {
@@ -110,11 +114,11 @@ export const COMMANDS: Record<CommandName, Command> = {
   bundle: {
     summary: 'Write a wheelhouse for a machine with no network and no pip',
     operand: 'DIR',
-    options: ['index-url', 'loopx-version'],
+    options: ['indexUrl', 'loopxVersion'],
     wording: { retry: 'dsh-loopx bundle', offerWheelhouse: false },
-    async run({ env, signal, operand, sources, progress }) {
+    async run({ env, signal, operand, options, progress }) {
       const folder = resolve(typedPath(operand, env) ?? operand)
-      const result = await writeWheelhouse(folder, { env, signal, ...sources, onProgress: progress })
+      const result = await writeWheelhouse(folder, { env, signal, ...options, onProgress: progress })
       const next = 'Copy the folder to the other machine, and there run: dsh-loopx init --wheelhouse <folder>'
       return {
         ok: true,
@@ -130,9 +134,9 @@ async function setUpLoopx(
   call: Call,
   changes: Partial<InstallRequest> = {},
 ): Promise<SetupResult & { from: string | null }> {
-  const { env, signal, sources, progress } = call
+  const { env, signal, options, progress } = call
   const former = readReceipt(runtimeDir(env))
-  const result = await setUp({ env, signal, ...sources, onProgress: progress, ...changes })
+  const result = await setUp({ env, signal, ...options, onProgress: progress, ...changes })
   return { ...result, from: former?.loopx.version ?? null }
 }
 
@@ -140,4 +144,22 @@ function describeUpgrade(from: string | null, to: string): string {
   if (from === null) return `LoopX ${to} is installed.`
   if (from === to) return `LoopX stays at ${to}.`
   return `LoopX ${to} is in use, in place of ${from}. To go back: dsh-loopx rollback`
+}
+
+/**
+ * The version to go back to. An install pinned to it does the rest: it proves the kept generation, or rebuilds it
+ * from its wheel, before the receipt changes. A start accepts whichever version the receipt names, so the change lasts.
+ */
+function rollbackTarget(env: Env): string {
+  const { loopx, previous } = readReceipt(runtimeDir(env)) ?? {}
+  if (!loopx) throw new Failure('runtime_missing', 'LoopX is not installed yet.', ({ retry }) => `Run ${retry}.`)
+  if (loopx.kind === 'external') {
+    const hint = 'Change its version with the tool that installed it.'
+    throw new Failure('nothing_to_roll_back', `LoopX ${loopx.version} is your own install.`, hint)
+  }
+  if (!previous || previous.version === loopx.version) {
+    const hint = 'To choose a release, run: dsh-loopx init --loopx-version <version>'
+    throw new Failure('nothing_to_roll_back', `No LoopX other than ${loopx.version} is kept here.`, hint)
+  }
+  return previous.version
 }

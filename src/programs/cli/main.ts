@@ -2,8 +2,6 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { logUnexpectedError } from '../../platform/system/error-log.ts'
 import { asFailure, Failure, onUnexpectedError } from '../../wire/failure.ts'
 import { parseCommandLine } from './arguments.ts'
-import { COMMANDS } from './commands.ts'
-import { helpText } from './help.ts'
 import { runMemoryCommand } from './memory.ts'
 import { type CommandResult, forTerminal, IN_TERMINAL, progressOn } from './output.ts'
 
@@ -30,17 +28,16 @@ async function main(argv: string[], signal: AbortSignal): Promise<number> {
     }
     const request = parseCommandLine(argv)
     if (request.kind === 'help') {
-      console.log(helpText(request.topic))
+      console.log(request.text)
       return EXIT.ok
     }
     if (request.kind === 'version') {
       const { version } = manifest
       return printResult({ ok: true, data: { version }, lines: [`dsh-loopx ${version}`] }, json)
     }
-    const command = COMMANDS[request.name]
-    wording = command.wording ?? wording
+    wording = request.verb.wording ?? wording
     const progress = json ? () => undefined : progressOn(process.stderr)
-    return printResult(await command.run({ ...request, env: process.env, signal, progress }), json)
+    return printResult(await request.verb.run({ ...request, env: process.env, signal, progress }), json)
   } catch (error) {
     const exitCode = printFailure(forTerminal(signal.aborted ? interrupted() : asFailure(error), wording), json)
     return signal.aborted ? EXIT_BY_SIGNAL[signal.reason as keyof typeof EXIT_BY_SIGNAL] : exitCode

@@ -25,3 +25,7 @@ export function progressOn(stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'>):
     if (stream.isTTY) stream.write(`${step}...\n`)
   }
 }
+
+export function usageFailure(message: string, topic = ''): Failure {
+  return new Failure('usage', message, `See dsh-loopx ${topic && `${topic} `}--help.`)
+}

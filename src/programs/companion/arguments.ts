@@ -1,8 +1,8 @@
-import { parseArgs } from 'node:util'
+// The verbs of `loopx-goal`: how each is typed, what it means, and the options that it takes.
+import { Command } from 'commander'
 import { z } from 'zod'
 import { GoalId } from '../../platform/loopx/binding.ts'
-import { USAGE, type Verb } from './help.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from './change.ts'
 
 /** LoopX lists 500 characters of a todo, its number and priority included. */
 const MAX_TODO_CHARS = 480
@@ -36,46 +36,96 @@ const Common = z.strictObject({
 })
 const Reviewed = Common.extend({ review: note.optional() })
 
-const OPTIONS = {
-  start: Common.extend({
-    objective: once(line(MAX_OBJECTIVE_CHARS)),
-    todo: newTodos,
-    check: once(z.string().trim().max(MAX_NOTE_CHARS, `is longer than ${MAX_NOTE_CHARS} characters`)).optional(),
-  }),
-  done: Reviewed.extend({ todo: label, evidence: note.optional() }),
-  progress: Reviewed.extend({ todo: label, note }),
-  add: Common.extend({ todo: newTodos }),
-  reword: Common.extend({ todo: label, text: once(todoText) }),
-  drop: Reviewed.extend({ todo: label, reason: note }),
-  defer: Common.extend({ todo: label, until: note }),
-  ask: Common.extend({ question: once(todoText), todo: label.optional() }),
-  answer: Common.extend({ text: note, question: label.optional() }),
-  review: Common.extend({ text: note }),
-  pause: Common,
-  show: Common,
-} satisfies Record<Verb, z.ZodObject>
-
-export type Options<V extends Verb> = z.output<(typeof OPTIONS)[V]>
-
-export const isVerb = (word: string): word is Verb => Object.hasOwn(OPTIONS, word)
-
-export function parseOptions<V extends Verb>(verb: V, args: string[]): Options<V> {
-  const schema = OPTIONS[verb]
-  const names = Object.keys(schema.shape)
-  const options = Object.fromEntries(names.map((name) => [name, { type: 'string', multiple: true } as const]))
-  // Not strict, which would refuse a text that starts with "-".
-  const { values, positionals } = parseArgs({ args, options, strict: false })
-  const unknown = Object.keys(values).find((name) => !names.includes(name))
-  if (unknown) throw misuse(verb, `--${unknown} is not an option of ${verb}`)
-  if (positionals.length > 0) throw misuse(verb, `"${positionals[0]}" belongs to no option; quote each text`)
-  const valueless = names.find((name) => [values[name]].flat().includes(true))
-  if (valueless) throw misuse(verb, `--${valueless} needs a value`)
-  const parsed = schema.safeParse(values)
-  if (parsed.success) return parsed.data as Options<V>
-  const [issue] = parsed.error.issues
-  throw misuse(verb, `--${String(issue?.path[0])} ${issue?.message}`)
+const VERBS = {
+  start: {
+    usage: 'start --objective TEXT --todo TEXT [--todo TEXT ...] [--check COMMAND]',
+    meaning: 'Start a goal. While one is under way, add these todos to it.',
+    options: Common.extend({
+      objective: once(line(MAX_OBJECTIVE_CHARS)),
+      todo: newTodos,
+      check: once(z.string().trim().max(MAX_NOTE_CHARS, `is longer than ${MAX_NOTE_CHARS} characters`)).optional(),
+    }),
+  },
+  done: {
+    usage: 'done --todo N [--evidence TEXT] [--review TEXT]',
+    meaning: 'The todo is finished. The evidence says what you checked.',
+    options: Reviewed.extend({ todo: label, evidence: note.optional() }),
+  },
+  progress: {
+    usage: 'progress --todo N --note TEXT [--review TEXT]',
+    meaning: 'The todo is not finished. The next turn goes on with it, and gets your note.',
+    options: Reviewed.extend({ todo: label, note }),
+  },
+  add: {
+    usage: 'add --todo TEXT [--todo TEXT ...]',
+    meaning: 'Add todos at the end of the plan.',
+    options: Common.extend({ todo: newTodos }),
+  },
+  reword: {
+    usage: 'reword --todo N --text TEXT',
+    meaning: 'Change what a todo says.',
+    options: Common.extend({ todo: label, text: once(todoText) }),
+  },
+  drop: {
+    usage: 'drop --todo N --reason TEXT',
+    meaning: 'The todo is no longer wanted. Not for one that is merely hard.',
+    options: Reviewed.extend({ todo: label, reason: note }),
+  },
+  defer: {
+    usage: 'defer --todo N --until TIME',
+    meaning: 'The todo must wait until TIME: 20m, 3h, 2d or 2031-01-31T07:30.',
+    options: Common.extend({ todo: label, until: note }),
+  },
+  ask: {
+    usage: 'ask --question TEXT',
+    meaning: 'Ask the person. The goal stops until they answer, so first do the todos that do not need it.',
+    options: Common.extend({ question: once(todoText), todo: label.optional() }),
+  },
+  answer: {
+    usage: 'answer --text TEXT [--question N]',
+    meaning: "Pass on the person's answer, never your own.",
+    options: Common.extend({ text: note, question: label.optional() }),
+  },
+  review: {
+    usage: 'review --text TEXT',
+    meaning: 'Say how the work stands against the objective, when asked to.',
+    options: Common.extend({ text: note }),
+  },
+  pause: { usage: 'pause', meaning: 'Stop automatic turns until the person presses Start.', options: Common },
+  show: { usage: 'show', meaning: 'The goal and its todos.', options: Common },
 }
 
-function misuse(verb: Verb, fault: string): Refusal {
-  return new Refusal(`${fault}. Nothing was changed. Usage: loopx-goal ${USAGE[verb]}`)
+export type Verb = keyof typeof VERBS
+export type Options<V extends Verb> = z.output<(typeof VERBS)[V]['options']>
+
+/** For the model: each verb as a whole line to copy, without the padding of commander's tables. */
+export const HELP = [
+  ...Object.values(VERBS).map(({ usage, meaning }) => `loopx-goal ${usage}\n    ${meaning}`),
+  "Keep the --goal and --turn that a turn's line gives you. Every command is safe to run again.",
+].join('\n')
+
+export function verbNamed(word: string): Verb {
+  if (Object.hasOwn(VERBS, word)) return word as Verb
+  const cancel = word === 'cancel' ? ' Only the person can cancel a goal, by typing /loopx-cancel.' : ''
+  throw new Refusal(`there is no verb "${word}".${cancel} The verbs are ${Object.keys(VERBS).join(', ')} and help.`)
+}
+
+export function parseOptions<V extends Verb>(verb: V, args: string[]): Options<V> {
+  const { usage, options } = VERBS[verb]
+  const misuse = (fault: string): Refusal => new Refusal(`${fault}. Nothing was changed. Usage: loopx-goal ${usage}`)
+  const command = new Command(verb).configureOutput({ outputError: () => undefined }).exitOverride(() => {
+    // commander takes any word for a value, so only the last option can lack one.
+    throw misuse(`${args.at(-1)} needs a value`)
+  })
+  for (const name of Object.keys(options.shape)) {
+    command.option(`--${name} <value>`, '', (value, earlier: string[] = []) => [...earlier, value])
+  }
+  const { operands, unknown } = command.parseOptions(args)
+  // Without a value that is joined to the option, which may be a secret.
+  if (unknown[0]) throw misuse(`${unknown[0].match(/^--[^=]*|^-./su)} is not an option of ${verb}`)
+  if (operands.length > 0) throw misuse(`"${operands[0]}" belongs to no option; quote each text`)
+  const parsed = options.safeParse(command.opts())
+  if (parsed.success) return parsed.data as Options<V>
+  const [issue] = parsed.error.issues
+  throw misuse(`--${String(issue?.path[0])} ${issue?.message}`)
 }

@@ -1,8 +1,12 @@
-// The one way in which `loopx-goal` asks LoopX to change something.
+// The one way in which `loopx-goal` asks LoopX to change something, and the refusal with which a verb gives up.
 import { helperStalled, jsonOf, run } from '../../platform/loopx/ask.ts'
 import type { Project } from '../../platform/loopx/types.ts'
 import { clip } from '../../wire/clip.ts'
-import { Refusal } from './refusal.ts'
+
+/** Says to the model, in plain words, why nothing more was done and what to do. */
+export class Refusal extends Error {
+  static readonly RUN_AGAIN = 'The same command is safe to run again. If it fails twice, tell the person what it said.'
+}
 
 const MAX_ERROR_CHARS = 300
 

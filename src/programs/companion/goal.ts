@@ -4,7 +4,7 @@ import { hasRegistry, readRegisteredGoal } from '../../platform/loopx/registry.t
 import { isShortWay, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
 import type { Pair, Project } from '../../platform/loopx/types.ts'
 import type { Env } from '../../platform/system/environment.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from './change.ts'
 import { threadOf } from './shell.ts'
 
 /** The goal that a verb acts on, as it stood when the command began. */

@@ -1,8 +1,55 @@
 // `loopx-goal`, the model's short way through LoopX. It runs in the model's shell, keeps no state and prints little.
+
 import { dirname } from 'node:path'
+import { readActive, setActive } from '../../platform/loopx/goal.ts'
+import type { Pair, Project } from '../../platform/loopx/types.ts'
 import { asFailure } from '../../wire/failure.ts'
-import { runVerb } from './main.ts'
-import { Refusal } from './refusal.ts'
+import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
+import { Refusal } from './change.ts'
+import { findGoal, type Goal, openGoal } from './goal.ts'
+import { addTodos, defer, reword, show } from './planning.ts'
+import { openProject, type Shell } from './shell.ts'
+import { start } from './start.ts'
+import { askPerson, done, drop, progress, recordAnswer, review } from './work.ts'
+
+type PlanVerb = Exclude<Verb, 'start' | 'pause'>
+
+const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>) => Promise<string> } = {
+  done,
+  progress,
+  add: (goal, { todo }) => addTodos(goal, todo),
+  reword,
+  drop,
+  defer,
+  ask: askPerson,
+  answer: recordAnswer,
+  review,
+  show,
+}
+
+/** Resolves with what to print. */
+async function runVerb([word = 'help', ...args]: string[], shell: Shell): Promise<string> {
+  if (['help', '--help', '-h'].includes(word) || ['--help', '-h'].includes(args[0] ?? '')) return HELP
+  const verb = verbNamed(word)
+  if (verb === 'start') {
+    const options = parseOptions(verb, args)
+    return start(await openProject(shell), shell.env, options)
+  }
+  const options = parseOptions(verb, args)
+  const project = await openProject(shell)
+  const pair = await findGoal(project, shell.env, options.goal)
+  return verb === 'pause' ? pause(project, pair) : onPlan(verb, await openGoal(project, pair), options)
+}
+
+function onPlan<V extends PlanVerb>(verb: V, goal: Goal, options: Options<Verb>): Promise<string> {
+  return ON_A_PLAN[verb](goal, options as Options<V>)
+}
+
+/** For a goal of either kind. There is no verb that resumes one: that is the person's to do. */
+async function pause(project: Project, { goalId }: Pair): Promise<string> {
+  if (await readActive(project, goalId)) await setActive(project, goalId, false)
+  return 'The goal is paused. Tell the person that Start resumes it, and that typing /loopx-cancel ends it for good.'
+}
 
 const [, script = '', ...argv] = process.argv
 // PowerShell's launcher passes the arguments in a variable, which LoopX must not inherit.

@@ -1,15 +1,19 @@
-// The verbs that change the plan.
+// The verbs that change the plan, and the one that shows it.
 import { pairArgs } from '../../platform/loopx/ask.ts'
 import { addTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
-import { isUnfinished, labelOf, type Todo } from '../../platform/loopx/plan.ts'
+import { readActive } from '../../platform/loopx/goal.ts'
+import { countTodos, isUnfinished, labelOf, type Todo } from '../../platform/loopx/plan.ts'
 import { numberedTitle } from '../../platform/loopx/short-way.ts'
+import { clip } from '../../wire/clip.ts'
 import type { Options } from './arguments.ts'
-import { change } from './change.ts'
+import { change, Refusal } from './change.ts'
 import { findTodo, type Goal } from './goal.ts'
-import { Refusal } from './refusal.ts'
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 const LONGEST_DEFERRAL_DAYS = 366
+const MAX_TODOS_SHOWN = 20
+const MAX_TEXT_CHARS = 160
+const MAX_OBJECTIVE_CHARS = 2000
 
 /** A text that an unfinished todo already has is not added again, which makes this safe to repeat. */
 export async function addTodos({ project, pair, plan }: Goal, texts: readonly string[]): Promise<string> {
@@ -67,4 +71,24 @@ export function parseTime(text: string, now: number): Date {
   if (time > now && time - now <= LONGEST_DEFERRAL_DAYS * 86_400_000) return new Date(time)
   const forms = `Give a span such as 20m, 3h or 2d, or a date and time. It is now ${new Date(now).toISOString()}.`
   throw new Refusal(`--until ${text} is not a time within the coming year. ${forms}`)
+}
+
+export async function show({ project, pair, plan }: Goal): Promise<string> {
+  const { done, total } = countTodos(plan)
+  const paused = (await readActive(project, pair.goalId)) ? '' : ' It is paused; the person can press Start.'
+  const unfinished = plan.todos.filter(isUnfinished)
+  const open = plan.questions.filter((question) => question.open)
+  return [
+    `Goal ${pair.goalId}: ${done} of ${total} todos done.${paused}`,
+    `Objective: ${clip(plan.objective, MAX_OBJECTIVE_CHARS)}`,
+    ...(plan.check ? [`Check: ${plan.check}`] : []),
+    ...unfinished.slice(0, MAX_TODOS_SHOWN).map(describeTodo),
+    ...(unfinished.length > MAX_TODOS_SHOWN ? [`... and ${unfinished.length - MAX_TODOS_SHOWN} more.`] : []),
+    ...open.map(({ text }, index) => `Open question ${index + 1}: ${text}`),
+  ].join('\n')
+}
+
+function describeTodo(todo: Todo): string {
+  const due = todo.dueAt === undefined ? '' : ` (waits until ${new Date(todo.dueAt).toISOString()})`
+  return `${labelOf(todo)}. ${clip(todo.text, MAX_TEXT_CHARS)}${due}`
 }

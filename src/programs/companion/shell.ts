@@ -7,7 +7,7 @@ import type { Project } from '../../platform/loopx/types.ts'
 import { launchFromShell } from '../../platform/runtime/launcher.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
 import { type Env, homeDir } from '../../platform/system/environment.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from './change.ts'
 
 export interface Shell {
   runtimeFolder: string

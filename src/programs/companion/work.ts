@@ -1,13 +1,13 @@
-// The verbs that report on a turn's work.
+// The verbs that report on a turn's work, put a question to the person as a LoopX gate, and record the answer.
 import { pairArgs } from '../../platform/loopx/ask.ts'
+import { closeGateArgs } from '../../platform/loopx/changes.ts'
 import { isFinished, isUnfinished, labelOf, nextTodo, type Todo } from '../../platform/loopx/plan.ts'
 import { DROPPED } from '../../platform/loopx/short-way.ts'
 import type { Options } from './arguments.ts'
-import { change } from './change.ts'
+import { change, Refusal } from './change.ts'
 import { findTodo, type Goal } from './goal.ts'
 import { findUnfinished, reopenIfWaiting, updateTodo } from './planning.ts'
-import { closeOut } from './review.ts'
-import { settleTurn } from './settlement.ts'
+import { closeOut, settleTurn } from './settlement.ts'
 
 /** LoopX closes no todo without a word. This one claims nothing. */
 const NO_EVIDENCE = 'Reported as done; no evidence was given.'
@@ -52,7 +52,7 @@ export async function review(goal: Goal, { turn, text }: Options<'review'>): Pro
 }
 
 /** Has LoopX end the goal once nothing is left, so that no turn is spent on that. */
-export async function closeIfFinished(goal: Goal, words: string | undefined): Promise<boolean> {
+async function closeIfFinished(goal: Goal, words: string | undefined): Promise<boolean> {
   if (isFinished(goal.plan)) await closeOut(goal, words)
   return isFinished(goal.plan)
 }
@@ -65,4 +65,31 @@ async function closeTodo({ project, pair }: Goal, todo: Todo, lastWord: string):
 
 function without(goal: Goal, closed: Todo): Goal {
   return { ...goal, plan: { ...goal.plan, todos: goal.plan.todos.filter((todo) => todo !== closed) } }
+}
+
+export async function askPerson({ project, pair, plan }: Goal, { question }: Options<'ask'>): Promise<string> {
+  if (!plan.questions.some(({ open, text }) => open && text === question)) {
+    await change(project, 'open the question', [
+      ...['todo', 'add', `--goal-id=${pair.goalId}`, '--role', 'user', '--task-class', 'user_gate'],
+      ...[`--blocks-agent=${pair.agentId}`, `--text=${question}`],
+    ])
+  }
+  return 'The goal now waits for the person. End your turn, with the question in your reply.'
+}
+
+export async function recordAnswer(goal: Goal, { text, question: label }: Options<'answer'>): Promise<string> {
+  const { project, pair, plan } = goal
+  const open = plan.questions.filter((question) => question.open)
+  if (open.length === 0) return 'No question is open.'
+  const question = label === undefined && open.length === 1 ? open[0] : open[Number(label) - 1]
+  if (!question) {
+    const listed = open.map((each, index) => `${index + 1}. ${each.text}`).join(' ')
+    throw new Refusal(`say with --question N which question this answers: ${listed}`)
+  }
+  // To LoopX, "approve" only lets the goal go on. What the person decided is in their words.
+  await change(project, 'record the answer', closeGateArgs(pair, question.id, 'approve', text))
+  if (open.length > 1) return 'The answer is recorded. Another question is still open; `loopx-goal show` gives it.'
+  const answered = { ...plan, questions: [] }
+  if (await closeIfFinished({ ...goal, plan: answered }, text)) return 'The answer is recorded. No todo is left.'
+  return 'The answer is recorded. Change the plan if it calls for that, then end your turn: the goal goes on by itself.'
 }

@@ -13,7 +13,7 @@ import {
   MAX_ERROR_LOG_BYTES,
 } from '../../../src/platform/system/error-log.ts'
 import { createTracebackReader } from '../../../src/platform/system/stack-frames.ts'
-import { errorsCheck } from '../../../src/programs/cli/errors.ts'
+import { errorsCheck } from '../../../src/programs/cli/doctor.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { CLI, commandIn } from '../../programs/cli/command.ts'
 import { scratch, script, write } from '../runtime/scratch.ts'

@@ -4,9 +4,8 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import manifest from '../../../package.json' with { type: 'json' }
 import { parseCommandLine } from '../../../src/programs/cli/arguments.ts'
-import { runDoctor } from '../../../src/programs/cli/doctor.ts'
+import { profilesCheck, runDoctor } from '../../../src/programs/cli/doctor.ts'
 import { progressOn } from '../../../src/programs/cli/output.ts'
-import { profilesCheck } from '../../../src/programs/cli/profiles.ts'
 import { scratch, script, write } from '../../platform/runtime/scratch.ts'
 import { CLI, commandIn } from './command.ts'
 
@@ -18,6 +17,9 @@ test.each([
   ['init --force', "Unknown option '--force'"],
   ['init --wheelhouse', '--wheelhouse'],
   ['init --wheelhouse=', '--wheelhouse needs a value'],
+  ['init --wheelhouse --json', '--wheelhouse needs a value'],
+  ['init --json=yes', "'--json' does not take an argument"],
+  ['help instal', 'no command "instal"'],
   ['upgrade --version', '--loopx-version chooses'],
   ['doctor --wheelhouse x', 'doctor does not take --wheelhouse'],
   ['bundle', 'bundle takes one DIR'],
@@ -26,6 +28,24 @@ test.each([
 ])('"%s" is a usage error', (line, message) => {
   const refusal = expect.objectContaining({ code: 'usage', message: expect.stringContaining(message) })
   expect(() => parseCommandLine(line.split(' ').filter(Boolean))).toThrow(refusal)
+})
+
+test('an option may stand before its command, and a value or an operand may start with a dash', () => {
+  const args = ['--json', '--index-url=-a=b', 'bundle', '--loopx-version', ' 2.1.1 ', '--', '-轮子 "夹"']
+  const { options, operand } = parseCommandLine(args)
+  expect([options, operand]).toEqual([{ indexUrl: '-a=b', loopxVersion: '2.1.1' }, '-轮子 "夹"'])
+})
+
+test.each([
+  'init --index=hunter2',
+  'init -ihunter2',
+  'init hunter2',
+  'doctor --index-url hunter2',
+  'bundle a hunter2',
+  '--wheelhouse --index-url hunter2 init',
+])('the refusal of "%s" does not repeat the value', (line) => {
+  const refusal = expect.objectContaining({ code: 'usage', line: expect.not.stringContaining('hunter2') })
+  expect(() => parseCommandLine(line.split(' '))).toThrow(refusal)
 })
 
 test('help and the version go to stdout, a usage error to stderr with exit code 2, and none writes a file', async () => {

@@ -18,6 +18,8 @@ test.for([
   ['add', Array(31).fill('--todo=a'), '--todo is given over 30 times'],
   ['done', ['--todo', '1', '--todo', '2'], '--todo is given more than once'],
   ['done', ['--todo', '1', '--proof', 'x'], '--proof is not an option of done'],
+  ['done', ['--todo', '1', '--key=hunter2'], /^--key is not an option of done/],
+  ['done', ['--todo', '1', '-khunter2'], /^-k is not an option of done/],
   ['done', ['--todo', '1', '--turn', '$TURN id'], "--turn is not the turn's id"],
 ])('%s %j is refused with its usage', ([verb, args, fault]) => {
   expect(() => parseOptions(verb, args)).toThrow(fault)

@@ -1,7 +1,6 @@
 // What a real LoopX says of a ledger is in test/observer/loopx-agreement.test.ts.
 import { expect, test } from 'vitest'
-import { runDoctor } from '../../../src/programs/cli/doctor.ts'
-import { observerCheck } from '../../../src/programs/cli/observer.ts'
+import { observerCheck, runDoctor } from '../../../src/programs/cli/doctor.ts'
 import { observerLine } from '../../../src/views/status/observer.ts'
 import { observerEnv } from '../../observer/kit.ts'
 import { replay } from '../../platform/loopx/recorded.ts'
