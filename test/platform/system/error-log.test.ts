@@ -40,7 +40,7 @@ test('an entry holds the time, the place, the kind and the frames, for its owner
     kind: 'TypeError E_ODD',
     frames: entry.frames,
   })
-  expect(entry.frames[0]).toMatch(/^failWith \(~\/test\/system\/error-log\.test\.ts:\d+:\d+\)$/)
+  expect(entry.frames[0]).toMatch(/^failWith \(~\/test\/platform\/system\/error-log\.test\.ts:\d+:\d+\)$/)
   expect(logText(env)).not.toContain(ROOT)
   const file = errorLogFiles(env)[1]
   expect([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777]).toEqual([0o600, 0o700])
