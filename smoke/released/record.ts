@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runScript, SetupError } from '../../scripts/toolchain.mjs'
-import { pluginFolder } from '../harness/home.ts'
+import { pluginFolder, runCli } from '../harness/home.ts'
 import { HOSTS } from '../harness/index.ts'
 import { openScene } from '../harness/scene.ts'
 import { actOutStory } from './act-out.ts'
@@ -15,7 +15,9 @@ await runScript(async () => {
     const scene = await openScene(host, { home: { loopx: 'managed' } })
     try {
       const { version } = JSON.parse(readFileSync(join(pluginFolder(scene.home), 'package.json'), 'utf8'))
-      saveSnapshot(scene.home, await actOutStory(scene), homeFile(version, host))
+      const conversations = await actOutStory(scene)
+      const { goals } = JSON.parse((await runCli(scene.home, ['goals', '--json'])).stdout)
+      saveSnapshot(scene.home, { conversations, goals }, homeFile(version, host))
       console.log(`Wrote ${homeFile(version, host)}`)
     } finally {
       await scene.close()

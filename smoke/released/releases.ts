@@ -9,6 +9,5 @@ const FOLDER = join(ROOT, 'test', 'fixtures', 'released')
 export const releases = (): string[] => readdirSync(FOLDER).filter((name) => /^\d/.test(name))
 
 /** One for each kind of host, since their logs differ. */
-export const homeFile = (version: string, host: Host): string => join(FOLDER, version, `home-${host.kind}.json.zst`)
-
-export const surfaceFile = (version: string): string => join(FOLDER, version, 'surface.json')
+export const homeFile = (version: string, host: Pick<Host, 'kind'>): string =>
+  join(FOLDER, version, `home-${host.kind}.json.zst`)

@@ -3,15 +3,26 @@ import { createHash } from 'node:crypto'
 import { globSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { dirname, join, relative } from 'node:path'
-import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { constants, inflateSync, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import { CACHE } from '../../scripts/cache.mjs'
-import type { Home } from '../harness/index.ts'
+import type { Home, Host } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
+import { homeFile } from './releases.ts'
 import type { Conversations } from './story.ts'
+
+export interface Recording {
+  conversations: Conversations
+  /** What the release's own `dsh-loopx goals --json` listed at the end. 0.2.0 had no such command. */
+  goals: object[]
+}
 
 export interface Snapshot {
   recordedAt: number
   conversations: Conversations
+  /** `Recording.goals` as JSON, stored like a file. */
+  goals?: string
+  /** Git takes no folder for a repository unless it has `refs`, which may be empty. */
+  emptyFolders?: string[]
   /** By path in the home. Each character is a byte. A log has one part for each zstd frame, and other files have one. */
   files: Record<string, { mode: number; parts: string[] }>
 }
@@ -23,8 +34,14 @@ const KEPT = [
   '.dsh/{sessions,storages,loopx-plugin,agent-memory}',
   '*-dir/{.loopx,work.log}',
 ]
-/** Where a time decides whether a turn is too old to resume. */
-const TIMED = /^\.dsh\/(sessions|storages|loopx-plugin)\//
+const PLUGIN_STATE = '.dsh/loopx-plugin/'
+const GIT_OBJECT = /\/objects\/[\da-f]{2}\/[\da-f]{38}$/
+/** The files whose times decide what is too old, spent or already told, each with how a time looks there. */
+const TIMES = [
+  { path: /^\.dsh\/(sessions|storages)\//, time: /(?<=":\s?)\d{13}\b/g },
+  // Also inside a string, such as an alert's key.
+  { path: /^\.dsh\/loopx-plugin\/.*\.jsonl?$/, time: /(?<![\w.-])\d{13}(?![\w.-])/g },
+]
 const MACHINE_PATH = /(?<![\w.}-])\/(var\/tmp|home|Users|root|work|opt|usr)\/[\w.-]+/
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex')
@@ -59,25 +76,29 @@ function framesOf(log: Buffer): Buffer[] {
   return frames
 }
 
-function filesUnder(path: string): string[] {
-  if (statSync(path).isFile()) return [path]
-  return readdirSync(path).flatMap((name) => filesUnder(join(path, name)))
+/** Files and empty folders. */
+function leavesUnder(path: string): string[] {
+  const names = statSync(path).isFile() ? [] : readdirSync(path)
+  return names.length > 0 ? names.flatMap((name) => leavesUnder(join(path, name))) : [path]
 }
 
-export function saveSnapshot(home: Home, conversations: Conversations, target: string): void {
+export function saveSnapshot(home: Home, { conversations, goals }: Recording, target: string): void {
   const pairs = placeholders(home, conversations)
   const blank = (text: string) => pairs.reduce((rest, [name, value]) => rest.replaceAll(value, name), text)
   const files: Snapshot['files'] = {}
-  for (const file of globSync(KEPT, { cwd: home.root }).flatMap((path) => filesUnder(join(home.root, path)))) {
-    // SQLite makes its shared-memory file anew.
-    if (file.endsWith('-shm')) continue
-    const path = blank(relative(home.root, file))
+  const leaves = globSync(KEPT, { cwd: home.root }).flatMap((path) => leavesUnder(join(home.root, path)))
+  const pathOf = (leaf: string) => blank(relative(home.root, leaf))
+  const emptyFolders = leaves.filter((leaf) => statSync(leaf).isDirectory()).map(pathOf)
+  // SQLite makes its shared-memory file anew.
+  for (const file of leaves.filter((leaf) => statSync(leaf).isFile() && !leaf.endsWith('-shm'))) {
+    const path = pathOf(file)
     const bytes = readFileSync(file)
     const parts = (file.endsWith('.zstd') ? framesOf(bytes) : [bytes]).map((part) => blank(part.toString('latin1')))
-    checkPortable(path, parts.join(''))
+    checkPortable(path, GIT_OBJECT.test(path) ? inflateSync(bytes).toString('latin1') : parts.join(''))
     files[path] = { mode: statSync(file).mode & 0o777, parts }
   }
-  const snapshot: Snapshot = { recordedAt: Date.now(), conversations, files }
+  const listed = blank(bytesOf(JSON.stringify(goals)))
+  const snapshot: Snapshot = { recordedAt: Date.now(), conversations, goals: listed, emptyFolders, files }
   mkdirSync(dirname(target), { recursive: true })
   writeFileSync(
     target,
@@ -86,7 +107,7 @@ export function saveSnapshot(home: Home, conversations: Conversations, target: s
 }
 
 function checkPortable(path: string, text: string): void {
-  const left = MACHINE_PATH.exec(text)?.[0]
+  const left = MACHINE_PATH.exec(text)?.[0] ?? text.split(/[^\w.-]+/).find((word) => word === hostname())
   if (left) throw new Error(`${path} still names ${left}. Add a placeholder for it.`)
   // A database survives only replacements of the same length, which the hashed keys are.
   if (path.includes('.sqlite') && /\{\{(home|node|python|cache|lock-host)/.test(text)) {
@@ -94,21 +115,43 @@ function checkPortable(path: string, text: string): void {
   }
 }
 
-/** Writes the recorded files into `home`, with DSH's times moved on as if it had been killed a moment ago. */
-export async function restoreSnapshot(home: Home, source: string): Promise<Conversations> {
-  const { recordedAt, conversations, files }: Snapshot = JSON.parse(zstdDecompressSync(readFileSync(source)).toString())
-  const pairs = placeholders(home, conversations)
-  const fill = (text: string) => pairs.reduce((rest, [name, value]) => rest.replaceAll(name, () => value), text)
-  const age = Date.now() - recordedAt
-  const moveOn = (text: string) => text.replace(/(?<=":\s?)\d{13}\b/g, (time) => `${Number(time) + age}`)
-  const frame = (part: Buffer) => zstdCompressSync(part, { params: { [constants.ZSTD_c_checksumFlag]: 1 } })
+const readSnapshot = (source: string): Snapshot => JSON.parse(zstdDecompressSync(readFileSync(source)).toString())
 
-  for (const { folder } of Object.values(conversations)) await makeProject(join(home.root, folder))
-  for (const [path, { mode, parts }] of Object.entries(files)) {
-    const file = join(home.root, fill(path))
-    const filled = parts.map((part) => Buffer.from(fill(TIMED.test(path) ? moveOn(part) : part), 'latin1'))
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-    writeFileSync(file, Buffer.concat(path.endsWith('.zstd') ? filled.map(frame) : filled), { mode })
+/** Writes the recorded files into `home`, with DSH's and the plugin's times moved on as if it had been killed just now. */
+export async function restoreSnapshot(home: Home, source: string): Promise<Recording> {
+  const snapshot = readSnapshot(source)
+  for (const { folder } of Object.values(snapshot.conversations)) await makeProject(join(home.root, folder))
+  return unpack(snapshot, placeholders(home, snapshot.conversations), '', home.root)
+}
+
+/**
+ * Writes only `dshHome`/loopx-plugin, with its times moved on likewise. It needs no DSH, LoopX or git.
+ * The records name projects beside `dshHome`, which are not made.
+ */
+export function restorePluginState(dshHome: string, release: string, kind: Host['kind'] = 'wheel'): Recording {
+  const pairs: [string, string][] = [['{{home}}', bytesOf(dirname(dshHome))]]
+  return unpack(readSnapshot(homeFile(release, { kind })), pairs, PLUGIN_STATE, join(dshHome, 'loopx-plugin'))
+}
+
+/** Writes what was recorded below the folder `from` into the folder `to`. */
+function unpack(snapshot: Snapshot, pairs: [string, string][], from: string, to: string): Recording {
+  const { recordedAt, conversations, goals = '[]', emptyFolders = [], files } = snapshot
+  const age = Date.now() - recordedAt
+  const fill = (text: string) => pairs.reduce((rest, [name, value]) => rest.replaceAll(name, () => value), text)
+  const placeOf = (path: string) => join(to, fill(path.slice(from.length)))
+  const frame = (part: Buffer) => zstdCompressSync(part, { params: { [constants.ZSTD_c_checksumFlag]: 1 } })
+  function restored(path: string, text: string): Buffer {
+    const time = TIMES.find((each) => each.path.test(path))?.time
+    return Buffer.from(fill(time ? text.replace(time, (then) => `${Number(then) + age}`) : text), 'latin1')
   }
-  return conversations
+
+  for (const path of emptyFolders.filter((each) => each.startsWith(from))) {
+    mkdirSync(placeOf(path), { recursive: true, mode: 0o700 })
+  }
+  for (const [path, { mode, parts }] of Object.entries(files).filter(([each]) => each.startsWith(from))) {
+    const filled = parts.map((part) => restored(path, part))
+    mkdirSync(dirname(placeOf(path)), { recursive: true, mode: 0o700 })
+    writeFileSync(placeOf(path), Buffer.concat(path.endsWith('.zstd') ? filled.map(frame) : filled), { mode })
+  }
+  return { conversations, goals: JSON.parse(restored(`${PLUGIN_STATE}goals.json`, goals).toString()) }
 }
