@@ -219,7 +219,7 @@ test.skipIf(!findChromium()).for(ONE_HOST)(
       await allow.click()
 
       await shows('Waiting for quota')
-      expect(await bar.innerText()).toMatch(/Turns used: 1 of 1 in 1 h\. The next one is free at /)
+      expect(await bar.innerText()).toMatch(/Turns used: 1 of 1 in 1 hr\. The next one is free at /)
       await photograph('quota', page)
       await button(bar, 'Raise to 2').click()
       await shows('Done')

@@ -1,14 +1,15 @@
 // The panel as a page of its own: read-only, drawn here, and refreshed while it is in view.
+
 import { createHash } from 'node:crypto'
 import type { Answer } from '../platform/host/web/routes.ts'
-import { DATA_KINDS, describePanel, type EntryList, type LabelledValue, type Translate } from '../wire/memory/panel.ts'
+import type { Language } from '../wire/language.ts'
+import { DATA_KINDS, describePanel, type EntryList, type LabelledValue } from '../wire/memory/panel.ts'
 import { panelCss } from '../wire/memory/style.ts'
-import { en } from '../wire/memory/text.en.ts'
-import { zh } from '../wire/memory/text.zh.ts'
 import type { Overview } from '../wire/memory/wire.ts'
+import { MEMORY_WORDS } from '../wire/memory/words.ts'
 
 export interface PageOptions {
-  language: 'en' | 'zh'
+  language: Language
   /** Anything but `light` or `dark` follows the browser. */
   theme: string | null
   session: string | undefined
@@ -48,21 +49,20 @@ const hashed = (source: string): string => `'sha256-${createHash('sha256').updat
 const POLICY = `default-src 'none'; style-src ${hashed(CSS)}; script-src ${hashed(SCRIPT)}; connect-src 'self'; frame-ancestors 'self'`
 
 export function panelPage(overview: Overview, { language, theme, session, prefix }: PageOptions): Answer {
-  const texts = { en, zh }[language]
-  const t: Translate = (key, values = {}) => texts[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]))
+  const t = MEMORY_WORDS[language]
   const { alerts, stillSent, prompt, notes, recall, captured, health } = describePanel(overview, t)
   const links = DATA_KINDS.filter((kind) => kind !== 'session' || session).map((kind) => {
     const query = kind === 'session' ? `?${new URLSearchParams({ id: session ?? '' })}` : ''
     return `<a href="${text(`${prefix}/data/${kind}${query}`)}">${kind}</a>`
   })
   const body = `<!doctype html>
-<html lang="${language === 'zh' ? 'zh-CN' : 'en'}" data-theme="${theme === 'light' || theme === 'dark' ? theme : 'auto'}">
+<html lang="${t.htmlLang}" data-theme="${theme === 'light' || theme === 'dark' ? theme : 'auto'}">
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${t('tab')}</title><style>${CSS}</style>
-<main class="loopx-mem"><h1>${t('tab')}</h1><p id="offline" class="loopx-mem-alert" hidden>${t('offline')}</p>
+<title>${t.tab}</title><style>${CSS}</style>
+<main class="loopx-mem"><h1>${t.tab}</h1><p id="offline" class="loopx-mem-alert" hidden>${t.offline}</p>
 ${[...alerts, ...(stillSent ? [stillSent] : [])].map((alert) => `<p class="loopx-mem-alert">${text(alert)}</p>`).join('')}
-${list(notes)}${promptSection(t('promptText'), prompt)}${valueList(t('recall'), recall)}${valueList(t('health'), health)}${list(captured)}
-${section(t('data'), `<nav><a href="${text(prefix)}/status.json">status.json</a>${links.join('')}</nav>`)}
+${list(notes)}${promptSection(t.promptText, prompt)}${valueList(t.recall, recall)}${valueList(t.health, health)}${list(captured)}
+${section(t.data, `<nav><a href="${text(prefix)}/status.json">status.json</a>${links.join('')}</nav>`)}
 </main><script>${SCRIPT}</script>`
   return { status: 200, type: 'text/html', body, policy: POLICY }
 }

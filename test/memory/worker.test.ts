@@ -9,7 +9,7 @@ import { MemoryWorker } from '../../src/memory/worker.ts'
 import { residentPython } from '../../src/platform/runtime/python/resident.ts'
 import { Failure } from '../../src/wire/failure.ts'
 import { describePanel } from '../../src/wire/memory/panel.ts'
-import { en } from '../../src/wire/memory/text.en.ts'
+import { MEMORY_WORDS } from '../../src/wire/memory/words.ts'
 
 afterEach(() => vi.useRealTimers())
 
@@ -161,8 +161,7 @@ test('an error is told once for each code, and the tab still shows it when its p
     capture: { counts: {} },
     backfill: { state: {} },
   }
-  const t = (key, values) => en[key].replace(/\{(\w+)\}/g, (_, name) => values[name])
-  expect(describePanel(await buildOverview(row), t).health).toContainEqual({
+  expect(describePanel(await buildOverview(row), MEMORY_WORDS.en).health).toContainEqual({
     label: 'Errors',
     value: '3 since DSH started, the latest in Capture · Full. Free some. [store_unwritable]',
   })

@@ -1,7 +1,8 @@
 // Tells a person who is looking elsewhere that a goal has finished or needs them.
+
 import type { Reason } from '../../wire/reasons/table.ts'
-import { labelOf, needsPerson, type T } from './goalbar/describe.ts'
-import { notify } from './notifications.ts'
+import { labelOf, needsPerson } from './goalbar/describe.ts'
+import type { BarWords } from './goalbar/words.ts'
 
 const MARKS = { needs: '(!) ', done: '✓ ' }
 
@@ -53,11 +54,11 @@ export class Attention {
   }
 
   /** The list is a moment behind the GoalBar, so it has no say on the goal that is shown. */
-  noteListed(goals: Sighting[], t: T): void {
+  noteListed(goals: Sighting[], t: BarWords): void {
     for (const goal of goals) if (goal.sessionId !== this.#shown) this.note(goal, t)
   }
 
-  note({ sessionId, state, goalId }: Sighting, t: T): void {
+  note({ sessionId, state, goalId }: Sighting, t: BarWords): void {
     const before = this.#states.get(sessionId)
     // The gate passes through `deciding` whenever it looks, which must not make old news new.
     if (state === before || (state === 'deciding' && before)) return
@@ -93,4 +94,35 @@ export class Attention {
     // Writing the title brings us here again.
     if (bare && document.title !== this.#mark + bare) document.title = this.#mark + bare
   }
+}
+
+// The browser's notifications, which the person must ask for.
+const OPT_IN = 'dsh-loopx-plugin.notify.v1'
+
+function notify(title: string, options: NotificationOptions, clicked: () => void): void {
+  if (!wantsNotifications()) return
+  try {
+    new Notification(title, options).onclick = clicked
+  } catch {
+    // Mobile browsers notify only from a service worker. The title is still marked.
+  }
+}
+
+export function wantsNotifications(): boolean {
+  try {
+    return Notification.permission === 'granted' && localStorage.getItem(OPT_IN) === 'on'
+  } catch {
+    return false
+  }
+}
+
+/** Resolves with whether notifications are now on: the browser may refuse them, or its storage. */
+export async function setNotifications(wanted: boolean): Promise<boolean> {
+  try {
+    if (wanted && (await Notification.requestPermission()) === 'granted') localStorage.setItem(OPT_IN, 'on')
+    else localStorage.removeItem(OPT_IN)
+  } catch {
+    return false
+  }
+  return wantsNotifications()
 }

@@ -1,4 +1,9 @@
+import { sleep } from '../../wire/waiting.ts'
 import type { Connection } from './page.ts'
+
+/** Longer than the host holds a request. It ends one that a sleeping laptop has left hanging. */
+export const READ_TIMEOUT_MS = 60_000
+export const ACTION_TIMEOUT_MS = 180_000
 
 export type Call = <Reply>(endpoint: string, payload: object, signal?: AbortSignal) => Promise<Reply>
 
@@ -22,4 +27,13 @@ export function openChannel({ rpc }: Connection, channel: string): Call {
     if (!result.ok) throw new Error(result.error.message)
     return result.value as Reply
   }
+}
+
+/** The pause between two reads. It ends when the person comes back, since a hidden tab's timers may be a minute late. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  if (ms === 0) return
+  const over = new AbortController()
+  document.addEventListener('visibilitychange', () => over.abort(), { signal: over.signal })
+  await sleep(ms, AbortSignal.any([signal, over.signal]))
+  over.abort()
 }

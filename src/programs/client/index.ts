@@ -1,8 +1,8 @@
-import { addCommandAnswer } from './answer/index.tsx'
 import { Attention } from './attention.ts'
 import { addBoard } from './board/index.tsx'
+import { addCommandAnswer } from './command-answer.tsx'
 import { addGoalBar } from './goalbar/index.tsx'
-import { addMemoryTab } from './memory/index.ts'
+import { addMemoryTab } from './memory/index.tsx'
 import { contained, openConversation, type Page } from './page.ts'
 import { addSettingsSection } from './settings/index.tsx'
 

@@ -1,6 +1,6 @@
 // The parts of DSH's page that we touch, written structurally, and the one way to put a view in it.
-import { type ComponentProps, type ComponentType, createElement, type ReactNode } from 'react'
-import { Boundary } from './boundary.ts'
+import { Component, type ComponentProps, type ComponentType, createElement, type ReactNode } from 'react'
+import { type Language, languageOf } from '../../wire/language.ts'
 
 export interface Connection {
   rpc: {
@@ -13,7 +13,7 @@ export interface Connection {
   }
 }
 
-export type Translate<Key extends string> = (key: Key, values?: Record<string, string | number>) => string
+type Translate = (key: 'language') => string
 
 export interface CommandResult {
   kind: 'success' | 'error'
@@ -31,8 +31,8 @@ export interface Page {
     listener: (sessionId: string, name: string, result: CommandResult) => void,
   ): () => unknown
   locale: {
-    register(namespace: string, texts: Record<'en' | 'zh', Record<string, string>>): () => void
-    bind(namespace: string): Translate<string>
+    register(namespace: string, texts: Record<Language, { language: Language }>): () => void
+    bind(namespace: string): Translate
   }
   slots: {
     inject(slot: string, register: () => unknown): unknown
@@ -40,20 +40,20 @@ export interface Page {
   }
 }
 
-export interface ViewProps<Key extends string> {
+export interface ViewProps<Words> {
   sessionId: string
-  t: Translate<Key>
+  t: Words
 }
 
 /** One part of ours in the page: its texts, its style, and the views that use them. */
-export interface Part<Key extends string> {
-  /** Also the namespace of its texts. */
+export interface Part<Words> {
+  /** Also its namespace in DSH's translations. */
   id: string
-  texts: Record<'en' | 'zh', Record<Key, string>>
+  words: Record<Language, Words>
   css: string
 }
 
-export interface View<Key extends string, Props> {
+export interface View<Words, Props> {
   slot:
     | 'conversation.input.dock'
     | 'conversation.view'
@@ -63,38 +63,47 @@ export interface View<Key extends string, Props> {
     | 'sidebar.session.row.leading'
   order: number
   /** The name of a tab or a section. */
-  label?: Key
-  component: ComponentType<Props & { t: Translate<Key> }>
+  label?(t: Words): string
+  component: ComponentType<Props & { t: Words }>
 }
 
 /** Returns the way to add each of its views. A slot that this DSH lacks stays empty. */
-export function addPart<Key extends string>(
+export function addPart<Words>(
   page: Page,
-  { id, texts, css }: Part<Key>,
-): <Props extends object>(view: View<Key, Props>) => void {
-  page.effect(() => page.locale.register(id, texts))
+  { id, words, css }: Part<Words>,
+): <Props extends object>(view: View<Words, Props>) => void {
+  // DSH's own tables cannot hold functions, so it is asked only for the language. It draws a view again when that changes.
+  page.effect(() => page.locale.register(id, { en: { language: 'en' }, zh: { language: 'zh' } }))
   page.effect(() => {
     const style = Object.assign(document.createElement('style'), { id: `${id}-style`, textContent: css })
     document.head.append(style)
     return () => style.remove()
   })
   return ({ slot, order, label, component }) => {
-    const entry = { name: slot, id, order, locale: id, ...(label && { label: () => page.locale.bind(id)(label) }) }
-    const render = (props: ComponentProps<typeof component> & { sessionId?: string }): ReactNode => {
+    const entry = {
+      name: slot,
+      id,
+      order,
+      locale: id,
+      ...(label && { label: () => label(words[shownLanguage(page, id)]) }),
+    }
+    const render = (props: { sessionId?: string; t: Translate }): ReactNode => {
       if (slot.startsWith('conversation.') && !props.sessionId) return null
+      const worded = { ...props, t: words[languageOf(props.t('language'))] } as ComponentProps<typeof component>
       // The key mounts a view afresh for each conversation.
-      return createElement(Boundary, { key: props.sessionId }, createElement(component, props))
+      return createElement(Boundary, { key: props.sessionId }, createElement(component, worded))
     }
     const register = contained(id, () => page.slots.register(entry, render))
     page.slots.inject(slot, register)
   }
 }
 
+export function shownLanguage(page: Page, partId: string): Language {
+  return languageOf(page.locale.bind(partId)('language'))
+}
+
 /** A part with one view, in a conversation. */
-export function addView<Key extends string>(
-  page: Page,
-  view: Part<Key> & View<NoInfer<Key>, { sessionId: string }>,
-): void {
+export function addView<Words>(page: Page, view: Part<Words> & View<NoInfer<Words>, { sessionId: string }>): void {
   addPart(page, view)(view)
 }
 
@@ -114,5 +123,18 @@ export function contained<T>(what: string, action: () => T): () => T | undefined
       console.error(`[loopx] ${what} is off. Reload the page; if it stays off, report this error.`, error)
       return undefined
     }
+  }
+}
+
+/** A view that throws disappears alone, and the conversation stays open. React prints the error. */
+class Boundary extends Component<{ children?: ReactNode }, { broken: boolean }> {
+  override state = { broken: false }
+
+  static getDerivedStateFromError(): { broken: boolean } {
+    return { broken: true }
+  }
+
+  override render(): ReactNode {
+    return this.state.broken ? null : this.props.children
   }
 }

@@ -66,7 +66,7 @@ function readText(key: SettingKey, typed: string): unknown {
   const text = asTyped(typed)
   if (!text) return undefined
   // What is no duration goes on as text, for the schema to refuse.
-  if (key === 'answerTimeoutMs') return NO_LIMIT.test(asTyped(text)) ? 0 : (parseSpan(asTyped(text)) ?? text)
+  if (key === 'answerTimeoutMs') return NO_LIMIT.test(text) ? 0 : (parseSpan(text) ?? text)
   return key === 'fallbackModels' ? (text.match(/[^\s,;、"'“”‘’[\]]+/g) ?? undefined) : text
 }
 

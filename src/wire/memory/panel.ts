@@ -1,15 +1,13 @@
 // The panel's content as plain text, drawn by both the Memory tab and the page.
 
-import { en, type Key } from './text.en.ts'
 import type { Forgettable, Note, Overview, PlacedHit, RecallView, Standing } from './wire.ts'
+import type { MemoryWords } from './words.ts'
 
 export const HITS_A_PAGE = 20
 export const DATA_KINDS = [
   ...['human', 'live', 'signals', 'archive', 'preferences', 'sessionIndex'],
   ...['prefEvidence', 'digest', 'agents', 'journal', 'skills', 'session'],
 ]
-
-export type Translate = (key: Key, values?: Record<string, string | number>) => string
 
 /** A stored note or message. */
 export interface Entry {
@@ -49,82 +47,84 @@ export interface Panel {
   health: LabelledValue[]
 }
 
-export function describePanel(overview: Overview, t: Translate): Panel {
+export function describePanel(overview: Overview, t: MemoryWords): Panel {
   const { store, recall, capture } = overview
   const quiet = !capture ? 'captureOff' : store?.conversations ? 'noMessages' : 'noMessagesYet'
   return {
     alerts: alerts(overview, t),
-    notes: store ? { title: t('notes'), entries: noteEntries(store, recall, t), empty: t('noNotes') } : undefined,
+    notes: store ? { title: t.notes, entries: noteEntries(store, recall, t), empty: t.noNotes } : undefined,
     captured: store
       ? {
-          title: t(recall ? 'capturedHere' : 'captured'),
+          title: recall ? t.capturedHere : t.captured,
           entries: store.messages.map(({ id, when, text, session }) => ({
             text,
             about: when,
             forget: id ? { message: id } : undefined,
             message: id ? { id, session } : undefined,
           })),
-          empty: t(quiet),
+          empty: t[quiet],
         }
       : undefined,
     prompt: recall?.text ?? '',
-    stillSent: recall?.withdrawn.inHistory ? t('stillSent') : undefined,
+    stillSent: recall?.withdrawn.inHistory ? t.stillSent : undefined,
     recall: recall ? recallValues(recall, t) : [],
     health: healthValues(overview, t),
   }
 }
 
-export function hitEntry(hit: PlacedHit, t: Translate): Entry {
+export function hitEntry(hit: PlacedHit, t: MemoryWords): Entry {
   const { id, text, kind, scope, date, session, project, opening, nearby, marks, note } = hit
   const what = scope ? (`hit.${scope}` as const) : nearby ? 'nearby' : 'message'
-  const about = joined(t(what), date, project, opening && t('inConversation', { opening }))
+  const about = joined(t[what], date, project, opening && t.inConversation(opening))
   const entry = { text, about, marks, isContext: nearby }
   if (kind === 'note') return { ...entry, forget: { note: id }, note: note ?? undefined }
   return { ...entry, forget: { message: id }, message: session ? { id, session } : undefined }
 }
 
-function noteEntries({ notes }: NonNullable<Overview['store']>, recall: RecallView | null, t: Translate): Entry[] {
+function noteEntries({ notes }: NonNullable<Overview['store']>, recall: RecallView | null, t: MemoryWords): Entry[] {
   return [...notes.session, ...notes.project, ...notes.global].map((note) => ({
     text: note.text,
-    about: joined(t(`scope.${note.scope}`), note.date, note.by === 'model' && t('byModel')),
+    about: joined(t[`scope.${note.scope}`], note.date, note.by === 'model' && t.byModel),
     standing: recall ? standingOf(note, recall, t) : undefined,
     forget: { note: note.id },
     note,
   }))
 }
 
-function standingOf({ id, scope }: Note, { standings, mode }: RecallView, t: Translate): Entry['standing'] {
-  if (scope === 'global') return { value: t('standing.global'), tone: 'good' }
+function standingOf({ id, scope }: Note, { standings, mode }: RecallView, t: MemoryWords): Entry['standing'] {
+  if (scope === 'global') return { value: t['standing.global'], tone: 'good' }
   const standing = standings[id]
   if (!standing) return undefined
-  const value = t(standing === 'coming' && mode === 'conversation' ? 'standing.later' : `standing.${standing}`)
+  const value = t[`standing.${standing === 'coming' && mode === 'conversation' ? 'later' : standing}`]
   return { value, tone: standing === 'sent' || standing === 'matched' ? 'good' : 'quiet' }
 }
 
 const OVER_BUDGET: readonly Standing[] = ['cut', 'matched', 'leftOut']
 
-function alerts({ store, recall, dropped, backfill }: Overview, t: Translate): string[] {
+function alerts({ store, recall, dropped, backfill }: Overview, t: MemoryWords): string[] {
   const changing = recall?.changingCarriers ?? []
   const leftOut = Object.values(recall?.standings ?? {}).filter((each) => OVER_BUDGET.includes(each)).length
   return [
-    !store && t('noStore'),
+    !store && t.noStore,
     ...(store?.warnings ?? []).map(({ code, message }) => known(`warning.${code}`, t) ?? message),
-    dropped > 0 && t('dropped', { n: dropped }),
-    backfill.unreadable > 0 && t('unreadable', { n: backfill.unreadable }),
-    leftOut > 0 && t('leftOut', { n: leftOut }),
-    Boolean(recall?.withdrawn.inPrompt) && t('stillInPrompt'),
-    changing.length > 0 && t('changing', { names: changing.join(', ') }),
+    dropped > 0 && t.dropped(dropped),
+    backfill.unreadable > 0 && t.unreadable(backfill.unreadable),
+    leftOut > 0 && t.leftOut(leftOut),
+    Boolean(recall?.withdrawn.inPrompt) && t.stillInPrompt,
+    changing.length > 0 && t.changing(changing.join(', ')),
   ].filter((alert) => typeof alert === 'string')
 }
 
-function recallValues({ mode, prompt, contents, promotion, carriers }: RecallView, t: Translate): LabelledValue[] {
-  const { truncated: _, ...counts } = contents
+function recallValues({ mode, prompt, contents, promotion, carriers }: RecallView, t: MemoryWords): LabelledValue[] {
+  const { sessionNotes, projectNotes, matches, bytes } = contents
+  const held =
+    prompt === 'recalled' ? t['prompt.recalled'](sessionNotes, projectNotes, matches, bytes) : t[`prompt.${prompt}`]
   const isLost = prompt === 'dropped' || prompt === 'unavailable'
   return [
-    { label: t('mode'), value: t(`mode.${mode}`) },
-    { label: t('prompt'), value: t(`prompt.${prompt}`, counts), ...(isLost && { tone: 'bad' }) },
-    { label: t('promotion'), value: t(`promotion.${promotion}`) },
-    ...(carriers.length > 0 ? [{ label: t('carriers'), value: carriers.join(', ') }] : []),
+    { label: t.mode, value: t[`mode.${mode}`] },
+    { label: t.prompt, value: held, ...(isLost && { tone: 'bad' }) },
+    { label: t.promotion, value: t[`promotion.${promotion}`] },
+    ...(carriers.length > 0 ? [{ label: t.carriers, value: carriers.join(', ') }] : []),
   ]
 }
 
@@ -137,35 +137,36 @@ const TONES = {
   tripped: 'bad',
 } as const
 
-function healthValues({ capabilities, errors, backfill, store, versions }: Overview, t: Translate): LabelledValue[] {
+function healthValues({ capabilities, errors, backfill, store, versions }: Overview, t: MemoryWords): LabelledValue[] {
   const { running, finishedAt, read, stored, deleted } = backfill
   const states = capabilities.map(({ name, state, detail }): LabelledValue => {
     const label = capabilityLabel(name, t)
-    if (name === 'backfill' && running) return { label, value: t('backfilling'), tone: 'good' }
-    const totals = name === 'backfill' && finishedAt !== null && t('backfilled', { read, stored, deleted })
-    return { label, value: joined(t(`state.${state}`), detail || totals), tone: TONES[state] }
+    if (name === 'backfill' && running) return { label, value: t.backfilling, tone: 'good' }
+    const totals = name === 'backfill' && finishedAt !== null && t.backfilled(read, stored, deleted)
+    return { label, value: joined(t[`state.${state}`], detail || totals), tone: TONES[state] }
   })
   const named = Object.entries(versions).map(([name, version]) => version && `${name}\u00a0${version}`)
   return [
     ...states,
     ...errorValues(errors, t),
-    ...(store ? [{ label: t('conversations'), value: String(store.conversations) }] : []),
-    { label: t('versions'), value: joined(...named) },
+    ...(store ? [{ label: t.conversations, value: String(store.conversations) }] : []),
+    { label: t.versions, value: joined(...named) },
   ]
 }
 
-function errorValues({ count, latest }: Overview['errors'], t: Translate): LabelledValue[] {
+function errorValues({ count, latest }: Overview['errors'], t: MemoryWords): LabelledValue[] {
   if (!latest) return []
-  const value = joined(t('errorCount', { n: count, name: capabilityLabel(latest.where, t) }), latest.message)
-  return [{ label: t('errors'), value }]
+  const value = joined(t.errorCount(count, capabilityLabel(latest.where, t)), latest.message)
+  return [{ label: t.errors, value }]
 }
 
-function capabilityLabel(name: string, t: Translate): string {
+function capabilityLabel(name: string, t: MemoryWords): string {
   return known(`name.${name}`, t) ?? name
 }
 
-function known(key: string, t: Translate): string | undefined {
-  return Object.hasOwn(en, key) ? t(key as Key) : undefined
+/** Python and the host may name what has no text here. */
+function known(key: `${'name' | 'warning'}.${string}`, t: MemoryWords): string | undefined {
+  return (t as Record<string, unknown>)[key] as string | undefined
 }
 
 function joined(...parts: (string | false | null | undefined)[]): string {

@@ -1,7 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { Attention } from '../../../src/programs/client/attention.ts'
+import { BAR_WORDS } from '../../../src/programs/client/goalbar/words.ts'
 
-const t = (key) => key
+const t = BAR_WORDS.en
 let page = null
 let notified = null
 let titleChanged = null
@@ -58,7 +59,7 @@ test('a goal that stops in another conversation marks the title until that one i
   expect(page.title).toBe('(!) Renamed')
   attention.show('other')
   expect(page.title).toBe('Renamed')
-  expect(notified).toEqual([['needsYou', 'loopx-other-no_progress']])
+  expect(notified).toEqual([['Needs you: no progress', 'loopx-other-no_progress']])
 })
 
 test('what was so when the page opened, or is only looked at again, is no news', () => {

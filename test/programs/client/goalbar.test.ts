@@ -1,10 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { en } from '../../../src/programs/client/board/text.en.ts'
-import { zh } from '../../../src/programs/client/board/text.zh.ts'
-import { Followed } from '../../../src/programs/client/board-channel/followed.ts'
+import { Followed } from '../../../src/programs/client/board-channel.tsx'
 import { openChannel } from '../../../src/programs/client/channel.ts'
 import { clock } from '../../../src/programs/client/goalbar/describe.ts'
 import { RowStore } from '../../../src/programs/client/goalbar/store.ts'
+import { BAR_WORDS } from '../../../src/programs/client/goalbar/words.ts'
 import { apply } from '../../../src/programs/client/index.ts'
 
 const row = { state: 'working', goal: { goalId: 'g', agentId: 'a' } }
@@ -131,9 +130,13 @@ test('unloading removes every style, and a page that refuses us is left standing
   expect(styles.size).toBe(0)
 })
 
-test('both languages fill in the same values', () => {
-  const placeholders = (texts) => Object.keys(en).map((key) => [key, texts[key].match(/\{\w+\}/g)?.sort()])
-  expect(placeholders(zh)).toEqual(placeholders(en))
+test.each([
+  [0, '0 of 0 todos done', 'no usage for 0 requests', '0 次请求未报告用量'],
+  [1, '1 of 1 todo done', 'no usage for 1 request', '1 次请求未报告用量'],
+  [7, '7 of 7 todos done', 'no usage for 7 requests', '7 次请求未报告用量'],
+])('a count of %i takes its own form', (count, ...expected) => {
+  const { en, zh } = BAR_WORDS
+  expect([en.progress(count, count), en.unreported(count), zh.unreported(count)]).toEqual(expected)
 })
 
 test('a countdown reads like a clock, and stops at zero', () => {

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { signedLines, totalLines } from '../../../wire/report/lines.ts'
 import type { ReportedFile } from '../../../wire/report/report.ts'
-import { useBoardAction } from '../board-channel/use-action.tsx'
-import { type PartProps, Section, Verbatim } from './section.tsx'
+import { useBoardAction } from '../board-channel.tsx'
+import { type PartProps, Section, Verbatim } from './parts.tsx'
 
 const FILES_AT_A_TIME = 50
 
@@ -12,7 +12,7 @@ export function ChangedFiles(props: PartProps): ReactNode {
   const [shown, setShown] = useState(FILES_AT_A_TIME)
   const files = changes?.files ?? []
   return (
-    <Section title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t('files')}>
+    <Section title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t.files}>
       {files.length === 0 && <p>{changes ? words.noFiles : words.noCheckpoints}</p>}
       <ul className="loopx-box">
         {files.slice(0, shown).map((file) => (
@@ -21,7 +21,7 @@ export function ChangedFiles(props: PartProps): ReactNode {
       </ul>
       {files.length > shown && (
         <button type="button" className="loopx-button" onClick={() => setShown(shown + FILES_AT_A_TIME)}>
-          {t('moreFiles', { n: files.length - shown })}
+          {t.moreFiles(files.length - shown)}
         </button>
       )}
       {commits.length > 0 && <p>{words.commits(commits.length)}</p>}
@@ -56,10 +56,10 @@ function Diff({ file: { path }, control, t }: PartProps & { file: ReportedFile }
   const [diff, setDiff] = useState<string | null>()
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is asked for once for each time that it is opened
   useEffect(() => void run('diff', { path }).then(setDiff), [])
-  if (diff === undefined) return problem || <small role="status">{t('loading')}</small>
-  if (!diff) return <small>{t(diff === null ? 'diffHidden' : 'diffEmpty')}</small>
+  if (diff === undefined) return problem || <small role="status">{t.loading}</small>
+  if (!diff) return <small>{diff === null ? t.diffHidden : t.diffEmpty}</small>
   return (
-    <Verbatim label={t('diffOf', { path })}>
+    <Verbatim label={t.diffOf(path)}>
       {diff
         .trimEnd()
         .split('\n')

@@ -2,26 +2,23 @@
 
 import type { ReactNode } from 'react'
 import { formatDate } from '../../../wire/format.ts'
-import { languageOf } from '../../../wire/language.ts'
 import { describeCheckResult, describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
 import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
-import { useFollowed } from '../board-channel/followed.ts'
+import { useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
 import { toneOf } from '../goalbar/describe.ts'
-import { Timeline } from '../goalbar/timeline.tsx'
-import { CancelGoal } from './cancel.tsx'
+import { Timeline } from '../goalbar/details.tsx'
 import { ChangedFiles } from './files.tsx'
-import { type PartProps, Section, Verbatim } from './section.tsx'
-import { TermForm } from './term-form.tsx'
-import type { T } from './text.en.ts'
+import { CancelGoal, type PartProps, Section, TermForm, Verbatim } from './parts.tsx'
 import { Undo } from './undo.tsx'
+import type { BoardWords } from './words.ts'
 
 const TODO_TONES = { done: 'done', open: 'held', waiting: 'waiting', dropped: 'held' }
 
-export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Call; t: T }): ReactNode {
+export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Call; t: BoardWords }): ReactNode {
   const { value: report, offline, refresh } = useFollowed(board, 'report', sessionId)
-  const words = WORDS[languageOf(t('locale'))]
+  const words = WORDS[t.language]
   const control = report && {
     board,
     goal: { sessionId, goalId: report.goalId, goalSeq: report.goalSeq },
@@ -30,8 +27,8 @@ export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Cal
   }
   return (
     <div className="loopx-tab">
-      {offline && <p role="alert">{t('boardOffline')}</p>}
-      {report === undefined && !offline && <p role="status">{t('loading')}</p>}
+      {offline && <p role="alert">{t.boardOffline}</p>}
+      {report === undefined && !offline && <p role="status">{t.loading}</p>}
       {report === null && <p>{words.noGoal}</p>}
       {report && control && <Goal key={report.goalSeq} report={report} control={control} words={words} t={t} />}
     </div>
@@ -46,18 +43,18 @@ function Goal(props: PartProps): ReactNode {
     <>
       <Verdict report={report} words={words} />
       <Todos {...props} />
-      <Section title={t('check')}>
+      <Section title={t.check}>
         <Check report={report} words={words} t={t} />
         {!isOver && <TermForm term="check" control={control} t={t} />}
       </Section>
-      <Section title={t('spend')}>
+      <Section title={t.spend}>
         <Lines lines={[...(account ? describeSpend(account, words) : []), ...describeTime(report, words)]} />
         {!isOver && <TermForm term="budget" control={control} t={t} />}
       </Section>
       <Asked {...props} />
       <ChangedFiles {...props} />
       <Undo {...props} />
-      <Section title={t('timeline')}>
+      <Section title={t.timeline}>
         <Timeline entries={report.timeline} t={t} />
       </Section>
       <CancelGoal control={control} isOver={isOver} t={t} />
@@ -117,7 +114,7 @@ function Check({ report, words, t }: Omit<PartProps, 'control'>): ReactNode {
           describeCheckResult(check.result, words),
         ]}
       />
-      {check.result?.output && <Verbatim label={t('checkOutput')}>{check.result.output}</Verbatim>}
+      {check.result?.output && <Verbatim label={t.checkOutput}>{check.result.output}</Verbatim>}
     </>
   )
 }
@@ -132,12 +129,12 @@ function Asked({ report: { plan, unanswered }, words, t }: PartProps): ReactNode
     ...unanswered.map(({ time, kind, text }) => ({
       key: time,
       text: text ?? words.seeConversation,
-      note: t('wentUnanswered', { kind: words.askedKinds[kind], time: formatDate(time, words.language) }),
+      note: t.wentUnanswered(words.askedKinds[kind], formatDate(time, words.language)),
     })),
   ]
   if (asked.length === 0) return null
   return (
-    <Section title={t('asked')}>
+    <Section title={t.asked}>
       <ul className="loopx-box">
         {asked.map(({ key, text, note }) => (
           <li key={key}>

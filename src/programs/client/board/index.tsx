@@ -1,20 +1,18 @@
 import type { Attention } from '../attention.ts'
-import { Followed } from '../board-channel/followed.ts'
+import { Followed } from '../board-channel.tsx'
 import { openChannel } from '../channel.ts'
-import { addPart, openConversation, type Page } from '../page.ts'
+import { addPart, openConversation, type Page, shownLanguage } from '../page.ts'
 import { GoalTab } from './goal-tab.tsx'
-import { GoalsButton } from './goals-button.tsx'
-import { RowBadge } from './row-badge.tsx'
+import { GoalsButton, RowBadge } from './sidebar.tsx'
 import { css } from './style.ts'
-import { en } from './text.en.ts'
-import { zh } from './text.zh.ts'
+import { BOARD_WORDS } from './words.ts'
 
 const ID = 'loopx-board'
 
 export function addBoard(page: Page, attention: Attention): void {
   const board = openChannel(page.connection, ID)
   const bar = openChannel(page.connection, 'loopx')
-  const addView = addPart(page, { id: ID, texts: { en, zh }, css })
+  const addView = addPart(page, { id: ID, words: BOARD_WORDS, css })
   const list = new Followed(board, 'list', {})
   const channels = { board, bar, changed: list.refresh, open: (id: string) => openConversation(page, id) }
 
@@ -27,7 +25,7 @@ export function addBoard(page: Page, attention: Attention): void {
         state: state.reason,
         goalId: goal?.goalId,
       }))
-      attention.noteListed(sightings, page.locale.bind(ID))
+      attention.noteListed(sightings, BOARD_WORDS[shownLanguage(page, ID)])
     }),
   )
   addView<{ wide?: boolean }>({
@@ -44,7 +42,7 @@ export function addBoard(page: Page, attention: Attention): void {
     slot: 'conversation.view',
     // Between DSH's Trajectory, which is 10, and Memory.
     order: 25,
-    label: 'tab',
+    label: (t) => t.tab,
     component: (props) => <GoalTab {...props} board={board} />,
   })
 }

@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import { formatDate } from '../../../wire/format.ts'
-import { languageOf } from '../../../wire/language.ts'
 import { signedLines } from '../../../wire/report/lines.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
 import { describeTarget, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
-import { useBoardAction } from '../board-channel/use-action.tsx'
-import { type PartProps, Section } from './section.tsx'
+import { useBoardAction } from '../board-channel.tsx'
+import { type PartProps, Section } from './parts.tsx'
 
 /** Nothing is restored before the person has seen what would be. */
 export function Undo({ report, control, words, t }: PartProps): ReactNode {
-  const undoWords = UNDO_WORDS[languageOf(t('locale'))]
+  const undoWords = UNDO_WORDS[t.language]
   const { isBusy, problem, run } = useBoardAction(control)
   const [choice, setChoice] = useState('start')
   const [shown, setShown] = useState<UndoPreview | UndoResult>()
@@ -26,9 +25,9 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
   )
 
   return (
-    <Section title={t('undo')}>
+    <Section title={t.undo}>
       <div className="loopx-form">
-        <select aria-label={t('undoTarget')} value={choice} onChange={({ target }) => setChoice(target.value)}>
+        <select aria-label={t.undoTarget} value={choice} onChange={({ target }) => setChoice(target.value)}>
           <option value="start">{undoWords.toStart}</option>
           {turns.map((turn) => (
             <option key={turn.number} value={turn.number}>
@@ -37,15 +36,15 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
           ))}
           {report.timeline.some(({ code }) => code === 'undone') && <option value="redo">{undoWords.toRedo}</option>}
         </select>
-        {button(t('previewUndo'), () => preview(targetOf(choice)))}
+        {button(t.previewUndo, () => preview(targetOf(choice)))}
         {problem}
       </div>
       <div role="status">{shown && <UndoFiles shown={shown} words={undoWords} />}</div>
       {(token || cutTarget) && (
         <div className="loopx-form">
-          {token && button(t('confirmUndo'), async () => setShown(await run('undo', { token })))}
-          {cutTarget && button(t('includeCutTurns'), () => preview({ ...cutTarget, withCutTurns: true }))}
-          {button(t('dismiss'), () => setShown(undefined))}
+          {token && button(t.confirmUndo, async () => setShown(await run('undo', { token })))}
+          {cutTarget && button(t.includeCutTurns, () => preview({ ...cutTarget, withCutTurns: true }))}
+          {button(t.dismiss, () => setShown(undefined))}
         </div>
       )}
     </Section>

@@ -1,10 +1,9 @@
+import { formatDate } from '../../../wire/format.ts'
 import type { BarView, State } from '../../../wire/goalbar/wire.ts'
 import type { Cause } from '../../../wire/reasons/causes.ts'
 import { HAPPENING_TONES, isReason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
-import type { Translate } from '../page.ts'
-import type { Key } from './text.en.ts'
+import type { BarWords } from './words.ts'
 
-export type T = Translate<Key>
 type Code = State | BarView['timeline'][number]['code']
 
 export function toneOf(code: Code): Tone {
@@ -16,21 +15,26 @@ export function needsPerson(code: Code): boolean {
   return isReason(code) && TRAITS[code].needsPerson
 }
 
-export function labelOf(code: Code, t: T): string {
-  return needsPerson(code) ? t('needsYou', { what: t(code) }) : t(code)
+export function labelOf(code: Code, t: BarWords): string {
+  const label = code === 'starting' || isReason(code) ? t.states[code].label : t[code]
+  return needsPerson(code) ? t.needsYou(label) : label
+}
+
+export function hintOf(state: keyof BarWords['states'], cause: Cause | undefined, t: BarWords): string {
+  return [cause && t.causes[cause].hint, t.states[state].hint].filter(Boolean).join(' ')
 }
 
 /** Empty where the state's own label says it. */
-export function causeOf(code: Code, cause: Cause | undefined, t: T): string {
-  return cause && code !== 'needs_balance' && code !== 'needs_credentials' ? t(`cause.${cause}`) : ''
+export function causeOf(code: Code, cause: Cause | undefined, t: BarWords): string {
+  return cause && code !== 'needs_balance' && code !== 'needs_credentials' ? t.causes[cause].label : ''
 }
 
 /** The attempt, and the time left until the gate looks again. */
-export function countdownOf({ state, until, attempt }: BarView, now: number, t: T): string {
+export function countdownOf({ state, until, attempt }: BarView, now: number, t: BarWords): string {
   if (until === undefined) return ''
   const time = clock(until - now)
-  if (state === 'retrying' && attempt) return t('attemptIn', { attempt, time })
-  return t('checkIn', { time })
+  if (state === 'retrying' && attempt) return t.attemptIn(attempt, time)
+  return t.checkIn(time)
 }
 
 export function clock(ms: number): string {
@@ -40,16 +44,7 @@ export function clock(ms: number): string {
   return `${head}:${two(seconds)}`
 }
 
-export function duration(ms: number, t: T): string {
-  const seconds = Math.round(ms / 1000)
-  if (seconds < 60) return t('seconds', { s: seconds })
-  const minutes = Math.round(seconds / 60)
-  return minutes < 60 ? t('minutes', { m: minutes }) : t('hours', { h: Math.floor(minutes / 60), m: minutes % 60 })
-}
-
-export function timeOf(time: number, locale: string): string {
-  const date = new Date(time)
-  const today = date.toDateString() === new Date().toDateString()
-  const day = today ? {} : ({ month: 'short', day: 'numeric' } as const)
-  return date.toLocaleString(locale, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
+export function timeOf(time: number, { language }: BarWords): string {
+  const isToday = new Date(time).toDateString() === new Date().toDateString()
+  return formatDate(time, language, isToday ? 'clock' : 'day')
 }

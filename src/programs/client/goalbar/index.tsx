@@ -1,11 +1,17 @@
+import { type ReactNode, useEffect, useId, useState, useSyncExternalStore } from 'react'
+import type { Action, BarView, State } from '../../../wire/goalbar/wire.ts'
+import type { Language } from '../../../wire/language.ts'
+import type { Tone } from '../../../wire/reasons/table.ts'
 import type { Attention } from '../attention.ts'
-import { openChannel } from '../channel.ts'
-import { addView, type Page } from '../page.ts'
-import { GoalBar } from './goal-bar.tsx'
+import { type Call, openChannel } from '../channel.ts'
+import { addView, type Page, type ViewProps } from '../page.ts'
+import { OpenQuestion, QuotaWait } from './asking.tsx'
+import { causeOf, countdownOf, hintOf, labelOf, needsPerson, toneOf } from './describe.ts'
+import { Details } from './details.tsx'
+import { ActionButton, Icon, Progress, Spend } from './parts.tsx'
+import { announceTab, RowStore, type Shown } from './store.ts'
 import { css } from './style.ts'
-import { announceTab } from './tabs.ts'
-import { en } from './text.en.ts'
-import { zh } from './text.zh.ts'
+import { BAR_WORDS, type BarWords } from './words.ts'
 
 export function addGoalBar(page: Page, attention: Attention): void {
   const call = openChannel(page.connection, 'loopx')
@@ -16,8 +22,172 @@ export function addGoalBar(page: Page, attention: Attention): void {
     slot: 'conversation.input.dock',
     // DSH's own goal bar is 10, and its queue 20.
     order: 15,
-    texts: { en, zh },
+    words: BAR_WORDS,
     css,
     component: (props) => <GoalBar {...props} call={call} board={board} attention={attention} />,
   })
+}
+
+const ACTION_UNDER_WAY: Partial<Record<State, Action>> = { pausing: 'pause', starting: 'start' }
+
+const ASKING: State[] = ['needs_gate', 'needs_answer', 'needs_approval']
+
+interface BarWiring {
+  call: Call
+  /** The channel that carries texts. */
+  board: Call
+  attention: Attention
+}
+
+function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> & BarWiring): ReactNode {
+  const [store] = useState(() => new RowStore(call, sessionId))
+  const { row, skewMs, offline, pending, notice } = useSyncExternalStore(store.subscribe, store.get)
+  const [open, setOpen] = useState(false)
+  const detailsId = useId()
+  useEffect(() => attention.show(sessionId), [attention, sessionId])
+  useEffect(() => {
+    if (row) attention.note({ sessionId, state: row.state, goalId: row.goal?.goalId }, t)
+  }, [attention, sessionId, row, t])
+  const isAsking = useIsAsking(row?.state)
+  useTellLanguage(call, t.language)
+  useEffect(() => {
+    const unmounted = new AbortController()
+    void store.follow(unmounted.signal)
+    return () => unmounted.abort()
+  }, [store])
+  if (!row) return null
+
+  const { goal, problem } = row
+  const { state, label, hint, tone, urgent, action, busy } = present(row, { offline, pending }, t)
+  const control = goal && { board, goal: { sessionId, goalId: goal.goalId }, t }
+
+  return (
+    <section className="loopx-bar" aria-label={t.region} data-state={state}>
+      <div className="loopx-line">
+        <span className="loopx-dot" data-tone={tone} />
+        <span className="loopx-words" title={hint}>
+          <span className="loopx-state" role="status">
+            {label}
+          </span>
+          <Particulars row={row} current={state === row.state} skewMs={skewMs} t={t} />
+        </span>
+        {state === row.state && row.offersRetry && (
+          <button type="button" className="loopx-button loopx-retry" onClick={() => store.press('start')}>
+            {t.retryNow}
+          </button>
+        )}
+        {goal && <Progress done={goal.done} total={goal.total} t={t} />}
+        {action && <ActionButton action={action} disabled={busy} press={() => store.press(action)} t={t} />}
+        <button
+          type="button"
+          className="loopx-button loopx-toggle"
+          aria-label={t.timeline}
+          title={t.timeline}
+          aria-expanded={open}
+          aria-controls={open ? detailsId : undefined}
+          onClick={() => setOpen(!open)}
+        >
+          <Icon name="chevron" />
+        </button>
+      </div>
+      {(urgent || open) && <p className="loopx-note">{hint}</p>}
+      {control && isAsking && <OpenQuestion {...control} />}
+      {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
+      {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
+      {notice && (
+        <div className="loopx-note loopx-notice">
+          <span role="alert">{t[`outcome.${notice}`]}</span>
+          <button type="button" className="loopx-button" aria-label={t.dismiss} onClick={() => store.dismiss()}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+      {open && <Details id={detailsId} row={row} t={t} />}
+    </section>
+  )
+}
+
+/** The gate passes through `deciding` whenever it looks, which must not take away an answer that is half typed. */
+function useIsAsking(state: State | undefined): boolean {
+  const [wasAsking, setAsking] = useState(false)
+  const isAsking = state === 'deciding' ? wasAsking : state !== undefined && ASKING.includes(state)
+  if (isAsking !== wasAsking) setAsking(isAsking)
+  return isAsking
+}
+
+interface Presentation {
+  state: State | 'offline'
+  label: string
+  hint: string
+  tone: Tone
+  /** The hint shows without being asked for. */
+  urgent: boolean
+  action: Action | undefined
+  busy: boolean
+}
+
+/** A click shows at once, before the host has answered. */
+function present(row: BarView, { offline, pending }: Pick<Shown, 'offline' | 'pending'>, t: BarWords): Presentation {
+  const state = pending ? ({ pause: 'pausing', start: 'starting' } as const)[pending] : row.state
+  // While a chat runs in a paused goal, Start stays in place but cannot be pressed.
+  const unavailable = ACTION_UNDER_WAY[state] ?? (state === 'paused' && !row.action ? 'start' : undefined)
+  const button = { action: unavailable ?? row.action, busy: offline || unavailable !== undefined }
+  if (offline)
+    return { ...button, state: 'offline', label: t.offline, hint: t['offline.hint'], tone: 'held', urgent: false }
+  const hint = hintOf(state, pending ? undefined : row.cause, t)
+  return { ...button, state, label: labelOf(state, t), hint, tone: toneOf(state), urgent: needsPerson(state) }
+}
+
+/** What stands beside the state. While that is not `current`, as during a click, nothing that depends on it does. */
+function Particulars({
+  row,
+  current,
+  skewMs,
+  t,
+}: {
+  row: BarView
+  current: boolean
+  skewMs: number
+  t: BarWords
+}): ReactNode {
+  const { state, until, account, goal } = row
+  const cause = causeOf(state, row.cause, t)
+  // When a gate is next looked at means nothing to the person, and a quota has a time of its own.
+  const countsDown = until !== undefined && state !== 'needs_gate' && !row.quota
+  return (
+    <>
+      {current && state === 'done' && (
+        <span className="loopx-detail">{account?.checked ? t.checked : t.unchecked}</span>
+      )}
+      {current && cause && <span className="loopx-detail">{cause}</span>}
+      {current && countsDown && <Countdown row={row} skewMs={skewMs} t={t} />}
+      {account && <Spend account={account} t={t} />}
+      <span className="loopx-goal" title={goal?.goalId}>
+        {goal && `LoopX · ${goal.goalId}`}
+      </span>
+    </>
+  )
+}
+
+function Countdown({ row, skewMs, t }: { row: BarView; skewMs: number; t: BarWords }): ReactNode {
+  const [, tick] = useState(0)
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 1000)
+    return () => clearInterval(timer)
+  }, [])
+  return (
+    <span className="loopx-countdown" role="timer">
+      {countdownOf(row, Date.now() + skewMs, t)}
+    </span>
+  )
+}
+
+/** Commands and alerts are worded by the host. Of several pages, the one in use has the last word. */
+function useTellLanguage(call: Call, language: Language): void {
+  useEffect(() => {
+    const tell = (): void => void call('language', { language }).catch(() => undefined)
+    tell()
+    window.addEventListener('focus', tell)
+    return () => window.removeEventListener('focus', tell)
+  }, [call, language])
 }

@@ -1,13 +1,10 @@
 import type { Action, ActionOutcome, ActionReply, BarView, Snapshot } from '../../../wire/goalbar/wire.ts'
-import type { Call } from '../channel.ts'
+import { backoffMs, poll } from '../../../wire/waiting.ts'
+import { ACTION_TIMEOUT_MS, type Call, pause, READ_TIMEOUT_MS } from '../channel.ts'
 import { Observable } from '../observable.ts'
-import { sleep } from '../sleep.ts'
-import { ACTION_TIMEOUT_MS, READ_TIMEOUT_MS } from '../timeouts.ts'
-import { mayHoldRequest } from './tabs.ts'
 
 const POLL_MS = 1000
-const FIRST_RETRY_MS = 500
-const SLOWEST_RETRY_MS = 5000
+const RETRY = { firstMs: 500, longestMs: 5000 }
 
 export interface Shown {
   row: BarView | null
@@ -34,20 +31,21 @@ export class RowStore extends Observable<Shown> {
   }
 
   /** Keeps the row current until `signal` aborts, through any failure. */
-  async follow(signal: AbortSignal): Promise<void> {
+  follow(signal: AbortSignal): Promise<void> {
     let faults = 0
-    while (!signal.aborted) {
+    const look = async (): Promise<number> => {
       try {
         const wait = await mayHoldRequest()
         await this.#read(wait, signal)
         faults = 0
-        if (!wait) await sleep(POLL_MS, signal)
+        return wait ? 0 : POLL_MS
       } catch {
         this.#cursor = undefined
         if (faults > 0) this.set({ offline: true })
-        await sleep(Math.min(FIRST_RETRY_MS * 2 ** faults++, SLOWEST_RETRY_MS), signal)
+        return backoffMs(RETRY, ++faults)
       }
     }
+    return poll(signal, look, pause)
   }
 
   /** Sends the action once, whatever becomes of the reply. */
@@ -84,4 +82,26 @@ export class RowStore extends Observable<Shown> {
     this.#cursor = cursor
     this.set(live ? { row, skewMs: now - Date.now(), offline: false, notice } : { offline: true })
   }
+}
+
+// A browser allows six connections to a host across all its tabs, and each DSH tab keeps one for itself.
+// A held request of ours on top of that could take the last one and freeze DSH's page.
+const LOCK = 'dsh-loopx-plugin.tab'
+const MAX_TABS_THAT_HOLD = 2
+
+/** Lets every tab count this one. Returns the way to stop. */
+export function announceTab(): () => void {
+  let release: (() => void) | undefined
+  const released = new Promise<void>((resolve) => {
+    release = resolve
+  })
+  // Web Locks exist only on loopback and HTTPS, and not where the browser blocks storage.
+  navigator.locks?.request(LOCK, { mode: 'shared' }, () => released).catch(() => undefined)
+  return () => release?.()
+}
+
+/** Whether there is surely a connection to spare for a held request. */
+async function mayHoldRequest(): Promise<boolean> {
+  const locks = await navigator.locks?.query().catch(() => undefined)
+  return locks?.held !== undefined && locks.held.filter(({ name }) => name === LOCK).length <= MAX_TABS_THAT_HOLD
 }

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react'
-import type { Entry, EntryList, Translate } from '../../../wire/memory/panel.ts'
+import type { Entry, EntryList } from '../../../wire/memory/panel.ts'
 import type { Note, SavedNote } from '../../../wire/memory/wire.ts'
-import { EntryItem } from './entry-item.tsx'
+import type { MemoryWords } from '../../../wire/memory/words.ts'
+import { type Tab, useAction } from './calls.ts'
 import { NoteForm } from './note-form.tsx'
-import type { Tab } from './use-action.ts'
 
 const FIRST_SHOWN = 8
 
@@ -51,7 +51,7 @@ export function Entries({ list: { title, entries, empty }, tab, canAdd, footer }
         <h2>{title}</h2>
         {canAdd && !isAdding && (
           <button type="button" onClick={() => setAdding(true)}>
-            {t('addNote')}
+            {t.addNote}
           </button>
         )}
       </header>
@@ -60,7 +60,7 @@ export function Entries({ list: { title, entries, empty }, tab, canAdd, footer }
       {remarks.length > 0 && <small role="status">{remarks.join(' ')}</small>}
       {shown.length < entries.length && (
         <button type="button" onClick={() => setWhole(true)}>
-          {t('showAll', { n: entries.length })}
+          {t.showAll(entries.length)}
         </button>
       )}
       {footer}
@@ -68,6 +68,74 @@ export function Entries({ list: { title, entries, empty }, tab, canAdd, footer }
   )
 }
 
-function remarksOn({ duplicate, redacted, warnings }: SavedNote, t: Translate): string[] {
-  return [...(duplicate ? [t('duplicate')] : []), ...(redacted > 0 ? [t('redacted')] : []), ...warnings]
+function remarksOn({ duplicate, redacted, warnings }: SavedNote, t: MemoryWords): string[] {
+  return [...(duplicate ? [t.duplicate] : []), ...(redacted > 0 ? [t.redacted] : []), ...warnings]
+}
+
+interface ItemProps {
+  entry: Entry
+  tab: Tab
+  edit(): void
+}
+
+function EntryItem({ entry, tab, edit }: ItemProps) {
+  const { t } = tab
+  const { forget: what, message, note, standing } = entry
+  const [isAsking, setAsking] = useState(false)
+  const [promoted, setPromoted] = useState<SavedNote>()
+  const { isBusy, problem, run } = useAction(tab)
+
+  async function forget(): Promise<void> {
+    if (what && !isBusy && !(await run('forget', { what }))) setAsking(false)
+  }
+
+  async function promote(): Promise<void> {
+    if (message && !isBusy) setPromoted(await run('promote', { message: message.id, from: message.session }))
+  }
+
+  return (
+    <li data-context={entry.isContext || undefined}>
+      <div>
+        <p className="loopx-mem-text">{highlighted(entry.text, entry.marks ?? [])}</p>
+        <small>
+          {entry.about}
+          {standing && <span data-tone={standing.tone}>{standing.value}</span>}
+        </small>
+        {problem && <small role="alert">{problem}</small>}
+        {promoted && <small role="status">{promoted.duplicate ? t.duplicate : t.saved}</small>}
+      </div>
+      {!isAsking && (note || message) && (
+        <button type="button" aria-disabled={isBusy} onClick={note ? edit : promote}>
+          {note ? t.edit : t.promote}
+        </button>
+      )}
+      {isAsking && (
+        <button type="button" data-danger aria-disabled={isBusy} onClick={forget}>
+          {t.forgetSure}
+        </button>
+      )}
+      {/* Cancel takes Forget's place, so that a double click destroys nothing. */}
+      {what && (
+        <button type="button" disabled={isBusy} onClick={() => setAsking(!isAsking)}>
+          {isAsking ? t.cancel : t.forget}
+        </button>
+      )}
+    </li>
+  )
+}
+
+/** `marks` are whole words, or runs of a script without spaces, which may overlap. */
+function highlighted(text: string, marks: readonly string[]) {
+  const isMarked = new Array<boolean>(text.length).fill(false)
+  const isInWord = (at: number): boolean => /^[a-z\d]{2}$/i.test(text.slice(Math.max(0, at - 1), at + 1))
+  for (const mark of marks.filter(Boolean)) {
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
+      if (!isInWord(at) && !isInWord(at + mark.length)) isMarked.fill(true, at, at + mark.length)
+    }
+  }
+  const starts = isMarked.flatMap((marked, at) => (marked === isMarked[at - 1] ? [] : [at]))
+  return starts.map((start, place) => {
+    const piece = text.slice(start, starts[place + 1])
+    return isMarked[start] ? <mark key={start}>{piece}</mark> : piece
+  })
 }

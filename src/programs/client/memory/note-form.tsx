@@ -1,6 +1,6 @@
 import { type FormEvent, type KeyboardEvent, useState } from 'react'
 import type { Note, SavedNote, Scope } from '../../../wire/memory/wire.ts'
-import { type Tab, useAction } from './use-action.ts'
+import { type Tab, useAction } from './calls.ts'
 
 const SCOPES: readonly Scope[] = ['session', 'project', 'global']
 const [FEWEST_ROWS, MOST_ROWS] = [2, 12]
@@ -37,27 +37,27 @@ export function NoteForm({ tab, note, close }: Props) {
       <textarea
         // biome-ignore lint/a11y/noAutofocus: the button that opened the form has just gone
         autoFocus
-        aria-label={t('noteText')}
+        aria-label={t.noteText}
         rows={Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, text.split('\n').length))}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={onKeyDown}
       />
       <label>
-        {t('appliesTo')}
+        {t.appliesTo}
         <select value={scope} onChange={(event) => setScope(event.target.value as Scope)}>
           {SCOPES.map((each) => (
             <option key={each} value={each}>
-              {t(`scope.${each}`)}
+              {t[`scope.${each}`]}
             </option>
           ))}
         </select>
       </label>
       <button type="submit" disabled={!text.trim()} aria-disabled={isBusy}>
-        {t('save')}
+        {t.save}
       </button>
       <button type="button" disabled={isBusy} onClick={() => close()}>
-        {t('cancel')}
+        {t.cancel}
       </button>
       {problem && <small role="alert">{problem}</small>}
     </form>

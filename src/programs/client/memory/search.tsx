@@ -1,9 +1,8 @@
 import { useEffect, useState } from 'react'
 import { HITS_A_PAGE, hitEntry } from '../../../wire/memory/panel.ts'
 import type { Found } from '../../../wire/memory/wire.ts'
-import { type CallResult, callHost, explainTrouble } from './call.ts'
+import { type CallResult, callHost, explainTrouble, type Tab } from './calls.ts'
 import { Entries } from './entries.tsx'
-import type { Tab } from './use-action.ts'
 
 const SETTLE_MS = 250
 const MAX_QUERY_CHARS = 20_000
@@ -32,19 +31,19 @@ export function Search({ tab, changes }: { tab: Tab; changes: number }) {
   }, [sessionId, query, allProjects, limit, changes])
 
   const entries = found?.value?.hits.map((hit) => hitEntry(hit, t)) ?? []
-  const empty = found?.trouble ? explainTrouble(found.trouble, t) : t(found ? 'noResults' : 'searching')
+  const empty = found?.trouble ? explainTrouble(found.trouble, t) : found ? t.noResults : t.searching
   const rest = found?.value?.rest
   const footer = (
     <>
-      {rest === 'capped' && <small>{t('cappedHits', { n: entries.length })}</small>}
+      {rest === 'capped' && <small>{t.cappedHits(entries.length)}</small>}
       {rest === 'more' && (
         <button type="button" onClick={() => setLimit(entries.length + HITS_A_PAGE)}>
-          {t('moreHits')}
+          {t.moreHits}
         </button>
       )}
       {found?.trouble && (
         <button type="button" onClick={tab.changed}>
-          {t('retry')}
+          {t.retry}
         </button>
       )}
     </>
@@ -54,8 +53,8 @@ export function Search({ tab, changes }: { tab: Tab; changes: number }) {
       <div className="loopx-mem-search">
         <input
           type="search"
-          aria-label={t('search')}
-          placeholder={t('searchHint')}
+          aria-label={t.search}
+          placeholder={t.searchHint}
           maxLength={MAX_QUERY_CHARS}
           value={typed}
           onChange={(event) => {
@@ -65,10 +64,10 @@ export function Search({ tab, changes }: { tab: Tab; changes: number }) {
         />
         <label>
           <input type="checkbox" checked={allProjects} onChange={(event) => setAllProjects(event.target.checked)} />
-          {t('allProjects')}
+          {t.allProjects}
         </label>
       </div>
-      {query && <Entries list={{ title: t('results'), entries, empty }} tab={tab} footer={footer} />}
+      {query && <Entries list={{ title: t.results, entries, empty }} tab={tab} footer={footer} />}
     </>
   )
 }

@@ -1,15 +1,15 @@
 // One setting: its name, its control, and what there is to say about it.
+
 import { type ReactNode, useId } from 'react'
 import { ROW_OF, type SettingKey } from '../../../wire/settings/fields.ts'
 import type { FormValue, Problem } from '../../../wire/settings/wire.ts'
-import type { Translate } from '../page.ts'
 import type { SettingsStore, State } from './store.ts'
-import type { TextKey } from './text.en.ts'
+import type { SettingsWords } from './words.ts'
 
 export interface Form {
   store: SettingsStore
   state: State
-  t: Translate<TextKey>
+  t: SettingsWords
 }
 
 export interface FieldProps {
@@ -31,7 +31,7 @@ export function formValue({ edits, view }: State, name: SettingKey): FormValue |
   return shown?.locked ? shown.value : (edits[name]?.value ?? shown?.value)
 }
 
-export function TextField({ form, name, placeholder }: FieldProps & { placeholder: TextKey }): ReactNode {
+export function TextField({ form, name, placeholder }: FieldProps & { placeholder: string }): ReactNode {
   return (
     <Field form={form} name={name}>
       {(props) => (
@@ -40,7 +40,7 @@ export function TextField({ form, name, placeholder }: FieldProps & { placeholde
           type="text"
           autoComplete="off"
           spellCheck={false}
-          placeholder={form.t(placeholder)}
+          placeholder={placeholder}
           value={formValue(form.state, name) as string}
           onChange={(event) => form.store.edit(name, event.target.value)}
         />
@@ -77,7 +77,7 @@ export function RecallField({ form }: { form: Form }): ReactNode {
         >
           {RECALL_MODES.map((mode) => (
             <option key={mode} value={mode}>
-              {form.t(`recall.${mode}`)}
+              {form.t[`recall.${mode}`]}
             </option>
           ))}
         </select>
@@ -98,8 +98,8 @@ function Field({ form, name, children }: FieldProps & { children(props: ControlP
   return (
     <div className="loopx-set-field">
       <div>
-        <label htmlFor={id}>{t(name)}</label>
-        <small id={`${id}-hint`}>{t(`${name}.hint`)}</small>
+        <label htmlFor={id}>{t[name]}</label>
+        <small id={`${id}-hint`}>{t[`${name}.hint`]}</small>
       </div>
       {control}
       <Notes id={`${id}-notes`} form={form} name={name} />
@@ -114,21 +114,23 @@ export function Notes({ id, form, name }: FieldProps & { id?: string }): ReactNo
   const problem = state.problems.find(({ key, target }) => key === name && target === undefined)
   return (
     <div id={id} className="loopx-set-notes">
-      {shown?.locked && <small data-locked>{t('locked', { row: ROW_OF[name] })}</small>}
-      {shown?.ignored && <small data-bad>{t('ignored')}</small>}
+      {shown?.locked && <small data-locked>{t.locked(ROW_OF[name])}</small>}
+      {shown?.ignored && <small data-bad>{t.ignored}</small>}
       {problem && problem.why !== 'locked' && <small data-bad>{explain(problem, form)}</small>}
     </div>
   )
 }
 
-function explain({ key, why, model = '' }: Problem, { state, t }: Form): string {
-  if (why === 'changed_elsewhere') return t(why, { value: describe(state.view?.settings[key]?.value, key, t) })
-  if (why === 'invalid' && (key === 'budget' || key === 'answerTimeoutMs')) return t(`${key}.invalid`)
-  return t(why, { model, row: ROW_OF[key] })
+export function explain({ key, why, model = '', field }: Problem, { state, t }: Form): string {
+  if (why === 'changed_elsewhere') return t[why](describe(state.view?.settings[key]?.value, key, t))
+  if (why === 'invalid' && (key === 'budget' || key === 'answerTimeoutMs')) return t[`${key}.invalid`]
+  if (why === 'invalid' && field === 'url') return t['url.invalid']
+  if (why === 'not_offered') return t[why](model)
+  return why === 'locked' || why === 'off' ? t[why](ROW_OF[key]) : t[why]
 }
 
 function describe(value: FormValue | undefined, key: SettingKey, t: Form['t']): string {
-  if (typeof value === 'boolean') return t(value ? 'isOn' : 'isOff')
-  if (key === 'recall') return t(`recall.${value as (typeof RECALL_MODES)[number]}`)
-  return (Array.isArray(value) ? value.map(({ kind }) => t(`kind.${kind}`)).join(', ') : value) || t('none')
+  if (typeof value === 'boolean') return value ? t.isOn : t.isOff
+  if (key === 'recall') return t[`recall.${value as (typeof RECALL_MODES)[number]}`]
+  return (Array.isArray(value) ? value.map(({ kind }) => t[`kind.${kind}`]).join(', ') : value) || t.none
 }

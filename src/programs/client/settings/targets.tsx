@@ -1,9 +1,8 @@
 // The list of alert targets, and its test.
 import { type ReactNode, useId, useRef } from 'react'
 import { type Field, KIND_NAMES, KINDS, type Kind, MAX_TARGETS } from '../../../wire/alerts/kinds.ts'
-import { languageOf } from '../../../wire/language.ts'
 import type { TargetForm } from '../../../wire/settings/wire.ts'
-import { type Form, formValue, Notes } from './field.tsx'
+import { explain, type Form, formValue, Notes } from './field.tsx'
 
 const blankTarget = (kind: Kind): TargetForm => ({ kind, url: '', secret: '', token: '', chatId: '' })
 
@@ -25,7 +24,7 @@ export function Targets({ form }: { form: Form }): ReactNode {
 
   return (
     <div className="loopx-set-targets">
-      <small>{t('targets.hint')}</small>
+      <small>{t['targets.hint']}</small>
       {targets.map((target, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a target is known by its place, and keeps no state of its own
         <TargetCard key={index} {...{ form, target, index, isLocked }} onChange={(next) => replace(index, next)} />
@@ -37,14 +36,14 @@ export function Targets({ form }: { form: Form }): ReactNode {
             ref={addButton}
             type="button"
             aria-disabled={isFull}
-            onClick={() => isFull || store.edit('targets', [...targets, blankTarget(t('firstKind') as Kind)])}
+            onClick={() => isFull || store.edit('targets', [...targets, blankTarget(t.firstKind)])}
           >
-            {t('addTarget')}
+            {t.addTarget}
           </button>
         )}
         {targets.length > 0 && (
-          <button type="button" aria-disabled={!!state.busy} onClick={() => store.test(languageOf(t('locale')))}>
-            {t(state.busy === 'test' ? 'testing' : 'test')}
+          <button type="button" aria-disabled={!!state.busy} onClick={() => store.test(t.language)}>
+            {state.busy === 'test' ? t.testing : t.test}
           </button>
         )}
       </div>
@@ -67,27 +66,22 @@ function TargetCard(props: CardProps): ReactNode {
   const result = form.state.results?.[index]
   const number = index + 1
   return (
-    <fieldset disabled={isLocked} aria-label={t('target', { number })}>
+    <fieldset disabled={isLocked} aria-label={t.target(number)}>
       <div className="loopx-set-actions">
         <select
-          aria-label={t('kind')}
+          aria-label={t.kind}
           value={target.kind}
           onChange={(event) => onChange(withKind(target, event.target.value as Kind))}
         >
           {KIND_NAMES.map((kind) => (
             <option key={kind} value={kind}>
-              {t(`kind.${kind}`)}
+              {t[`kind.${kind}`]}
             </option>
           ))}
         </select>
         {!isLocked && (
-          <button
-            type="button"
-            data-quiet
-            aria-label={t('removeTarget', { number })}
-            onClick={() => onChange(undefined)}
-          >
-            {t('remove')}
+          <button type="button" data-quiet aria-label={t.removeTarget(number)} onClick={() => onChange(undefined)}>
+            {t.remove}
           </button>
         )}
       </div>
@@ -121,7 +115,7 @@ function TargetField({ form, target, index, isLocked, onChange, field }: CardPro
   const example = name === 'url' ? KINDS[target.kind].example : ''
   return (
     <div className="loopx-set-part">
-      <label htmlFor={id}>{required ? t(`field.${name}`) : t('optional', { name: t(`field.${name}`) })}</label>
+      <label htmlFor={id}>{required ? t[`field.${name}`] : t.optional(t[`field.${name}`])}</label>
       <input
         id={id}
         type="text"
@@ -129,7 +123,7 @@ function TargetField({ form, target, index, isLocked, onChange, field }: CardPro
         spellCheck={false}
         aria-invalid={!!problem}
         aria-describedby={`${id}-problem`}
-        placeholder={value === null ? t(isLocked ? 'isSet' : 'isSaved') : example}
+        placeholder={value === null ? (isLocked ? t.isSet : t.isSaved) : example}
         value={value ?? ''}
         onChange={(event) => onChange({ ...target, [name]: event.target.value || emptied })}
       />
@@ -137,14 +131,14 @@ function TargetField({ form, target, index, isLocked, onChange, field }: CardPro
         <button
           type="button"
           data-quiet
-          aria-label={t('clearField', { name: t(`field.${name}`) })}
+          aria-label={t.clearField(t[`field.${name}`])}
           onClick={() => onChange({ ...target, [name]: '' })}
         >
-          {t('clear')}
+          {t.clear}
         </button>
       )}
       <small id={`${id}-problem`} data-bad>
-        {problem && t(problem.why === 'invalid' && name === 'url' ? 'url.invalid' : problem.why)}
+        {problem && explain(problem, form)}
       </small>
     </div>
   )

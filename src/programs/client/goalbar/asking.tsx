@@ -1,8 +1,13 @@
+// What the GoalBar asks of the person: an answer, or more quota.
+
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { MAX_TYPED_CHARS } from '../../../wire/board/limits.ts'
 import type { RequestOf } from '../../../wire/board/wire.ts'
-import { useFollowed } from '../board-channel/followed.ts'
-import { type GoalControl, useBoardAction } from '../board-channel/use-action.tsx'
+import { formatSpan } from '../../../wire/format.ts'
+import type { Quota } from '../../../wire/goalbar/quota.ts'
+import { UNIT_MS } from '../../../wire/spans.ts'
+import { type GoalControl, useBoardAction, useFollowed } from '../board-channel.tsx'
+import { timeOf } from './describe.ts'
 
 /** What the goal is asking. With the board's row off there is nothing, and the bar's hint says how else to answer. */
 export function OpenQuestion(control: GoalControl): ReactNode {
@@ -13,7 +18,7 @@ export function OpenQuestion(control: GoalControl): ReactNode {
   return (
     <div className="loopx-asking">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <blockquote tabIndex={0}>{text ?? t('questionHidden')}</blockquote>
+      <blockquote tabIndex={0}>{text ?? t.questionHidden}</blockquote>
       {gateId && <AnswerForm key={gateId} {...control} gateId={gateId} changed={refresh} />}
     </div>
   )
@@ -36,22 +41,47 @@ function AnswerForm({ gateId, ...control }: GoalControl & { gateId: string }): R
       <input
         value={typed}
         maxLength={MAX_TYPED_CHARS}
-        aria-label={t('yourAnswer')}
-        placeholder={t('yourAnswer')}
+        aria-label={t.yourAnswer}
+        placeholder={t.yourAnswer}
         onChange={({ target }) => setTyped(target.value)}
       />
       {hasWords && (
         <button type="submit" className="loopx-button" aria-disabled={isBusy}>
-          {t('sendAnswer')}
+          {t.sendAnswer}
         </button>
       )}
       <button type="button" className="loopx-button" aria-disabled={isBusy} onClick={() => answer('approve')}>
-        {t('approve')}
+        {t.approve}
       </button>
       <button type="button" className="loopx-button" aria-disabled={isBusy} onClick={() => answer('decline')}>
-        {t('decline')}
+        {t.decline}
       </button>
       {problem}
     </form>
+  )
+}
+
+export function QuotaWait({ quota, ...control }: GoalControl & { quota: Quota }): ReactNode {
+  const { t } = control
+  const { spent, allowed, windowHours, returnsAt, raised } = quota
+  const { isBusy, problem, run } = useBoardAction(control)
+  return (
+    <div className="loopx-asking loopx-form">
+      <span>
+        {t.quotaUsed(spent, allowed, formatSpan(windowHours * UNIT_MS.hour, t.language))}{' '}
+        {returnsAt !== undefined && t.quotaReturns(timeOf(returnsAt, t))}
+      </span>
+      {raised && (
+        <button
+          type="button"
+          className="loopx-button"
+          aria-disabled={isBusy}
+          onClick={() => run('raiseQuota', { allowed: raised.allowed })}
+        >
+          {t.raiseQuota(raised.allowed)}
+        </button>
+      )}
+      {problem}
+    </div>
   )
 }

@@ -1,20 +1,19 @@
 import { type ReactNode, useEffect, useId, useRef, useState, useSyncExternalStore } from 'react'
 import type { ListedGoal } from '../../../wire/board/wire.ts'
 import type { Attention } from '../attention.ts'
-import type { Followed } from '../board-channel/followed.ts'
-import { needsPerson } from '../goalbar/describe.ts'
+import type { Followed } from '../board-channel.tsx'
+import { labelOf, needsPerson, toneOf } from '../goalbar/describe.ts'
 import { NotifyOption } from '../goalbar/details.tsx'
-import { Icon } from '../goalbar/icon.tsx'
+import { Icon } from '../goalbar/parts.tsx'
 import { GoalList, type ListChannels } from './goal-list.tsx'
-import { NeedsYouDots } from './row-badge.tsx'
-import type { T } from './text.en.ts'
+import type { BoardWords } from './words.ts'
 
 interface Props {
   wide?: boolean
   list: Followed<'list'>
   channels: ListChannels
   attention: Attention
-  t: T
+  t: BoardWords
 }
 
 /** It is absent until the board has answered, and so always while its row is off. */
@@ -23,7 +22,7 @@ export function GoalsButton({ wide, list, channels, attention, t }: Props): Reac
   const [isOpen, setOpen] = useState(false)
   if (!goals) return null
   const needy = goals.filter(({ state }) => needsPerson(state.reason))
-  const label = needy.length > 0 ? t('goalsNeedYou', { n: needy.length }) : t('goals')
+  const label = needy.length > 0 ? t.goalsNeedYou(needy.length) : t.goals
 
   function open(): void {
     setOpen(true)
@@ -47,7 +46,7 @@ export function GoalsButton({ wide, list, channels, attention, t }: Props): Reac
         onClick={open}
       >
         <Icon name="goals" />
-        {wide && <span>{t('goals')}</span>}
+        {wide && <span>{t.goals}</span>}
         {needy.length > 0 && <b>{needy.length}</b>}
       </button>
       <NeedsYouDots goals={needy} />
@@ -61,7 +60,7 @@ interface DialogProps {
   offline: boolean
   channels: ListChannels
   closed(): void
-  t: T
+  t: BoardWords
 }
 
 /** The browser's own dialog traps the focus, closes on Escape and gives the focus back. */
@@ -79,16 +78,46 @@ function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): Reac
   return (
     <dialog ref={dialog} className="loopx-goals" aria-labelledby={titleId} closedby="any" onClose={closed}>
       <header>
-        <h2 id={titleId}>{t('goals')}</h2>
-        <button type="button" className="loopx-button" aria-label={t('close')} onClick={close}>
+        <h2 id={titleId}>{t.goals}</h2>
+        <button type="button" className="loopx-button" aria-label={t.close} onClick={close}>
           <Icon name="close" />
         </button>
       </header>
-      {offline && <p role="alert">{t('boardOffline')}</p>}
+      {offline && <p role="alert">{t.boardOffline}</p>}
       <GoalList goals={goals} channels={{ ...channels, open }} t={t} />
       <footer>
         <NotifyOption t={t} />
       </footer>
     </dialog>
   )
+}
+
+/** A goal's state on its conversation's row. */
+export function RowBadge({
+  sessionId,
+  list,
+  t,
+}: {
+  sessionId: string
+  list: Followed<'list'>
+  t: BoardWords
+}): ReactNode {
+  const reason = useSyncExternalStore(
+    list.subscribe,
+    () => list.get().value?.find((goal) => goal.sessionId === sessionId)?.state.reason,
+  )
+  if (!reason) return null
+  const label = t.goalState(labelOf(reason, t))
+  return (
+    <span className="loopx-dot loopx-badge" data-tone={toneOf(reason)} role="img" aria-label={label} title={label} />
+  )
+}
+
+/** After a turn that nobody watched, DSH shows a green dot in the badge's place, however the goal stands. */
+function NeedsYouDots({ goals }: { goals: ListedGoal[] }): ReactNode {
+  const rules = goals.map(
+    ({ sessionId }) =>
+      `[data-row-key=${CSS.escape(`session:${sessionId}`)}] span[data-state=done] { color: var(--dsw-alias-state-error-primary); }`,
+  )
+  return <style>{rules.join('\n')}</style>
 }

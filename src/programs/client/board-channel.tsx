@@ -1,0 +1,126 @@
+// The page's end of the board's channel: acting on a goal, and following what the board says.
+
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import type { CallName, FollowedName, Refusal, RequestOf, ShownGoal, ValueOf } from '../../wire/board/wire.ts'
+import { backoffMs, poll } from '../../wire/waiting.ts'
+import { ACTION_TIMEOUT_MS, type Call, pause, READ_TIMEOUT_MS } from './channel.ts'
+import type { BarWords } from './goalbar/words.ts'
+import { Observable } from './observable.ts'
+
+/** What a view needs to act on the goal that it shows. */
+export interface GoalControl {
+  board: Call
+  goal: ShownGoal
+  t: BarWords
+  /** The goal may have changed, so it is to be read again. */
+  changed?: () => void
+}
+
+export interface BoardAction {
+  isBusy: boolean
+  /** Why the last call did not work, as an alert. */
+  problem: ReactNode
+  /** Sends it once, and one at a time. Resolves with undefined after it has set `problem`. */
+  run<Name extends Exclude<CallName, FollowedName>>(
+    name: Name,
+    request: Omit<RequestOf<Name>, keyof ShownGoal>,
+  ): Promise<ValueOf<Name> | undefined>
+}
+
+export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardAction {
+  // State alone would let the second half of a double click through.
+  const underWay = useRef(false)
+  const [isBusy, setBusy] = useState(false)
+  const [refusal, setRefusal] = useState<Refusal | 'unanswered'>()
+
+  async function run<Value>(name: CallName, request: object): Promise<Value | undefined> {
+    if (underWay.current) return undefined
+    underWay.current = true
+    setBusy(true)
+    type Reply = { value?: Value; refused?: Refusal | 'unanswered' }
+    const limit = AbortSignal.timeout(ACTION_TIMEOUT_MS)
+    const reply = await board<Reply>(name, { ...goal, ...request }, limit).catch(
+      (): Reply => ({ refused: 'unanswered' }),
+    )
+    underWay.current = false
+    setBusy(false)
+    setRefusal(reply.refused)
+    changed?.()
+    return reply.value
+  }
+
+  const problem = refusal && (
+    <p className="loopx-problem" role="alert">
+      {typeof refusal === 'string' ? t[`refused.${refusal}`] : refusal.line}
+    </p>
+  )
+  return { isBusy, problem, run }
+}
+
+const POLL_MS = 2500
+const RETRY = { firstMs: 5000, longestMs: 30_000 }
+
+export interface Seen<Value> {
+  /** The last that arrived, kept through an outage. */
+  value?: Value
+  /** DSH does not answer, or the board's row is off. */
+  offline: boolean
+}
+
+/** One of the board's readings, kept current. It polls, because held requests would use up the page's connections. */
+export class Followed<Name extends FollowedName> extends Observable<Seen<ValueOf<Name>>> {
+  readonly #read: (
+    cursor: string | undefined,
+    signal: AbortSignal,
+  ) => Promise<{ cursor: string; value?: ValueOf<Name> }>
+  #round = new AbortController()
+
+  constructor(call: Call, name: Name, request: Omit<RequestOf<Name>, 'cursor'>) {
+    super({ offline: false })
+    this.#read = (cursor, signal) => call(name, { ...request, cursor }, signal)
+  }
+
+  /** Follows it until the function that this returns is called. */
+  follow(): () => void {
+    const stopped = new AbortController()
+    void this.#poll(stopped.signal)
+    return () => stopped.abort()
+  }
+
+  /** Asks at once, and discards an answer that is on its way. */
+  readonly refresh = (): void => this.#round.abort()
+
+  #poll(stopped: AbortSignal): Promise<void> {
+    let cursor: string | undefined
+    let faults = 0
+    const look = async (): Promise<number> => {
+      this.#round = new AbortController()
+      const signal = AbortSignal.any([stopped, this.#round.signal])
+      try {
+        const reply = await this.#read(cursor, AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)]))
+        signal.throwIfAborted()
+        if (reply.value !== undefined) this.set({ value: reply.value, offline: false })
+        cursor = reply.cursor
+        faults = 0
+        return POLL_MS
+      } catch {
+        if (signal.aborted) return 0
+        this.set({ offline: true })
+        cursor = undefined
+        return backoffMs(RETRY, ++faults)
+      }
+    }
+    return poll(stopped, look, (ms) => pause(ms, AbortSignal.any([stopped, this.#round.signal])))
+  }
+}
+
+/** Follows a conversation's report or question while the view is mounted. */
+export function useFollowed<Name extends 'report' | 'question'>(
+  call: Call,
+  name: Name,
+  sessionId: string,
+): Seen<ValueOf<Name>> & { refresh(): void } {
+  const [followed] = useState(() => new Followed(call, name, { sessionId } as RequestOf<Name>))
+  useEffect(() => followed.follow(), [followed])
+  return { ...useSyncExternalStore(followed.subscribe, followed.get), refresh: followed.refresh }
+}
