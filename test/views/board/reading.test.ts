@@ -4,6 +4,7 @@ import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { readDiff } from '../../../src/views/board/diff.ts'
 import { GoalList } from '../../../src/views/board/list.ts'
 import { LiveReports } from '../../../src/views/board/reports.ts'
+import { CALLS } from '../../../src/wire/board/wire.ts'
 import { goalIn } from '../report/goal-project.ts'
 import { accountWith, recordWith } from '../report/samples.ts'
 
