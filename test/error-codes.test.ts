@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { CURES } from '../src/memory/failures.ts'
+import { CURES } from '../src/memory/breakers.ts'
 import { FAILURES_ZH } from '../src/wire/failures.zh.ts'
 
 const ROOT = join(import.meta.dirname, '..')

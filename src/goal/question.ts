@@ -5,7 +5,7 @@ import { redact } from '../platform/runtime/redact.ts'
 import type { Runtime } from '../platform/runtime/types.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import type { Question } from '../wire/board/wire.ts'
-import { clip } from '../wire/clip.ts'
+import { clip } from '../wire/text.ts'
 
 const MAX_CHARS = 2000
 const RETRY_MS = 60_000

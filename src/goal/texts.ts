@@ -4,8 +4,8 @@ import { readStateFile } from '../platform/loopx/state-file.ts'
 import { redactAll } from '../platform/runtime/redact.ts'
 import type { Runtime } from '../platform/runtime/types.ts'
 import type { GoalPointer } from '../turns/journal-file.ts'
-import { clip } from '../wire/clip.ts'
 import type { GoalRecord } from '../wire/report/goal-record.ts'
+import { clip } from '../wire/text.ts'
 
 const MAX_CHARS = 2000
 const RETRY_MS = 60_000

@@ -1,11 +1,16 @@
+import { delimiter, dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { z } from 'zod'
 import { type TypedMessage, typedIn } from '../platform/host/loop/typing.ts'
 import type { StoredConversations, StoredLog } from '../platform/host/stored.ts'
+import { createRuntime } from '../platform/runtime/index.ts'
+import { type Env, pathKey } from '../platform/system/environment.ts'
+import { parseJson } from '../platform/system/files.ts'
 import type { BackfillState } from '../wire/memory/wire.ts'
+import { memoryFailure } from './breakers.ts'
 import { batchesOf } from './capture.ts'
-import { type Cursor, readCursors, toStoredCursor } from './cursors.ts'
-import { memoryFailure } from './failures.ts'
-import type { Memory } from './types.ts'
+import { type Cursor, readCursors, toStoredCursor } from './protocol.ts'
+import type { Memory } from './worker.ts'
 
 /** DSH needs up to 60 times a log's size to read it, so a larger one is streamed by a process of its own. */
 const MAX_HELD_BYTES = 2 ** 20
@@ -130,4 +135,24 @@ async function typedInLog(conversations: StoredConversations, log: StoredLog): P
     pages.push(events.flatMap((event) => typedIn(log.header, event) ?? []))
   }
   return pages.flat()
+}
+
+const SCAN_TIMEOUT_MS = 10 * 60_000
+const ScanSummary = z.object({ new_user_messages: z.int(), unreadable: z.array(z.unknown()) })
+
+/** Reads one conversation with memory-scan.py, which streams and keeps its place in the log. */
+export function streamWithScan(storeArgs: readonly string[]): LogSource['stream'] {
+  return async (folder, signal) => {
+    const args = [...storeArgs, '--sessions', folder]
+    const runtime = createRuntime(withOwnNode(process.env))
+    const { stdout } = await runtime.python('memory-scan.py', args, { signal, timeoutMs: SCAN_TIMEOUT_MS })
+    const summary = parseJson(ScanSummary, stdout)
+    return summary?.unreadable.length === 0 ? { stored: summary.new_user_messages } : undefined
+  }
+}
+
+/** Without libzstd the scan needs a Node, and no receipt names one until LoopX is installed. */
+function withOwnNode(env: Env): Env {
+  const key = pathKey(env)
+  return { ...env, [key]: [env[key], dirname(process.execPath)].filter(Boolean).join(delimiter) }
 }

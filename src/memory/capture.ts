@@ -1,6 +1,5 @@
-import { toStoredCursor } from './cursors.ts'
-import type { CapturedMessage } from './protocol.ts'
-import type { Memory } from './types.ts'
+import { type CapturedMessage, toStoredCursor } from './protocol.ts'
+import type { Memory } from './worker.ts'
 
 const BATCH_CHARS = 2 ** 20
 const MAX_WAITING_CHARS = 32 * 2 ** 20

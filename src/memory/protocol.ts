@@ -1,5 +1,7 @@
-// What python/memory-serve.py takes and answers. Its replies may gain fields.
+// What python/memory-serve.py takes and answers, and the cursors that it writes. Its replies may gain fields.
+import { join } from 'node:path'
 import { z } from 'zod'
+import { parseJson, readText } from '../platform/system/files.ts'
 import { Found, Hit, NotesHere, SavedNote, type Scope, StoreStatus } from '../wire/memory/wire.ts'
 
 export const Part = z.object({ text: z.string(), bytes: z.int(), truncated: z.boolean(), ids: z.array(z.string()) })
@@ -104,3 +106,25 @@ export const Reply = z.discriminatedUnion('ok', [
     error: z.object({ code: z.string(), message: z.string(), hint: z.string() }),
   }),
 ])
+
+/** Per conversation: how its log stood when it was last read whole, and where DSH kept it. */
+export interface Cursor {
+  stamp?: string | undefined
+  projectFolderId?: string | undefined
+}
+
+const StoredCursor = z.object({ stamp: z.string().optional(), shelf: z.string().optional() })
+
+const File = z.object({ version: z.literal(1), cursors: z.record(z.string(), StoredCursor.catch({})) })
+
+/** Python writes this file. Reading it here lets a pass that finds nothing new end without starting a process. */
+export async function readCursors(storeRoot: string): Promise<Map<string, Cursor>> {
+  const text = await readText(join(storeRoot, 'cursors.json'))
+  const stored = Object.entries(parseJson(File, text)?.cursors ?? {})
+  return new Map(stored.map(([id, { stamp, shelf }]) => [id, { stamp, projectFolderId: shelf }]))
+}
+
+/** A cursor under the keys of cursors.json. */
+export function toStoredCursor({ stamp, projectFolderId }: Cursor): z.infer<typeof StoredCursor> {
+  return { stamp, shelf: projectFolderId }
+}

@@ -1,8 +1,10 @@
 import type { Command } from '../platform/host/commands.ts'
 import { Failure } from '../wire/failure.ts'
+import { plural } from '../wire/format.ts'
+import { translated } from '../wire/language.ts'
 import type { Scope } from '../wire/memory/wire.ts'
-import { REMEMBER_WORDS } from './remember-words.ts'
-import type { Memory } from './types.ts'
+import { CURES } from './breakers.ts'
+import type { Memory } from './worker.ts'
 
 const SCOPE_WORDS: Record<string, Scope> = {
   global: 'global',
@@ -24,8 +26,31 @@ const SCOPE_FLAG = new RegExp(
 const OTHER_FLAG = new RegExp(`^${DASHES}(?:scope(?![\\w-])|\\p{L}+(?:[\\s:：]|$))`, 'iu')
 const ECHO_CHARS = 200
 
+const en = {
+  notScope: 'That is not a scope, so nothing was saved. A note that starts with a flag needs a scope before it.',
+  empty: 'There is nothing to remember.',
+  usage: CURES.bad_request as string,
+  where: { global: 'every conversation', project: 'this project', session: 'this conversation' } as Record<
+    Scope,
+    string
+  >,
+  saved: (where: string, note: string) => `Remembered for ${where}: ${note}`,
+  duplicate: (where: string, note: string) => `Already remembered for ${where}: ${note}`,
+  redacted: (count: number) => `${plural(count, 'A secret was', `${count} secrets were`)} left out.`,
+}
+
+const WORDS = translated(en, {
+  notScope: '这不是有效的范围，未保存任何内容。以选项开头的笔记需要先写明范围。',
+  empty: '没有要记住的内容。',
+  usage: '请输入 /remember [--project | --global | --conversation] <内容>。',
+  where: { global: '所有对话', project: '本项目', session: '本对话' },
+  saved: (where, note) => `已为${where}记住：${note}`,
+  duplicate: (where, note) => `${where}已有这条笔记：${note}`,
+  redacted: (count) => `已去除 ${count} 处密钥。`,
+})
+
 /** Only a leading flag counts, so that `use npm install --global` stays a note. */
-export function parseRemember(input: string, words = REMEMBER_WORDS.en): { scope: Scope | undefined; text: string } {
+export function parseRemember(input: string, words = WORDS.en): { scope: Scope | undefined; text: string } {
   const flag = SCOPE_FLAG.exec(input)
   if (!flag && OTHER_FLAG.test(input)) throw new Failure('bad_request', words.notScope, words.usage)
   const text = input.slice(flag?.[0].length).trim()
@@ -40,7 +65,7 @@ export function rememberCommand({ worker, breakers }: Memory): Command {
     hint: '[--conversation | --global] <text>',
     recordInput: false,
     async run({ agent, input, language }) {
-      const words = REMEMBER_WORDS[language]
+      const words = WORDS[language]
       const { cwd } = agent.session.header
       const { text, scope = cwd ? 'project' : 'session' } = parseRemember(input, words)
       const request = { text, scope, by: 'person', session: agent.id, cwd } as const

@@ -8,12 +8,11 @@ import type { Runtime } from '../platform/runtime/types.ts'
 import { Captured, type Overview } from '../wire/memory/wire.ts'
 import type { Backfill } from './backfill.ts'
 import type { Capture } from './capture.ts'
-import type { RecallState } from './recall/state.ts'
+import type { RecallState } from './recall/index.ts'
 import { viewRecall } from './recall/view.ts'
 import type { Places } from './settings.ts'
-import type { Memory } from './types.ts'
 import type { Upkeep } from './upkeep.ts'
-import { PATIENCE } from './worker.ts'
+import { type Memory, PATIENCE } from './worker.ts'
 
 const WorkingSet = z.object({ items: z.array(Captured).default([]) })
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Backfill } from './backfill.ts'
-import type { Memory } from './types.ts'
+import type { Memory } from './worker.ts'
 
 const HOUSEKEEPING_EVERY_MS = 3 * 60_000
 const BACKFILL_EVERY_MS = 10 * 60_000

@@ -2,8 +2,9 @@ import pTimeout from 'p-timeout'
 import type { Resident, StartResident } from '../platform/runtime/python/resident.ts'
 import { parseJson } from '../platform/system/files.ts'
 import { asFailure, Failure } from '../wire/failure.ts'
-import { memoryFailure } from './failures.ts'
+import { type Breakers, memoryFailure } from './breakers.ts'
 import { type Op, Reply, type Requests, VALUES, type Value } from './protocol.ts'
+import type { Settings } from './settings.ts'
 
 const IDLE_MS = 3 * 60_000
 /** Python itself gives up on the store's lock after 30 s, so a longer silence means that it hangs. */
@@ -159,4 +160,11 @@ function closed(): Failure {
 
 function stopped(how: string): Failure {
   return memoryFailure('memory_stopped', `The memory worker ${how}.`)
+}
+
+/** What the parts of the memory row share. */
+export interface Memory {
+  settings: Settings
+  worker: MemoryWorker
+  breakers: Breakers
 }

@@ -10,8 +10,7 @@ import { createRuntime } from '../platform/runtime/index.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
 import { readDetail } from '../views/alerts/detail.ts'
 import { Notifier } from '../views/alerts/notifier.ts'
-import { ALERTS, type Alerts } from '../wire/alerts/service.ts'
-import { Targets } from '../wire/alerts/target.ts'
+import { ALERTS, type Alerts, Targets } from '../wire/alerts/target.ts'
 import { ALERT_WORDS } from '../wire/alerts/words.ts'
 
 const Settings = z.strictObject({

@@ -12,8 +12,8 @@ import {
   joinSpans,
   turnsIn,
 } from '../../platform/git/turns.ts'
+import { totalLines } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import { totalLines } from '../../wire/report/lines.ts'
 import type { Report, ReportedFile } from '../../wire/report/report.ts'
 
 /** For reading alone, so it works after the project has been moved or deleted. */

@@ -5,12 +5,11 @@ import { sinceCompaction } from '../../platform/host/loop/compaction.ts'
 import { isTyped, textOf } from '../../platform/host/loop/messages.ts'
 import type { Assembling } from '../../platform/host/prompt/listener.ts'
 import type { Message, Session } from '../../platform/host/types.ts'
-import { memoryFailure } from '../failures.ts'
+import { memoryFailure } from '../breakers.ts'
 import type { Item, Part, Value } from '../protocol.ts'
 import { placesOf } from '../settings.ts'
-import type { Memory } from '../types.ts'
-import { withNewMatches } from './matches.ts'
-import { itemsOf, itemsOfSection, NO_PART, noteBudgets, roomIn, sectionText } from './section.ts'
+import type { Memory } from '../worker.ts'
+import { isNoteLine, itemsOf, itemsOfSection, NO_PART, noteBudgets, roomIn, sectionText } from './section.ts'
 
 /** Long enough for Python to start on a busy machine. */
 const STARTING_MS = 8000
@@ -164,4 +163,39 @@ export class Choice {
     const tag = { version: 1, compaction, truncated }
     return this.#memory.worker.ask('pin.set', { ...this.#place, text, holds, found, revision, tag })
   }
+}
+
+interface Candidates {
+  /** What the prompt has from earlier messages, the latest first. */
+  held: readonly Item[]
+  /** What matches this message, best first. */
+  fresh: readonly Item[]
+  /** The ids of the notes that do not fit their budget. */
+  leftOut: readonly string[]
+  /** In bytes. */
+  room: number
+}
+
+/** The matches for the next prompt: as they were, unless one is new. New ones lead, and the oldest make room. */
+function withNewMatches({ held, fresh, leftOut, room }: Candidates): Item[] {
+  // A note may have been edited by hand, or have found room among the others.
+  const kept = held.filter(({ id, line }) => !isNoteLine(line) || leftOut.includes(id))
+  const isThere = (item: Item): boolean => kept.some((old) => saysTheSame(old, item))
+  if (fresh.every(isThere)) return within(room, kept)
+  const earlier = kept.filter((old) => !fresh.some((item) => item.id === old.id || item.line === old.line))
+  return within(room, [...fresh, ...earlier])
+}
+
+/** Each question cuts a long text at a slightly different place. Only another passage of it is news. */
+function saysTheSame(old: Item, { id, line }: Item): boolean {
+  if (old.id !== id) return old.line === line
+  return old.line.includes(line.slice(line.length / 4, line.length / 2 + 1))
+}
+
+function within(room: number, items: readonly Item[]): Item[] {
+  let used = -1
+  return items.filter(({ line }) => {
+    used += Buffer.byteLength(line) + 1
+    return used <= room
+  })
 }

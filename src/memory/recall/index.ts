@@ -4,15 +4,46 @@ import type { Opening, Section } from '../../platform/host/prompt/assembly.ts'
 import { type Assembling, followPrompt } from '../../platform/host/prompt/listener.ts'
 import { registerTool } from '../../platform/host/prompt/tools.ts'
 import type { Context, Session } from '../../platform/host/types.ts'
+import type { RecallStatus } from '../../wire/memory/wire.ts'
 import { placesOf } from '../settings.ts'
-import type { Memory } from '../types.ts'
+import type { Memory } from '../worker.ts'
 import { Choice, type Recalled } from './choice.ts'
 import { Promotion } from './promotion.ts'
 import { contentsOf } from './section.ts'
-import type { RecallCounters, RecallDescription, RecallState } from './state.ts'
 import { memoryTool } from './tool.ts'
 
 const SECTION = 'loopx:recall'
+
+/** Totals since the row started, under the names of the status route's `extras.sessionMemory`. */
+export interface RecallCounters {
+  /** Turns whose system prompt carried recalled text. */
+  injected: number
+  /** Turns whose system prompt carried none. */
+  skipped: number
+  /** Injected turns in which a budget cut something. */
+  truncated: number
+  lastBytes: number
+  lastSession: string | null
+  /** The folder of the conversations' notes. */
+  dir: string
+  maxBytes: number
+  /** Live conversations whose recalled text is held in memory. */
+  cached: number
+}
+
+export interface RecallDescription extends RecallStatus {
+  /** What the latest step had in its prompt. */
+  section: Recalled | null
+  /** Null until the conversation's first turn since DSH started. */
+  presetDropsSections: boolean | null
+}
+
+export interface RecallState {
+  /** For when a setting has changed. */
+  followPromptIfNeeded(): void
+  counters(): RecallCounters
+  describe(sessionId: string): RecallDescription
+}
 
 interface Live {
   opening: Opening

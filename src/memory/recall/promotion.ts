@@ -2,8 +2,7 @@ import { sinceCompaction } from '../../platform/host/loop/compaction.ts'
 import { isOurs, pluginMessage, textOf } from '../../platform/host/loop/messages.ts'
 import type { Entering } from '../../platform/host/prompt/listener.ts'
 import type { Message, Session } from '../../platform/host/types.ts'
-import { asCarrier, type Carrier } from './carriers.ts'
-import type { RecallDescription } from './state.ts'
+import type { RecallStatus } from '../../wire/memory/wire.ts'
 
 type BySender = Map<string, Carrier[]>
 
@@ -11,7 +10,7 @@ const ROUTES = { step: 'prompt', assembly: 'message_host', never: 'message_prese
 
 /** One agent's carriers, from the step that brings them to the end of the turn. */
 export class Promotion {
-  route: RecallDescription['promotion'] = 'waiting'
+  route: RecallStatus['promotion'] = 'waiting'
   readonly #changing = new Set<string>()
   #turn: BySender = new Map()
   /** Those that no request has had yet. A step with nothing else in it may never start, and then they wait a turn. */
@@ -74,4 +73,37 @@ function asMessages(session: Session, carriers: BySender): Message[] {
 
 function joined(carriers: readonly Carrier[] = []): string {
   return carriers.map(({ text }) => text).join('\n\n')
+}
+
+/** Text that another plugin sent as a message only because it had no way into the system prompt. */
+export interface Carrier {
+  /** Who sent it, for people to read. A sender's newer snapshot replaces its older one. */
+  sender: string
+  section: string
+  text: string
+}
+
+const MAX_SENDER_CHARS = 80
+
+/** Matches the shape alone. DSH's own snapshots have content, so they never match. */
+export function asCarrier({ source, content }: Partial<Message>): Carrier | undefined {
+  if (source?.form !== 'snapshot' || hasContent(content)) return undefined
+  const text = [source.sections].flat().map(textOfSection).filter(isText).join('\n\n')
+  if (!text) return undefined
+  const kind = isText(source.kind) ? source.kind : 'memory'
+  const sender = (isText(source.plugin) ? source.plugin : kind).replace(/\s+/g, ' ').slice(0, MAX_SENDER_CHARS)
+  return { sender: sender.toWellFormed(), section: `${kind}:system`, text }
+}
+
+function hasContent(content: unknown): boolean {
+  if (!Array.isArray(content)) return isText(content)
+  return content.some((block) => block?.type !== 'text' || isText(block.text))
+}
+
+function textOfSection(section: unknown): unknown {
+  return typeof section === 'string' ? section : (section as { text?: unknown } | null | undefined)?.text
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string' && value.trim() !== ''
 }

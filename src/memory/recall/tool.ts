@@ -3,7 +3,7 @@ import { isRoot } from '../../platform/host/loop/agents.ts'
 import type { Tool } from '../../platform/host/prompt/tools.ts'
 import { Failure } from '../../wire/failure.ts'
 import type { Hit } from '../../wire/memory/wire.ts'
-import type { Memory } from '../types.ts'
+import type { Memory } from '../worker.ts'
 
 const HITS = 8
 const HIT_CHARS = 600

@@ -1,7 +1,7 @@
 // What a turn did to the files, as one digest: two turns that did the same have the same.
 import { stat } from 'node:fs/promises'
 import { hasFailureCode } from '../../wire/failure.ts'
-import { timeless } from '../../wire/timeless.ts'
+import { timeless } from '../../wire/text.ts'
 import { sha256 } from '../system/hash.ts'
 import { git, type Repository } from './git.ts'
 import { pathIn } from './paths.ts'

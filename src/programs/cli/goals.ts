@@ -10,11 +10,11 @@ import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
 import { renderReport } from '../../views/report/render.ts'
 import { Failure } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
-import { oneLine } from '../../wire/one-line.ts'
 import { byUrgency } from '../../wire/reasons/table.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
 import { verdictOf, WORDS } from '../../wire/report/words.ts'
+import { oneLine } from '../../wire/text.ts'
 import type { CommandResult } from './output.ts'
 
 const words = WORDS.en

@@ -1,7 +1,7 @@
 // The one way in which `loopx-goal` asks LoopX to change something, and the refusal with which a verb gives up.
 import { helperStalled, jsonOf, run } from '../../platform/loopx/ask.ts'
 import type { Project } from '../../platform/loopx/types.ts'
-import { clip } from '../../wire/clip.ts'
+import { clip } from '../../wire/text.ts'
 
 /** Says to the model, in plain words, why nothing more was done and what to do. */
 export class Refusal extends Error {

@@ -8,7 +8,7 @@ import { pairArgs } from '../../platform/loopx/ask.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import type { Todo } from '../../platform/loopx/plan.ts'
 import { sha256 } from '../../platform/system/hash.ts'
-import { clip } from '../../wire/clip.ts'
+import { clip } from '../../wire/text.ts'
 import { attempt, Refusal, type Reply, refusalOf, wordsOf } from './change.ts'
 import type { Goal } from './goal.ts'
 

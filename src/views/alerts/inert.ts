@@ -1,5 +1,5 @@
 // A project's text, made unable to mention, format or link in any of the services.
-import { oneLine } from '../../wire/one-line.ts'
+import { oneLine } from '../../wire/text.ts'
 
 const FULL_WIDTH_OFFSET = 0xfee0
 /** An underscore within a word is markup nowhere, and is common in names. */

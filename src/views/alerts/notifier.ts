@@ -2,8 +2,7 @@
 
 import { sayFailure } from '../../platform/host/row.ts'
 import { personLanguage } from '../../platform/system/language.ts'
-import type { Alerts, TestResult } from '../../wire/alerts/service.ts'
-import type { Target } from '../../wire/alerts/target.ts'
+import type { Alerts, Target, TestResult } from '../../wire/alerts/target.ts'
 import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'

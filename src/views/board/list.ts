@@ -3,9 +3,9 @@ import { basename } from 'node:path'
 import type { GoalRecords } from '../../goal/keeper.ts'
 import type { Gate } from '../../turns/gate.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
-import { oneLine } from '../../wire/one-line.ts'
 import { byUrgency } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import { oneLine } from '../../wire/text.ts'
 
 const MAX_OBJECTIVE_CHARS = 300
 

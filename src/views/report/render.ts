@@ -2,12 +2,16 @@
 
 import { basename } from 'node:path'
 import { formatDate } from '../../wire/format.ts'
-import { oneLine } from '../../wire/one-line.ts'
-import { describeCheckResult, describeSpend, describeTime } from '../../wire/report/account-lines.ts'
-import { signedLines, totalLines } from '../../wire/report/lines.ts'
+import {
+  describeCheckResult,
+  describeSpend,
+  describeTime,
+  signedLines,
+  totalLines,
+} from '../../wire/report/account-lines.ts'
 import type { Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
 import { remarksOn, verdictOf, type Words } from '../../wire/report/words.ts'
-import { joinSections } from '../../wire/sections.ts'
+import { joinSections, oneLine } from '../../wire/text.ts'
 
 const MAX_TEXT_CHARS = 160
 const MAX_OBJECTIVE_CHARS = 600

@@ -6,8 +6,7 @@ import type { Context } from '../../platform/host/types.ts'
 import { type Endpoint, endpoint } from '../../platform/host/web/channel.ts'
 import type { NewValues, SavedSettings } from '../../platform/saved-settings/store.ts'
 import { notePageLanguage } from '../../platform/system/language.ts'
-import { ALERTS, type Alerts } from '../../wire/alerts/service.ts'
-import type { Target } from '../../wire/alerts/target.ts'
+import { ALERTS, type Alerts, type Target } from '../../wire/alerts/target.ts'
 import { SETTING_KEYS, type SettingKey } from '../../wire/settings/fields.ts'
 import {
   type Edits,

@@ -6,9 +6,9 @@ import { failureLine } from '../../wire/failure-line.ts'
 import { formatDate, formatSpan } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/quota.ts'
 import type { Language } from '../../wire/language.ts'
-import { oneLine } from '../../wire/one-line.ts'
 import { WORDS } from '../../wire/report/words.ts'
 import { UNIT_MS } from '../../wire/spans.ts'
+import { oneLine } from '../../wire/text.ts'
 import { STATUS_WORDS } from './words.ts'
 
 export type GoalSummary = (Pair & TodoCounts) | 'missing' | 'ambiguous' | Failure

@@ -1,6 +1,16 @@
 // An alert's target as the person gives it. No message here quotes a value, since most are secrets.
+
 import { z } from 'zod'
-import { asTyped, type FieldName, isWebAddress, KIND_NAMES, KINDS, MAX_TARGETS, referenceIn } from './kinds.ts'
+import {
+  asTyped,
+  type FieldName,
+  isWebAddress,
+  KIND_NAMES,
+  KINDS,
+  type Kind,
+  MAX_TARGETS,
+  referenceIn,
+} from './kinds.ts'
 
 const MAX_FIELD_CHARS = 2000
 
@@ -40,3 +50,20 @@ export type Target = z.infer<typeof Target>
 
 /** A single target needs no list round it. */
 export const Targets = z.preprocess((value) => [value ?? []].flat(), z.array(Target).max(MAX_TARGETS))
+
+/** What the `loopx-alerts` row offers the others: `ctx.get(ALERTS)`, which is undefined while that row is off. */
+export const ALERTS = 'loopxAlerts'
+
+export interface TestResult {
+  kind: Kind
+  ok: boolean
+  /** That it was accepted, or the cause and the cure, in the person's language. It holds no URL or secret. */
+  text: string
+}
+
+export interface Alerts {
+  /** Sends one message to each target, by default those that are set, with no retry. The results are in their order. */
+  test(targets?: readonly Target[]): Promise<TestResult[]>
+  /** A whole line for each target whose last alert failed. */
+  failures(): Promise<string[]>
+}

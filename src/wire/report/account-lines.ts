@@ -1,7 +1,8 @@
-// What a report says of the check, the time and the spend. The page shows the same lines.
+// What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
+
 import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
 import type { Account, CheckResult } from './goal-record.ts'
-import type { Report } from './report.ts'
+import type { LineCounts, Report, ReportedFile } from './report.ts'
 import type { Words } from './words.ts'
 
 export function describeCheckResult(result: CheckResult | undefined, words: Words): string {
@@ -47,3 +48,10 @@ export function describeSpend(account: Account, words: Words): string[] {
     ...(limits.length > 0 ? [words.budget(limits.join(', '))] : []),
   ]
 }
+
+export function totalLines(files: readonly Pick<ReportedFile, 'lines'>[]): LineCounts {
+  const sum = (side: keyof LineCounts): number => files.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
+  return { added: sum('added'), removed: sum('removed') }
+}
+
+export const signedLines = ({ added, removed }: LineCounts): string => `+${added} -${removed}`

@@ -7,7 +7,7 @@ import type { EndedTurn } from '../../turns/history.ts'
 import type { Marks } from '../../turns/journal-file.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
-import { timeless } from '../../wire/timeless.ts'
+import { timeless } from '../../wire/text.ts'
 import type { Recorder } from './recorder.ts'
 
 const FOOTPRINTS_KEPT = 20

@@ -7,7 +7,7 @@ import {
   type Plan,
   type Todo,
 } from '../../platform/loopx/plan.ts'
-import { clip } from '../../wire/clip.ts'
+import { clip } from '../../wire/text.ts'
 
 const MAX_REQUEST_CHARS = 4000
 const MAX_LATER_CHARS = 400

@@ -1,10 +1,12 @@
 // DSH looks a typed `/loopx` up once, as its step begins. With no skill yet, the task would run as plain chat.
+
 import { setTimeout as sleep } from 'node:timers/promises'
 import { followActivity, type Step, type StepDecision } from '../../platform/host/loop/activity.ts'
 import { isTyped, pluginMessage, textOf } from '../../platform/host/loop/messages.ts'
 import { invokesSkill, isUnlisted } from '../../platform/host/prompt/skills.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { BootstrapState } from '../../platform/runtime/types.ts'
+import { poll } from '../../wire/waiting.ts'
 
 const INSTALL_WAIT_MS = 3 * 60_000
 /** DSH's watcher lists a new skill a moment after it is written. */
@@ -23,11 +25,14 @@ export interface Progress {
 
 async function wait(ctx: Context, { state, readyAt }: Progress, { agent, signal }: Step): Promise<void> {
   const deadline = Date.now() + INSTALL_WAIT_MS
-  while (state().phase === 'installing' && Date.now() < deadline) await sleep(POLL_MS, undefined, { signal })
-  while (state().phase === 'ready' && Date.now() < readyAt() + LISTING_WAIT_MS) {
-    if (!(await isUnlisted(ctx, 'loopx', agent, signal))) return
-    await sleep(POLL_MS, undefined, { signal })
+  async function isComing(): Promise<boolean> {
+    const { phase } = state()
+    if (phase === 'installing') return Date.now() < deadline
+    return phase === 'ready' && Date.now() < readyAt() + LISTING_WAIT_MS && isUnlisted(ctx, 'loopx', agent, signal)
   }
+  // Node's own timer, since a headless run must stay alive for this wait.
+  const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal })
+  await poll(signal, async () => ((await isComing()) ? POLL_MS : undefined), pause)
 }
 
 function explained(decision: StepDecision, state: BootstrapState, { agent }: Step): StepDecision {

@@ -1,7 +1,7 @@
 import type { CommandResult } from '../../platform/host/sandbox.ts'
 import type { GoalJudge, Hold, ShowStatus, Subject } from '../../turns/proposals.ts'
-import { clip } from '../../wire/clip.ts'
 import { hasFailureCode } from '../../wire/failure.ts'
+import { clip } from '../../wire/text.ts'
 import { type Check, markUsed, type Terms, type TermsStore, termsFor, type Verdict } from './store.ts'
 
 const MAX_STREAM_CHARS = 2000

@@ -1,9 +1,10 @@
 // How a row of failed turns is paced, and how long it has lasted.
 
+import { hash } from 'node:crypto'
 import type { Setback } from '../../turns/history.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import type { Cause } from '../../wire/reasons/causes.ts'
-import { retryWaitMs } from './backoff.ts'
+import { backoffMs } from '../../wire/waiting.ts'
 import { diagnose } from './diagnosis/index.ts'
 import type { Settings } from './settings.ts'
 
@@ -81,4 +82,17 @@ function causeOf(
 function firstWaitMs(pace: Pace, { initialDelayMs, balanceProbeMs }: Settings): number {
   if (pace === 'slow') return balanceProbeMs
   return pace === 'few' ? initialDelayMs * FEW_ARE_SLOWER_BY : initialDelayMs
+}
+
+const SHORTEST_MS = 250
+const LONGEST_MS = 15 * 60_000
+
+/**
+ * The wait before retry number `attempt`. The jitter comes from `seed`, so that conversations spread out while each
+ * one's time stays the same whenever it is worked out, after a restart too.
+ */
+export function retryWaitMs(firstMs: number, attempt: number, seed: string): number {
+  const backoff = { firstMs: Math.max(firstMs, SHORTEST_MS), longestMs: Math.max(firstMs, LONGEST_MS), factor: 3 }
+  const jitter = hash('sha256', seed, 'buffer').readUInt16BE() / 0xffff
+  return Math.round(backoffMs(backoff, attempt) * (1 - jitter / 5))
 }

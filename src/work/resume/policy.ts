@@ -1,11 +1,10 @@
 import type { EndedTurn } from '../../turns/history.ts'
 import type { GoalTurn, Hold, ResumeTurn, Subject } from '../../turns/proposals.ts'
 import { startedSinceLastTurn } from '../../turns/stop.ts'
-import type { Language } from '../../wire/language.ts'
+import { type Language, languageOf, translated } from '../../wire/language.ts'
 import type { Reason } from '../../wire/reasons/table.ts'
 import { type FailedTurn, lastFailure, PACE, setbacksSinceStart } from './outage.ts'
 import { isTarget, type Settings } from './settings.ts'
-import { resumeText } from './text.ts'
 
 /** Ends a conversation that keeps moving a little and failing. A goal has the Driver's own cap. */
 const MAX_RESUMES_WITHOUT_GOAL = 200
@@ -90,4 +89,34 @@ function attemptsAreSpent(subject: Subject, { maxResumeAttempts }: Settings, { g
   if (goal) return setbacks.filter(({ error }) => !error).length > maxResumeAttempts
   const resumes = subject.history.automaticSeqs.filter((seq) => seq > subject.journal.marks.startSeq).length
   return resumes >= MAX_RESUMES_WITHOUT_GOAL || setbacks.length > maxResumeAttempts
+}
+
+const en = {
+  prompt: 'Continue (automatic).',
+  unknown: 'A tool call was cut off and its outcome is unknown. Check what it did before you repeat it.',
+  unanswered:
+    'Nobody is here: your last request was neither answered nor approved. Do what does not need it, and leave the rest to the person as a gate.',
+}
+
+const WORDS = translated(en, {
+  prompt: '继续(自动)',
+  unknown: '有一次工具调用被中断，结果未知。重复执行前请先检查它是否已经生效。',
+  unanswered:
+    '现在没有人在：你上一个请求没有得到答复，也没有被批准。请先做不依赖它的部分，其余的作为待决事项留给用户。',
+})
+
+/** The variables decide on Linux and in a terminal; a desktop app on Windows or macOS has only the system's locale. */
+export function environmentLanguage(env: NodeJS.ProcessEnv, systemLocale: string): Language {
+  return languageOf(env.LC_ALL || env.LC_MESSAGES || env.LANG || systemLocale)
+}
+
+function resumeText(
+  language: Language,
+  promptText: string | undefined,
+  cut: { outcomeUnknown: boolean; unanswered: boolean },
+): string {
+  const { prompt, unknown, unanswered } = WORDS[language]
+  return [promptText ?? prompt, cut.unanswered ? unanswered : cut.outcomeUnknown && unknown]
+    .filter(Boolean)
+    .join('\n\n')
 }

@@ -11,9 +11,8 @@ import {
   type Subject,
 } from '../../turns/proposals.ts'
 import type { Claim } from '../../turns/records.ts'
-import { decideResume, mayContinue, type Situation, type Standing } from './policy.ts'
+import { decideResume, environmentLanguage, mayContinue, type Situation, type Standing } from './policy.ts'
 import { isTarget, type Settings } from './settings.ts'
-import { environmentLanguage } from './text.ts'
 
 /** Claims dead owners' conversations, and proposes to continue what was cut or failed. */
 export class Resumer implements ResumeProposer {

@@ -1,6 +1,5 @@
 // An undo as plain text. The first line says all that matters, because DSH shows one line until the result is opened.
-import { oneLine } from '../../wire/one-line.ts'
-import { joinSections } from '../../wire/sections.ts'
+import { joinSections, oneLine } from '../../wire/text.ts'
 import type { UndoPreview, UndoResult } from '../../wire/undo/wire.ts'
 import { describeTarget, type UndoWords } from '../../wire/undo/words.ts'
 

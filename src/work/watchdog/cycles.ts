@@ -1,6 +1,6 @@
 import { actionOf, type FinishedCall, isPoll, resultOf } from '../../platform/host/loop/calls.ts'
 import { sha256 } from '../../platform/system/hash.ts'
-import { timeless } from '../../wire/timeless.ts'
+import { timeless } from '../../wire/text.ts'
 
 const LONGEST_CYCLE = 5
 

@@ -9,10 +9,9 @@ import type { Gate } from '../../turns/gate.ts'
 import { goalStart, inGoalTurn } from '../../turns/goal-span.ts'
 import type { Turn } from '../../turns/history.ts'
 import type { Subject } from '../../turns/proposals.ts'
-import { clip } from '../../wire/clip.ts'
 import { formatDate } from '../../wire/format.ts'
-import type { Language } from '../../wire/language.ts'
-import { translated } from '../../wire/language.ts'
+import { type Language, translated } from '../../wire/language.ts'
+import { clip } from '../../wire/text.ts'
 
 const MAX_TEXT_CHARS = 300
 const MAX_SHOWN = 5

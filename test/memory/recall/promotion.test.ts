@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { asCarrier } from '../../../src/memory/recall/carriers.ts'
+import { asCarrier } from '../../../src/memory/recall/promotion.ts'
 import { manualDriver, settle, typed } from '../../turns/loop.ts'
 import { bootRecall, carrier } from './loop.ts'
 

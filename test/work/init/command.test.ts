@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { Failure } from '../../../src/wire/failure.ts'
+import { shareJob } from '../../../src/work/init/bootstrap.ts'
 import { initCommand } from '../../../src/work/init/command.ts'
-import { shareJob } from '../../../src/work/init/shared-job.ts'
 import { bootLoop, settle } from '../../turns/loop.ts'
 
 const READY = { loopx: '2.1.1', python: '3.11.2', source: 'managed', built: true, skillsChanged: true, notes: [] }

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { retryWaitMs } from '../../../src/work/resume/backoff.ts'
-import { decideResume } from '../../../src/work/resume/policy.ts'
+import { retryWaitMs } from '../../../src/work/resume/outage.ts'
+import { decideResume, environmentLanguage } from '../../../src/work/resume/policy.ts'
 import { Settings } from '../../../src/work/resume/settings.ts'
-import { environmentLanguage } from '../../../src/work/resume/text.ts'
 
 const MINUTE = 60_000
 const HOUR = 60 * MINUTE

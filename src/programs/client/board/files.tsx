@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { signedLines, totalLines } from '../../../wire/report/lines.ts'
+import { signedLines, totalLines } from '../../../wire/report/account-lines.ts'
 import type { ReportedFile } from '../../../wire/report/report.ts'
 import { useBoardAction } from '../board-channel.tsx'
 import { type PartProps, Section, Verbatim } from './parts.tsx'

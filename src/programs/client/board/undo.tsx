@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { formatDate } from '../../../wire/format.ts'
-import { signedLines } from '../../../wire/report/lines.ts'
+import { signedLines } from '../../../wire/report/account-lines.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
 import { describeTarget, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
 import { useBoardAction } from '../board-channel.tsx'

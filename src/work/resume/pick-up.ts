@@ -1,9 +1,15 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { whenBooted } from '../../platform/host/loop/agents.ts'
+import type { Context } from '../../platform/host/types.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import { REGISTRY } from '../../platform/loopx/registry.ts'
+import { createRuntime } from '../../platform/runtime/index.ts'
 import type { Runtime } from '../../platform/runtime/types.ts'
 import type { Gate } from '../../turns/gate.ts'
+import { poll, sleep } from '../../wire/waiting.ts'
+import type { Resumer } from './resumer.ts'
+import type { Settings } from './settings.ts'
 
 const WATCHED_FOR_MS = 30 * 86_400_000
 
@@ -14,8 +20,30 @@ interface Sleeper {
   pausedAt: number
 }
 
+/** Looks for cut turns while `bootGraceMs` lasts, and for paused goals that are resumed as long as any is paused. */
+export async function pickUpAfterBoot(
+  ctx: Context,
+  gate: Gate,
+  resumer: Resumer,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<void> {
+  await whenBooted(ctx)
+  const deadline = Date.now() + settings.bootGraceMs
+  await sleep(settings.initialDelayMs, signal)
+  if (signal.aborted) return
+  await resumer.pickUp(signal)
+  const sleepers = new Sleepers(gate, createRuntime())
+  await sleepers.load()
+  await poll(signal, async () => {
+    if (Date.now() < deadline) await resumer.pickUp(signal)
+    for (const id of await sleepers.resumed(signal)) await resumer.pickUpSleeper(id)
+    return sleepers.any || Date.now() < deadline ? settings.pollIntervalMs : undefined
+  })
+}
+
 /** The goals that were paused before this DSH started. Their conversations stay closed until one is resumed elsewhere. */
-export class Sleepers {
+class Sleepers {
   readonly #gate: Gate
   readonly #runtime: Runtime
   readonly #sleepers = new Map<string, Sleeper>()

@@ -1,0 +1,42 @@
+// Cuts, cleans and joins plain text.
+
+/** At most `maxChars` characters, the last of them "…" where something was cut. */
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/\p{Surrogate}$/u, '')}…`
+}
+
+/** A stranger's text as part of a line: it cannot start a line of its own, steer a terminal or reverse what follows. */
+export function oneLine(text: string, maxChars: number): string {
+  return clip(
+    text
+      .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
+      .replace(/ {2,}/g, ' ')
+      .trim(),
+    maxChars,
+  )
+}
+
+/** Sections of lines as plain text, with a blank line between two. Whatever is empty is left out. */
+export function joinSections(sections: readonly (string | undefined)[][]): string {
+  return sections
+    .map((lines) => lines.filter(Boolean).join('\n'))
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+const TIMES = new RegExp(
+  [
+    String.raw`\d{4}[-/]\d\d[-/]\d\d`,
+    String.raw`(?<!\d)\d{1,2}:\d\d(:\d\d([.,]\d{1,9})?)?`,
+    // Seconds or milliseconds since 1970.
+    String.raw`\b[12]\d{9}(\d{3})?\b`,
+    String.raw`\b\d{1,9}(\.\d{1,20})? ?(ms|s|secs?|seconds)\b`,
+    String.raw`(?<=(time|duration|duration_ms|elapsed)["']?[=: ] ?["']?)\d{1,9}(\.\d{1,20})?`,
+  ].join('|'),
+  'gi',
+)
+
+/** The text without its dates, clock times and durations, which differ between two runs that did the same. */
+export function timeless(text: string): string {
+  return text.replace(TIMES, '')
+}
