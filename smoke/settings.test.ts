@@ -95,4 +95,22 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect(answered + dsh.output() + (await page.content())).not.toContain(SECRET)
     expect(browser.errors).toEqual([])
   })
+
+  test("a view that is on the page follows a change of DSH's language", async (context) => {
+    const scene = await openScene(host)
+    context.onTestFinished(scene.close)
+    const chat = await scene.chat(goalWorker({ todos: 1 }))
+    const page = await (await openBrowser(scene.home)).open(scene.dsh, chat.id)
+    const goals = page.locator('.loopx-goals-button')
+    await openSettings(host, page)
+    await goals.getByText('Goals').waitFor()
+
+    const dialog = page.getByRole('dialog')
+    await dialog.getByRole('button', { name: 'General' }).click()
+    await dialog.getByRole('button', { name: 'English' }).click()
+    await page.getByText('中文', { exact: true }).click()
+    await goals.getByText('目标').waitFor()
+    await dialog.getByRole('button', { name: 'LoopX' }).click()
+    expect(await dialog.getByLabel('默认预算').inputValue()).toBe('')
+  })
 })
