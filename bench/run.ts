@@ -11,6 +11,7 @@ import { idle } from './idle.ts'
 import { install } from './install.ts'
 import { long } from './long.ts'
 import { many } from './many.ts'
+import { records } from './records.ts'
 import { start } from './start.ts'
 import { step } from './step.ts'
 
@@ -29,6 +30,7 @@ const TABLE: Record<string, Part> = {
   start: { title: "a warm start to DSH's URL", run: () => start(host) },
   install: { title: 'a first install from a wheelhouse', run: install },
   checkpoint: { title: 'a checkpoint of an unchanged repository', run: checkpoint },
+  records: { title: 'listing 1,000 goals, and one of 100,000 events', run: records },
   goalbar: { title: 'a GoalBar read, state unchanged', run: () => goalbar(host) },
   idle: { title: 'ten idle minutes with 20 paused goals', run: () => idle(host) },
   many: { title: '20 goals at once, beside 2', run: () => many(host) },

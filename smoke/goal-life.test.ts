@@ -40,7 +40,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     chat.script = goalWorker({ todos: ['Second'] })
     await scene.dsh.turn(chat.id, 'Are you there?')
     await chat.rests('cancelled')
-    expect(await goalBar(scene.dsh, chat.id).read()).toBeNull()
+    expect(await goalBar(scene.dsh, chat.id).read()).toMatchObject({ state: 'cancelled', goal: { done: 0, total: 1 } })
     expect(await chat.automatic()).toHaveLength(1)
 
     await chat.startGoal('The second task')
@@ -150,7 +150,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
         (presentTurn(request.messages).prompt.includes('the goal is not done') ? repair : makeWorker({ todos: 1 }))(
           request,
         )
-      await chat.command('/loopx-check test -e app/fixed')
+      await chat.command('/loopx-check test -e fixed')
       await chat.startGoal()
       await chat.reaches('done')
 

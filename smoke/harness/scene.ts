@@ -33,7 +33,7 @@ export async function journalCodes(home: Home, sessionId: string): Promise<strin
   const file = join(home.dshHome, 'loopx-plugin', 'journal', `${sessionId}.json`)
   if (!existsSync(file)) return []
   const { entries } = JSON.parse(await readFile(file, 'utf8'))
-  return entries.map(({ code, laterCode }: Record<string, string>) => laterCode ?? code)
+  return entries.map(({ code }: { code: string }) => code)
 }
 
 export async function openScene(host: Host, options: SceneOptions = {}) {

@@ -1,208 +1,153 @@
-// Keeps each goal's record up to date, for the report, the list of goals and the alerts.
-import { randomUUID } from 'node:crypto'
+// The goals of one open conversation: which is the present one, which turns are its own, and the way to add to them.
 import { EventEmitter } from 'node:events'
-import { guarded } from '../platform/host/row.ts'
-import { sharedService } from '../platform/host/shared-service.ts'
-import type { Context } from '../platform/host/types.ts'
-import { createRuntime } from '../platform/runtime/index.ts'
-import type { Runtime } from '../platform/runtime/types.ts'
+import type { GoalReader } from '../platform/loopx/reader.ts'
 import type { Conversation } from '../turns/conversation.ts'
-import { type Gate, sharedGate } from '../turns/gate.ts'
-import { type GoalAccounts, goalAccounts } from '../turns/goal-account.ts'
-import { goalStatus, inGoalTurn, isGoalUnderWay } from '../turns/goal-span.ts'
-import type { GoalPointer } from '../turns/journal-file.ts'
 import { Persistence } from '../turns/persist.ts'
-import type { GoalRecord, TimelineEntry } from '../wire/report/goal-record.ts'
-import { readAllRecords, readLastRecord, writeRecord } from './files.ts'
-import { GoalTexts } from './texts.ts'
-import { countTime, nextState, stateAtRest, withEntry, withTurn } from './update.ts'
+import type { Status } from '../turns/proposals.ts'
+import type { Action } from '../wire/goalbar/wire.ts'
+import { TRAITS } from '../wire/reasons/table.ts'
+import type { EventFile } from './event-file.ts'
+import type { Change, Defaults, GoalEvent } from './events.ts'
+import { type Goal, isUnderWay, presentGoal } from './fold.ts'
+import { stateOf } from './record.ts'
+import type { GoalStore } from './store.ts'
 
-/** It outlives a reload of the rows, which is no restart. */
-const WRITER = Symbol.for('dsh-loopx-plugin.record-writer')
+/** Names this process, and so stays the same when the rows are loaded afresh. */
+const PROCESS = `${process.pid}-${Math.round(performance.timeOrigin)}`
+const PHASE_CHANGES: Change['type'][] = ['born', 'bound', 'paused', 'revived', 'ended', 'reopened']
 
-interface Kept {
-  record: GoalRecord | undefined
-  texts: GoalTexts
-  persistence: Persistence
-}
+export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
+  readonly conversation: Conversation
+  readonly reader: GoalReader
+  /** The Driver's settings. Undefined while its row is off. */
+  readonly defaults: () => Defaults | undefined
+  /** The person's Start or Pause that LoopX has not answered yet. */
+  acting: { action: Action; ended: Promise<void> } | undefined
+  /** Moves with each action and each change of phase, which outrank what LoopX was asked before them. */
+  revision = 0
 
-/** The one keeper of this DSH, shared by every row that asks for it. */
-export function sharedGoalRecords(ctx: Context): GoalRecords {
-  const gate = sharedGate(ctx)
-  return sharedService(
-    ctx,
-    'loopxGoalRecords',
-    (root) => new GoalRecords(gate, createRuntime(), () => goalAccounts(root)),
-  )
-}
+  readonly #store: GoalStore
+  readonly #persistence = new Map<number, Persistence>()
+  #isOpen = false
 
-export class GoalRecords {
-  readonly #gate: Gate
-  readonly #runtime: Runtime
-  readonly #accounts: () => GoalAccounts | undefined
-  readonly #kept = new Map<Conversation, Kept>()
-  readonly #events = new EventEmitter()
-  readonly #unsubscribe: (() => void)[]
-
-  constructor(gate: Gate, runtime: Runtime, accounts: () => GoalAccounts | undefined) {
-    this.#gate = gate
-    this.#runtime = runtime
-    this.#accounts = accounts
-    const update = (conversation: Conversation): unknown => this.#update(conversation)
-    this.#unsubscribe = [
-      gate.on('stateChanged', update),
-      gate.on('stepEnded', update),
-      gate.on('recorded', (conversation, { time, code }) => {
-        const { reason, cause } = conversation.status
-        this.#update(conversation, { time, code, cause: code === reason ? cause : undefined })
-      }),
-      gate.on('closed', (conversation) => this.#forget(conversation)),
-    ]
+  constructor(conversation: Conversation, reader: GoalReader, store: GoalStore, defaults: () => Defaults | undefined) {
+    super()
+    this.conversation = conversation
+    this.reader = reader
+    this.#store = store
+    this.defaults = defaults
   }
 
-  /** The conversation's present or last goal, as it stands now. It wakes nobody. */
-  of(sessionId: string): GoalRecord | undefined {
-    const conversation = this.#gate.get(sessionId)
-    if (conversation && !conversation.ownership.isLost())
-      return this.#current(conversation, this.#keptFor(conversation))
-    const stored = readLastRecord(sessionId)
-    return stored && this.#atRest(stored)
+  /** Reads the goals, and whatever another DSH has added. Whoever decides about them waits for this first. */
+  async open(): Promise<void> {
+    if (await this.#store.open(this.conversation.id)) this.conversation.journal.readAgain()
+    const isFirst = !this.#isOpen
+    this.#isOpen = true
+    // What a full disk kept back in an earlier run.
+    if (isFirst) for (const { seq } of this.goals) this.#save(seq)
+    this.emit('opened')
   }
 
-  /** The same, once its objective and its check have been redacted. */
-  async complete(sessionId: string): Promise<GoalRecord | undefined> {
-    this.of(sessionId)
-    const conversation = this.#gate.get(sessionId)
-    if (conversation) await this.#kept.get(conversation)?.texts.settled()
-    return this.of(sessionId)
+  /** The oldest first. */
+  get goals(): Goal[] {
+    return this.#isOpen ? this.#store.goalsOf(this.conversation.id) : []
   }
 
-  /** Each conversation's present or last goal, the newest first. */
-  async all(): Promise<GoalRecord[]> {
-    const latest = Map.groupBy(await readAllRecords(), ({ sessionId }) => sessionId)
-    return [...latest].flatMap(
-      ([id, [stored]]) => (this.#gate.get(id) ? this.of(id) : stored && this.#atRest(stored)) ?? [],
-    )
+  get goal(): Goal | undefined {
+    return presentGoal(this.goals)
   }
 
-  /** Hears of each record that this DSH has just saved. Returns the way to stop listening. */
-  onChange(listener: (record: GoalRecord) => unknown): () => void {
-    const safe = guarded('Following a goal', listener)
-    this.#events.on('change', safe)
-    return () => this.#events.off('change', safe)
+  /** Whether the open turn works on a goal: the person began it with /loopx, or it runs without them while one is under way. */
+  get inGoalTurn(): boolean {
+    const { open, invoked, settingUp } = this.conversation.history
+    if (!open || !invoked) return false
+    if (invoked.seq > open.start.seq) return true
+    const { goal } = this
+    // A turn that a Pause lets finish keeps its limits.
+    const goesOn = isUnderWay(goal) || goal?.lastTurnSeq === open.start.seq
+    return open.automatic === undefined ? goesOn && !open.typed && !open.notice : goesOn || settingUp
+  }
+
+  /** The goal that the open turn works on, or between turns the one under way. */
+  get workingGoal(): Goal | undefined {
+    const { goal } = this
+    return isUnderWay(goal) || goal?.lastTurnSeq === this.conversation.history.open?.start.seq ? goal : undefined
+  }
+
+  /** The present goal's state, with what only the gate knows of it; or with no goal, the conversation's. */
+  get status(): Status {
+    const { goal } = this
+    const { status } = this.conversation
+    const isGatesAlone = status.reason === 'deciding' || status.reason === 'other_process'
+    if (!goal || (isUnderWay(goal) && isGatesAlone && !this.acting)) return status
+    const { reason } = stateOf(goal, 'here')
+    return reason === status.reason ? status : { reason }
+  }
+
+  /** The terms that the next goal will be born with. */
+  get nextTerms(): EventFile {
+    return this.#store.nextTerms(this.conversation.id)
+  }
+
+  /** Adds what we saw, unless another DSH has taken the conversation and sees more. */
+  record(goal: Pick<Goal, 'seq'> | undefined, ...changes: Change[]): void {
+    if (goal && changes.length > 0 && !this.conversation.ownership.isLost()) this.decree(goal, ...changes)
+  }
+
+  /** Adds what the person did, which counts in whichever DSH they did it. It holds even while the disk refuses it. */
+  decree({ seq }: Pick<Goal, 'seq'>, ...changes: Change[]): void {
+    const file = this.#fileOf(seq)
+    if (changes.length > 0) file.add(this.#stamped(file.goal, changes))
+    if (changes.some(({ type }) => PHASE_CHANGES.includes(type))) this.revision += 1
+    this.#save(seq)
+    this.emit('changed', file.goal)
+  }
+
+  /** Sets a term, of the next goal where `goal` is undefined. Throws, with nothing changed, unless it is on the disk. */
+  setTerm(goal: Goal | undefined, change: Change): void {
+    const file = goal ? this.#fileOf(goal.seq) : this.nextTerms
+    if (goal) this.noteRestart(goal)
+    file.saveOrRefuse({ ...change, at: Date.now() })
+    if (goal) this.emit('changed', file.goal)
+  }
+
+  noteAction(acting: GoalKeeper['acting']): void {
+    this.acting = acting
+    this.revision += 1
+    if (this.goal) this.emit('changed', this.goal)
+  }
+
+  /** Notes a restart at once, for a goal to which nothing else happens. */
+  noteRestart(goal: Goal): void {
+    this.record(goal, ...this.#takeOver(goal))
   }
 
   close(): void {
-    for (const unsubscribe of this.#unsubscribe) unsubscribe()
-    for (const conversation of this.#kept.keys()) this.#forget(conversation)
+    this.#isOpen = false
+    for (const persistence of this.#persistence.values()) persistence.cancel()
+    this.removeAllListeners()
   }
 
-  #atRest(record: GoalRecord): GoalRecord {
-    return { ...record, state: stateAtRest(record, this.#gate.records.heldByLiveOther(record.sessionId)) }
+  #fileOf(seq: number): EventFile {
+    return this.#store.fileOf({ sessionId: this.conversation.id, seq })
   }
 
-  #forget(conversation: Conversation): void {
-    this.#kept.get(conversation)?.persistence.cancel()
-    this.#kept.get(conversation)?.texts.close()
-    this.#kept.delete(conversation)
+  #stamped(goal: Goal, changes: readonly Change[]): GoalEvent[] {
+    const at = Date.now()
+    const opening = changes[0]?.type === 'opened' ? [] : this.#takeOver(goal)
+    return [...opening, ...changes].map((change) => ({ ...change, at }))
   }
 
-  #keptFor(conversation: Conversation): Kept {
-    const redacted = guarded("Keeping a goal's record", () => this.#update(conversation))
-    const kept = this.#kept.get(conversation) ?? {
-      record: readLastRecord(conversation.id),
-      texts: new GoalTexts(this.#runtime, redacted),
-      persistence: new Persistence("keep the goal's record"),
-    }
-    this.#kept.set(conversation, kept)
-    return kept
+  /** What tells the fold that the time since the last event was DSH's downtime. */
+  #takeOver({ process, state, time }: Goal): Change[] {
+    if (process === PROCESS || this.conversation.ownership.isLost()) return []
+    const wasCut = time.countedUntil > 0 && TRAITS[state.reason].outlastsRestart
+    return [{ type: 'opened', process: PROCESS }, ...(wasCut ? [{ type: 'happened', code: 'restarted' } as const] : [])]
   }
 
-  #update(conversation: Conversation, entry?: TimelineEntry): void {
-    const hadGoal = conversation.journal.goal || conversation.history.activated
-    if (!hadGoal || conversation.ownership.isLost()) return
-    const kept = this.#keptFor(conversation)
-    const current = this.#current(conversation, kept)
-    if (!current) return
-    const record = entry && belongsToGoal(conversation, current, entry) ? withEntry(current, entry) : current
-    const isNews = !kept.record || newsIn(record) !== newsIn(kept.record)
-    kept.record = record
-    if (!isNews) return
-    kept.persistence.attempt(() => writeRecord(record))
-    this.#events.emit('change', record)
+  #save(seq: number): void {
+    const persistence = this.#persistence.get(seq) ?? new Persistence("keep the goal's record")
+    this.#persistence.set(seq, persistence)
+    persistence.attempt(() => this.#fileOf(seq).save())
   }
-
-  #current(conversation: Conversation, kept: Kept): GoalRecord | undefined {
-    const { journal, history } = conversation
-    const { goal, marks } = journal
-    const now = Date.now()
-    const isKnown = !goal || kept.record?.goalSeq === (goal.request?.seq ?? 0)
-    const before = isKnown ? kept.record : begin(conversation, goal, now)
-    if (!before) return undefined
-    const record = countTime(before, writer(), now)
-    // LoopX no longer binds it here, so the rest is as it was last seen.
-    if (!goal) return { ...record, state: nextState(record.state, { reason: endOf(record, conversation) }, now) }
-
-    const account = this.#accounts()?.forRecord(conversation)
-    const { objective, command } = kept.texts.of(goal, account?.check?.command, record)
-    const turn = inGoalTurn(conversation) && isGoalUnderWay(conversation) ? history.open : undefined
-    return {
-      ...record,
-      goalId: goal.goalId,
-      agentId: goal.agentId,
-      objective,
-      state: nextState(record.state, goalStatus(conversation), now),
-      todos: marks.progress ? { done: marks.progress.done, total: marks.progress.total } : record.todos,
-      account: account ? { ...account, check: account.check && { ...account.check, command } } : record.account,
-      turns: turn ? withTurn(record, turn.start.time, history.latest.time) : record.turns,
-    }
-  }
-}
-
-function writer(): string {
-  const global = globalThis as { [WRITER]?: string }
-  global[WRITER] ??= randomUUID()
-  return global[WRITER]
-}
-
-/** The clock alone is no news. */
-const newsIn = ({ time: _, ...rest }: GoalRecord): string => JSON.stringify(rest)
-
-/** A goal is first seen when the turn that set it up is over, or in a conversation of an earlier release. */
-function begin({ id, cwd, journal, history, status }: Conversation, goal: GoalPointer, now: number): GoalRecord {
-  const { seq, time: startedAt } = goal.request ?? { seq: 0, time: now }
-  const { last } = history
-  const setUp = last?.start.seq === seq ? [{ from: last.start.time, to: last.end.time }] : []
-  return {
-    version: 1,
-    sessionId: id,
-    goalSeq: seq,
-    goalId: goal.goalId,
-    agentId: goal.agentId,
-    project: cwd,
-    goalFolder: goal.cwd,
-    startedAt,
-    state: { reason: status.reason, since: now },
-    time: { workedMs: setUp.reduce((sum, { from, to }) => sum + to - from, 0), waitedMs: 0, countedUntil: now },
-    turns: setUp,
-    timeline: journal.entries.filter(({ time }) => time >= startedAt).map(({ time, code }) => ({ time, code })),
-    writer: writer(),
-  }
-}
-
-function endOf({ state, goalId }: GoalRecord, { journal }: Conversation): 'done' | 'cancelled' | 'no_goal' {
-  if (state.reason === 'done' || state.reason === 'cancelled') return state.reason
-  return journal.marks.cancelled?.goalId === goalId ? 'cancelled' : 'no_goal'
-}
-
-/** What happens in a chat after the goal's end, or during its Pause, is not the goal's history. */
-function belongsToGoal(
-  conversation: Conversation,
-  { state, timeline }: GoalRecord,
-  { time, code }: TimelineEntry,
-): boolean {
-  const last = timeline.at(-1)
-  if (last?.time === time && last.code === code) return false
-  if (isGoalUnderWay(conversation)) return true
-  return code === state.reason ? code !== last?.code : ['started', 'answered', 'undone'].includes(code)
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod'
-import { sharedGoalRecords } from '../goal/keeper.ts'
+import { sharedGoals } from '../goal/service.ts'
 import { registerCommands, takesNoArguments } from '../platform/host/commands.ts'
 import { readCredential } from '../platform/host/credentials.ts'
 import { flag } from '../platform/host/flag.ts'
 import { whenBooted } from '../platform/host/loop/agents.ts'
 import { guarded } from '../platform/host/row.ts'
 import type { Context } from '../platform/host/types.ts'
-import { createRuntime } from '../platform/runtime/index.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
 import { readDetail } from '../views/alerts/detail.ts'
 import { Notifier } from '../views/alerts/notifier.ts'
@@ -26,20 +25,19 @@ const Settings = z.strictObject({
 export const name = 'loopx-alerts'
 
 export const apply = defineAdjustableRow(name, Settings, (ctx, settings) => {
-  const records = sharedGoalRecords(ctx)
-  const runtime = createRuntime()
+  const goals = sharedGoals(ctx)
   const notifier = new Notifier({
     settings: () => settings,
-    records,
+    goals,
     async readSecret(secretName) {
       // An alert that is due at the start may be ready before DSH's credentials are.
       await whenBooted(ctx)
       return readCredential(ctx, secretName)
     },
-    readDetail: (record, signal) => readDetail(record, runtime, signal),
+    readDetail: (record, signal) => readDetail(record, goals.runtime, signal),
   })
   ctx.effect(() => () => notifier.close())
-  ctx.effect(() => records.onChange((record) => notifier.follow(record)))
+  ctx.effect(() => goals.onChange((record) => notifier.follow(record)))
   ctx.provide(ALERTS, {
     test: (targets) => notifier.test(targets),
     failures: () => notifier.failures(),

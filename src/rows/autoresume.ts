@@ -1,6 +1,6 @@
+import { sharedGoals } from '../goal/service.ts'
 import { guarded, withServices } from '../platform/host/row.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
-import { sharedGate } from '../turns/gate.ts'
 import { addFallback } from '../work/resume/fallback.ts'
 import { compactOverflows } from '../work/resume/overflow.ts'
 import { pickUpAfterBoot } from '../work/resume/pick-up.ts'
@@ -12,15 +12,16 @@ export const name = 'loopx-autoresume'
 export const apply = defineAdjustableRow(name, Settings, (row, settings) => {
   // A headless run has no web server, so it claims nothing.
   withServices(row, ['webServer', 'agents'], (ctx) => {
-    const gate = sharedGate(ctx)
+    const goals = sharedGoals(ctx)
+    const { gate } = goals
     const resumer = new Resumer(ctx, gate, settings)
     ctx.effect(() => gate.on('stateChanged', (conversation) => resumer.follow(conversation)))
     ctx.effect(() => gate.addProposer('resume', resumer))
-    compactOverflows(ctx, gate)
-    addFallback(ctx, gate, settings)
+    compactOverflows(ctx, goals)
+    addFallback(ctx, goals, settings)
     ctx.effect(() => {
       const unloaded = new AbortController()
-      guarded('Looking for cut turns', pickUpAfterBoot)(ctx, gate, resumer, settings, unloaded.signal)
+      guarded('Looking for cut turns', pickUpAfterBoot)(ctx, goals, resumer, settings, unloaded.signal)
       return () => unloaded.abort()
     })
   })

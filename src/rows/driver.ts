@@ -1,26 +1,28 @@
 // The row that runs goals: the Driver, and what bounds it.
 import { z } from 'zod'
-import { sharedGoalRecords } from '../goal/keeper.ts'
+import { sharedGoals } from '../goal/service.ts'
+import { Prices } from '../goal/spend.ts'
 import { checkpointsFolder } from '../platform/git/turns.ts'
+import { registerCommands } from '../platform/host/commands.ts'
 import { flag } from '../platform/host/flag.ts'
 import { runningJobs } from '../platform/host/loop/jobs.ts'
-import { addStepNotices } from '../platform/host/loop/step-notices.ts'
-import { sharedService } from '../platform/host/shared-service.ts'
-import { GOAL_READERS, GoalReaders } from '../platform/loopx/reader.ts'
-import { createRuntime, exposeLauncher } from '../platform/runtime/index.ts'
+import { exposeLauncher } from '../platform/runtime/index.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
-import { sharedGate } from '../turns/gate.ts'
-import { GOAL_ACCOUNTS, type GoalAccounts } from '../turns/goal-account.ts'
+import { termsCommands } from '../views/commands/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
-import { Driver } from '../work/driver/driver.ts'
-import { Guidance } from '../work/driver/guidance.ts'
+import { Recorder } from '../work/checkpoints/recorder.ts'
+import { createDriver } from '../work/driver/goal-driver.ts'
+import { addGuidance } from '../work/driver/guidance.ts'
 import { prepareModelShell } from '../work/driver/model-shell.ts'
-import { Recorder } from '../work/driver/recorder.ts'
-import { addTerms, TermsSettings } from '../work/limits/index.ts'
-import { addUndo } from '../work/undo/index.ts'
-import { addWatchdog } from '../work/watchdog/index.ts'
-import { answerForNobody, describeUnanswered } from '../work/watchdog/unanswered.ts'
+import { DefaultBudget, enforceBudget } from '../work/limits/budget.ts'
+import { answerForNobody } from '../work/limits/unanswered.ts'
+import { addWatchdog } from '../work/limits/watchdog.ts'
+import { Judge, sandboxedChecking } from '../work/proof/judge.ts'
+import { undoCommand } from '../work/undo/command.ts'
+import { addUndo } from '../work/undo/service.ts'
 
+/** DSH's shell allows no more. */
+const LONGEST_CHECK_MS = 600_000
 const HALF_AN_HOUR_MS = 30 * 60_000
 const wait = z
   .int()
@@ -36,7 +38,10 @@ const Settings = z.strictObject({
   protocol: z.enum(['short', 'loopx']).default('short'),
   checkpoints: flag.default(true),
   keepAwake: flag.default(true),
-  ...TermsSettings.shape,
+  maxRepairTurns: z.int().min(0).default(3),
+  checkTimeoutMs: z.int().min(1).max(LONGEST_CHECK_MS).default(LONGEST_CHECK_MS),
+  budget: DefaultBudget,
+  prices: Prices.default({}),
 })
 
 export const name = 'loopx-driver'
@@ -44,38 +49,29 @@ export const name = 'loopx-driver'
 export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChange) => {
   // LoopX's text says bare `loopx`, also when the init row is disabled.
   exposeLauncher()
-  const gate = sharedGate(ctx)
-  const runtime = createRuntime()
-  const readers = sharedService(ctx, GOAL_READERS, () => new GoalReaders(runtime))
+  const goals = sharedGoals(ctx)
+  enforceBudget(ctx, goals)
+  addWatchdog(ctx, goals, settings.maxStepsPerTurn)
+  answerForNobody(ctx, goals, settings)
+  const recorder = new Recorder(ctx, goals, settings.checkpoints ? checkpointsFolder() : undefined)
+  const undo = addUndo(ctx, goals, recorder)
+  const awake = addKeepAwake(ctx, goals, settings)
+  addGuidance(ctx, goals, settings.protocol === 'short')
+  prepareModelShell(ctx, goals)
+  registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 
-  const { judge, accounts, reviewBudgets } = addTerms(ctx, gate, runtime, settings)
-  addWatchdog(ctx, gate, settings.maxStepsPerTurn)
-  answerForNobody(ctx, gate, runtime, settings)
-  const recorder = new Recorder(ctx, gate, settings.checkpoints ? checkpointsFolder() : undefined)
-  const awake = addKeepAwake(ctx, gate, settings)
-  onChange(reviewBudgets)
+  const offer = (): (() => void) =>
+    goals.offer({
+      defaults: { budget: settings.budget, prices: settings.prices },
+      undo,
+      describe: (keeper, language) => [...recorder.describe(keeper, language), ...awake.describe(keeper, language)],
+    })
+  ctx.effect(offer)
+  onChange(offer)
   onChange(awake.reviewAll)
-  ctx.provide(GOAL_ACCOUNTS, {
-    ...accounts,
-    describe: async (subject, language) => [
-      ...(await describeUnanswered(subject, language)),
-      ...(await accounts.describe(subject, language)),
-      ...recorder.describe(subject, language),
-      ...awake.describe(subject, language),
-    ],
-  } satisfies GoalAccounts)
 
-  sharedGoalRecords(ctx)
-  addUndo(ctx, { gate, runtime, readers, checkpoints: recorder })
-
-  const guidance = new Guidance(gate, runtime, settings.protocol === 'short')
-  addStepNotices(ctx, (step, entering) => guidance.noticeFor(step, entering))
-  prepareModelShell(ctx, gate, readers)
+  const judge = new Judge(sandboxedChecking(ctx, goals.runtime, settings))
+  const driver = createDriver(goals, { limits: settings, judge, recorder, runningJobs: (id) => runningJobs(ctx, id) })
   // Last, so that no turn is proposed before its bounds stand.
-  ctx.effect(() =>
-    gate.addProposer(
-      'goal',
-      new Driver(readers, { limits: settings, judge, recorder, gate, runningJobs: (id) => runningJobs(ctx, id) }),
-    ),
-  )
+  ctx.effect(() => goals.gate.addProposer('goal', driver))
 })

@@ -3,27 +3,30 @@ import { projectOf } from '../platform/host/loop/agents.ts'
 import { factsOf, type LogFact } from '../platform/host/loop/facts.ts'
 import { isTyped } from '../platform/host/loop/messages.ts'
 import type { Agent, SessionEvent } from '../platform/host/types.ts'
+import { isInside } from '../platform/system/paths.ts'
 import { isAutomatic } from './automatic.ts'
 import { runningStatus } from './decide.ts'
 import { Dispatcher, type DispatcherWiring } from './dispatcher.ts'
-import { goalStanding, inGoalTurn, isGoalUnderWay, noteRevival } from './goal-span.ts'
 import { type EndedTurn, foldHistory, type History, type Turn } from './history.ts'
 import { cancelTurn, hasInput } from './inbox.ts'
 import type { Entry, Journal } from './journal.ts'
 import type { Ownership } from './ownership.ts'
 import type { Status, Subject } from './proposals.ts'
 import { recordChange } from './record-change.ts'
-import { checkStep, type StepCheck } from './step-checks.ts'
 import { isStopped, markStop } from './stop.ts'
 
 /** What the gate announces. Listeners run inside DSH's own, so they may not touch the inbox. */
 export interface GateEvents {
+  opened: [conversation: Conversation]
   /** At the turn's first step, when it is known whose turn it is. */
   turnStarted: [conversation: Conversation, turn: Turn]
   turnEnded: [conversation: Conversation, turn: EndedTurn]
   stepEnded: [conversation: Conversation]
   /** The journal has a new entry. */
-  recorded: [conversation: Conversation, entry: Entry]
+  recorded: [conversation: Conversation, code: Entry['code']]
+  /** The journal's Stop was set or lifted. */
+  stopMarked: [conversation: Conversation]
+  moved: [conversation: Conversation]
   stateChanged: [conversation: Conversation, before: Status]
   /** From here the open turn is a goal's. It comes after `turnStarted`. */
   skillInvoked: [conversation: Conversation]
@@ -33,7 +36,6 @@ export interface GateEvents {
 export interface Wiring extends Pick<DispatcherWiring, 'proposers' | 'checks' | 'archived' | 'subagentsWorking'> {
   journal: Journal
   ownership: Ownership
-  stepChecks: readonly StepCheck[]
   emit<K extends keyof GateEvents>(event: K, ...args: GateEvents[K]): void
 }
 
@@ -50,7 +52,6 @@ const UNDISTURBING_COMMANDS = [
 /** One live root conversation: its log folded, its state, and what the person does to it. */
 export class Conversation implements Subject {
   readonly id: string
-  readonly cwd: string
   readonly agent: Agent
   readonly history: History
   readonly journal: Journal
@@ -62,13 +63,10 @@ export class Conversation implements Subject {
   readonly #commands = new Set<string>()
   #pauses = 0
   #answers = 0
-  /** LoopX has taken a Pause, and the gate has not come to rest since. */
-  #pausedInLoopx = false
   #ranHere = false
 
   constructor(agent: Agent, wiring: Wiring) {
     this.id = agent.id
-    this.cwd = projectOf(agent.session)
     this.agent = agent
     this.history = foldHistory(agent.session)
     this.journal = wiring.journal
@@ -83,30 +81,38 @@ export class Conversation implements Subject {
       held: (status) => this.#show(status),
     })
     this.journal.personWrote(this.history.typed.time)
-    this.journal.onRecord = (entry) => wiring.emit('recorded', this, entry)
+    this.journal.onRecord = (code) => wiring.emit('recorded', this, code)
+    this.journal.onStopMark = () => wiring.emit('stopMarked', this)
+  }
+
+  /** The folder that the sandbox lets the model write. */
+  get cwd(): string {
+    return this.history.root ?? projectOf(this.agent.session)
+  }
+
+  /** Where in it the model's commands run. */
+  get folder(): string {
+    const moved = this.history.folders.at(-1)
+    return moved && isInside(this.cwd, moved) ? moved : this.cwd
   }
 
   /** Clears a Stop or a hand-over, and decides at once. */
   start(how: 'started' | 'answered' = 'started'): void {
-    this.#pausedInLoopx = false
     this.journal.mark({ startSeq: this.history.latest.seq, stopSeq: -1 })
-    if (how === 'started' && goalStanding(this) === 'paused') noteRevival(this)
     this.journal.record(how)
     this.decideAfresh()
   }
 
-  /** Withdraws automatic turns at once. If `stopGoal` fails or DSH dies first, they stay withdrawn as after a Stop. */
-  async pause(stopGoal: () => Promise<void>): Promise<void> {
+  /** Withdraws automatic turns at once. They stay so, as after a Stop, unless `handOver` says that the proposer holds them now. */
+  async pause(handOver: () => Promise<boolean>): Promise<void> {
     const { stopSeq } = this.journal.marks
     this.#pauses += 1
     this.#dispatcher.abortAttempt()
     markStop(this)
     this.decideAfresh()
     try {
-      await stopGoal()
-      this.#pausedInLoopx = true
-      // From here LoopX holds the turns back, but only where the Driver asks it.
-      if (this.history.activated) this.journal.mark({ stopSeq })
+      // The proposer is asked only in an activated conversation.
+      if ((await handOver()) && this.history.activated) this.journal.mark({ stopSeq })
     } finally {
       this.#pauses -= 1
       this.decideSoon()
@@ -125,16 +131,6 @@ export class Conversation implements Subject {
       this.#answers -= 1
       this.decideSoon()
     }
-  }
-
-  /** A Pause for good, which also ends the goal's running turn. The mark outlasts a failure of `endGoal`, and a crash. */
-  cancel(endGoal: () => Promise<void>): Promise<void> {
-    const { history, journal } = this
-    const endsTurn = inGoalTurn(this)
-    journal.mark({ cancelled: { seq: history.latest.seq, goalId: journal.goal?.goalId } })
-    const ended = this.pause(endGoal)
-    if (endsTurn) this.endTurn('cancelled')
-    return ended
   }
 
   /** Ends the running turn, and keeps the person's queued messages. It is no Stop; the log keeps `cause`. */
@@ -174,8 +170,16 @@ export class Conversation implements Subject {
 
   /** For its own steps and its subagents'. */
   beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
-    const dispatch = step.agent === this.agent ? () => this.#dispatcher.beforeStep(step, next) : next
-    return checkStep(this, this.#wiring.stepChecks, step, dispatch)
+    return step.agent === this.agent ? this.#dispatcher.beforeStep(step, next) : next()
+  }
+
+  /** Ends its own or a subagent's turn before the step's request. */
+  refuseStep({ agent, messages }: Step, cause: string): StepDecision {
+    // The step has taken these from the inbox already.
+    for (const message of messages.filter((each) => !isAutomatic(each))) agent.inject(message)
+    if (agent === this.agent) this.endTurn(cause)
+    else cancelTurn(agent, cause)
+    return { kind: 'reject' }
   }
 
   close(): void {
@@ -191,6 +195,7 @@ export class Conversation implements Subject {
     if (startsNow) this.#wiring.emit('turnStarted', this, open)
     if (this.history.invoked !== invoked) this.#wiring.emit('skillInvoked', this)
     if (fact.kind === 'step-end') this.#wiring.emit('stepEnded', this)
+    if (fact.kind === 'moved') this.#wiring.emit('moved', this)
     if (ended) this.#wiring.emit('turnEnded', this, ended)
   }
 
@@ -217,16 +222,7 @@ export class Conversation implements Subject {
     this.status = status
     if (changed || renew) this.#updateRecord()
     if (worthRecording(this)) this.journal.record(this.status.reason)
-    this.#notePauseBehindStop()
     if (changed) this.#wiring.emit('stateChanged', this, before)
-  }
-
-  /** After a Stop the gate does not ask LoopX, so it would never learn that the goal is paused too. */
-  #notePauseBehindStop(): void {
-    const { reason } = this.status
-    if (!this.#pausedInLoopx || this.agent.status === 'running' || reason === 'deciding' || reason === 'pausing') return
-    this.#pausedInLoopx = false
-    if (reason === 'stopped' && isGoalUnderWay(this)) this.journal.record('paused')
   }
 
   #updateRecord(): void {

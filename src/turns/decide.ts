@@ -11,7 +11,7 @@ import {
   type Status,
   type Subject,
 } from './proposals.ts'
-import { cancelledSinceLastTurnBegan, isStopped, startedSinceLastTurn } from './stop.ts'
+import { isStopped, startedSinceLastTurn } from './stop.ts'
 
 export type Decision =
   | { act: 'hold'; hold: Hold }
@@ -66,8 +66,7 @@ function findObstacle(subject: Subject, around: Surroundings): Reason | undefine
 /** Joins LoopX's answer with how the last turn ended. A resumed turn of a goal needs both. */
 export function decideWithGoal(subject: Subject, proposers: Proposers, goal: GoalTurn | Hold): Decision {
   if (!isHold(goal)) return decideAdmitted(subject, proposers, goal)
-  const mayResume =
-    hasSetback(subject) && NO_GOAL_UNDER_WAY.includes(goal.reason) && !cancelledSinceLastTurnBegan(subject)
+  const mayResume = hasSetback(subject) && NO_GOAL_UNDER_WAY.includes(goal.reason) && !goal.abandonsLastTurn
   if (!mayResume) return { act: 'hold', hold: goal }
   const resume = proposeResume(subject, proposers, undefined)
   return isHold(resume) ? { act: 'hold', hold: resume } : { act: 'send', turn: { kind: 'resume', text: resume.text } }

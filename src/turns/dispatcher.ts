@@ -190,7 +190,7 @@ export class Dispatcher {
 
   #hold(hold: Hold): void {
     if (this.#phase.kind === 'closed') return
-    const { changed: _, ...status } = hold
+    const { changed: _changed, abandonsLastTurn: _abandons, ...status } = hold
     this.#enter({ kind: 'holding', cancelAlarm: setAlarm(hold, () => this.schedule()) })
     this.#wiring.held(status)
   }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import { followActivity } from '../platform/host/loop/activity.ts'
+import { followActivity, type Step, type StepDecision } from '../platform/host/loop/activity.ts'
 import {
   hasWorkingSubagents,
   isArchived,
@@ -16,21 +16,23 @@ import { stateFolder } from '../platform/system/dsh-home.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import { Failure } from '../wire/failure.ts'
 import { type Refusal, translated } from '../wire/language.ts'
-import type { Reason } from '../wire/reasons/table.ts'
 import { Conversation, type GateEvents } from './conversation.ts'
-import { type ListedGoal, listJournalGoals } from './goal-list.ts'
-import { inGoalTurn } from './goal-span.ts'
 import { Journal } from './journal.ts'
-import type { GoalPointer } from './journal-file.ts'
 import { Ownership } from './ownership.ts'
 import type { Proposers, TurnCheck } from './proposals.ts'
 import { OWNERS_FOLDER, type Records, recordsOfThisProcess } from './records.ts'
-import type { StepCheck } from './step-checks.ts'
 
 const WORDS = translated(
   { notMain: ['This is not a main conversation.', 'Type the command in one.'] as Refusal },
   { notMain: ['这不是主对话。', '请在主对话中输入该命令。'] },
 )
+
+/** Runs round each step of a conversation and of its subagents. It must not throw. */
+export type AroundSteps = (
+  conversation: Conversation,
+  step: Step,
+  next: () => Promise<StepDecision>,
+) => Promise<StepDecision>
 
 /** The one gate of this DSH, shared by every row that asks for it. */
 export function sharedGate(ctx: Context): Gate {
@@ -46,7 +48,7 @@ export class Gate {
   readonly #conversations = new Map<string, Conversation>()
   readonly #proposers: Proposers = {}
   readonly #checks: TurnCheck[] = []
-  readonly #stepChecks: StepCheck[] = []
+  #aroundSteps: AroundSteps | undefined
   readonly #events = new EventEmitter().setMaxListeners(0)
   readonly #unfollow: () => void
 
@@ -59,7 +61,7 @@ export class Gate {
       closed: (agent) => this.#forget(agent),
       statusChanged: (agent) => this.get(agent.id)?.decideAfresh(),
       logged: (session, event) => this.get(session.id)?.logged(event),
-      beforeStep: (step, next) => this.get(rootIdOf(ctx, step.agent.session))?.beforeStep(step, next) ?? next(),
+      beforeStep: (step, next) => this.#beforeStep(step, next),
     })
     for (const agent of liveAgents(ctx)) this.#adopt(agent)
   }
@@ -76,20 +78,8 @@ export class Gate {
     throw new Failure('usage', ...WORDS[personLanguage()].notMain)
   }
 
-  /** Another conversation's goal, and whether a turn is working on it in this DSH. It opens no log and wakes nobody. */
-  glanceAt(id: string): { goal: GoalPointer | undefined; working: boolean } {
-    const live = this.get(id)
-    const { goal } = live?.journal ?? new Journal(join(this.#folder, 'journal'), id)
-    return { goal, working: live !== undefined && inGoalTurn(live) }
-  }
-
-  /** Every conversation with a goal, sleeping ones included. It opens no log and wakes nobody. */
-  async listGoals(): Promise<(ListedGoal & { live: boolean })[]> {
-    const goals = await listJournalGoals(join(this.#folder, 'journal'))
-    return goals.map((goal) => {
-      const live = this.get(goal.sessionId)
-      return { ...goal, live: live !== undefined, reason: live?.status.reason ?? this.#sleepingReason(goal) }
-    })
+  get conversations(): Conversation[] {
+    return [...this.#conversations.values()]
   }
 
   /** Returns the way to withdraw the proposer. */
@@ -114,11 +104,11 @@ export class Gate {
     }
   }
 
-  /** Returns the way to withdraw the check. */
-  addStepCheck(check: StepCheck): () => void {
-    this.#stepChecks.push(check)
+  /** Returns the way to withdraw it. */
+  aroundSteps(around: AroundSteps): () => void {
+    this.#aroundSteps = around
     return () => {
-      if (this.#stepChecks.includes(check)) this.#stepChecks.splice(this.#stepChecks.indexOf(check), 1)
+      this.#aroundSteps = undefined
     }
   }
 
@@ -134,9 +124,11 @@ export class Gate {
     for (const { agent } of this.#conversations.values()) this.#forget(agent)
   }
 
-  #sleepingReason({ sessionId, reason }: ListedGoal): Reason {
-    if (this.records.heldByLiveOther(sessionId)) return 'other_process'
-    return reason === 'working' ? 'interrupted' : reason
+  #beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+    const conversation = this.get(rootIdOf(this.#ctx, step.agent.session))
+    if (!conversation) return next()
+    const dispatch = (): Promise<StepDecision> => conversation.beforeStep(step, next)
+    return this.#aroundSteps?.(conversation, step, dispatch) ?? dispatch()
   }
 
   #reconsiderAll(): void {
@@ -154,12 +146,12 @@ export class Gate {
       ownership,
       proposers: this.#proposers,
       checks: this.#checks,
-      stepChecks: this.#stepChecks,
       archived: () => isArchived(ctx, agent.id),
       subagentsWorking: () => hasWorkingSubagents(ctx, agent.id),
       emit: (event, ...args) => this.#events.emit(event, ...args),
     })
     this.#conversations.set(agent.id, conversation)
+    this.#events.emit('opened', conversation)
     conversation.decideAfresh()
   }
 

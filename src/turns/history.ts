@@ -22,6 +22,7 @@ export interface LogPlace {
 }
 
 export interface TypedText extends LogPlace {
+  id: string
   text: string
 }
 
@@ -82,6 +83,8 @@ export class History {
   endedByUs: (LogPlace & { cause: string })[] = []
   /** The folders that the model has moved into, the latest last. */
   folders: string[] = []
+  /** Where the sandbox has moved to, if it has. */
+  root: string | undefined
   latest: LogPlace = { seq: -1, time: 0 }
   /** When the person last wrote. */
   typed: LogPlace = { seq: -1, time: 0 }
@@ -116,7 +119,7 @@ export class History {
     else if (fact.kind === 'inbox') this.#splice(fact, at)
     else if (fact.kind === 'message') this.#hear(fact.message, at)
     else if (fact.kind === 'compacted') this.#compacted()
-    else if (fact.kind === 'moved') this.folders = [...this.folders.filter((each) => each !== fact.folder), fact.folder]
+    else if (fact.kind === 'moved') this.#move(fact)
     else if (this.open) this.#within(this.open, fact, at)
     return undefined
   }
@@ -134,7 +137,7 @@ export class History {
       this.settingUp &&= source.summary !== GOAL_LABEL
     }
     if (!isTyped(source)) return
-    this.said.push({ ...at, text: textOf(message) })
+    this.said.push({ ...at, id: message.id, text: textOf(message) })
     if (!this.settingUp) this.request = this.open?.start ?? at
     this.unanswered = ''
     if (this.open) Object.assign(this.open, { notice: false, typed: true })
@@ -146,6 +149,11 @@ export class History {
     this.invoked = { ...at, typed }
     this.request = this.open?.start ?? at
     this.settingUp = true
+  }
+
+  #move({ folder, isRoot }: Extract<LogFact, { kind: 'moved' }>): void {
+    this.folders = [...this.folders.filter((each) => each !== folder), folder]
+    if (isRoot) this.root = folder
   }
 
   #compacted(): void {

@@ -1,14 +1,8 @@
+// The gate's decisions about one conversation, on disk in format 1: times, codes and ids, never what was said.
 import { join } from 'node:path'
-import { HAPPENING_TONES, type Happening, isReason, type Reason, TRAITS } from '../wire/reasons/table.ts'
-import {
-  type GoalPointer,
-  type JournalContents,
-  type Marks,
-  noTotals,
-  openJournalFile,
-  type Totals,
-  writeJournalFile,
-} from './journal-file.ts'
+import { z } from 'zod'
+import { parseJson, readTextSync, replacePrivateFileSync } from '../platform/system/files.ts'
+import { type Happening, isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import { Persistence } from './persist.ts'
 
 const MAX_ENTRIES = 500
@@ -19,69 +13,79 @@ export interface Entry {
   turnId?: string | undefined
 }
 
+/** Release 0.3.0 wrote most codes as `laterCode`. */
+const StoredEntry = z
+  .object({ time: z.number(), code: z.string(), laterCode: z.string().optional(), turnId: z.string().optional() })
+  .transform(({ laterCode, ...entry }) => ({ ...entry, code: laterCode ?? entry.code }))
+
+const Totals = z.object({ turns: z.number(), resumes: z.number(), todosDone: z.number(), waitedMs: z.number() })
+export type Totals = z.infer<typeof Totals>
+const noTotals = (): Totals => ({ turns: 0, resumes: 0, todosDone: 0, waitedMs: 0 })
+
+const Route = z.object({ provider: z.string(), model: z.string() })
+
+/** What DSH's log has no event for. Each `seq` is a place in that log. */
+const Marks = z.object({
+  startSeq: z.number().catch(-1),
+  stopSeq: z.number().catch(-1),
+  /** While a goal runs on a fallback model. With no `route`, the next request goes back to its own. */
+  fallback: z.object({ own: Route.loose(), route: Route.optional(), tryOwnAt: z.number() }).optional().catch(undefined),
+})
+export type Marks = z.infer<typeof Marks>
+
+// Each part falls back alone, so that no damage elsewhere costs the marks. Unknown fields are kept for the migration.
+const Contents = z.looseObject({
+  marks: Marks.loose().catch(() => ({ startSeq: -1, stopSeq: -1 })),
+  entries: z
+    .array(StoredEntry.nullable().catch(null))
+    .transform((entries) => entries.filter((entry): entry is Entry => entry !== null && isTimelineCode(entry.code)))
+    .catch(() => []),
+  /** Kept apart from the entries, which are bounded. */
+  totals: Totals.catch(noTotals),
+  /** When the person last wrote. */
+  since: z.number().catch(0),
+})
+
 export type Summary = Totals & { since: number; entries: Entry[] }
 
-/** One conversation's decisions: times, codes and ids, never what was said. A conversation with none has no file. */
+/** A missing or damaged journal must not keep a conversation from opening. */
+const readContents = (file: string): z.infer<typeof Contents> =>
+  parseJson(Contents, readTextSync(file)?.trim()) ?? Contents.parse({})
+
+/** A conversation with no decisions has no file. */
 export class Journal {
-  onRecord: ((entry: Entry) => void) | undefined
+  onRecord: ((code: Entry['code']) => void) | undefined
+  onStopMark: (() => void) | undefined
 
   readonly #file: string
   readonly #belongsElsewhere: () => boolean
-  readonly #target: string
-  #contents: JournalContents
+  #contents: z.infer<typeof Contents>
   readonly #persistence = new Persistence('write the journal')
 
   /** While `belongsElsewhere`, another DSH keeps the file, and only the person's marks are added to it. */
   constructor(folder: string, sessionId: string, belongsElsewhere = (): boolean => false) {
     this.#file = join(folder, `${encodeURIComponent(sessionId)}.json`)
     this.#belongsElsewhere = belongsElsewhere
-    const { contents, target } = openJournalFile(this.#file)
-    this.#contents = contents
-    this.#target = target
+    this.#contents = readContents(this.#file)
   }
 
   get marks(): Readonly<Marks> {
     return this.#contents.marks
   }
 
-  get goal(): Readonly<GoalPointer> | undefined {
-    return this.#contents.goal
-  }
-
-  /** Without those that only a later release knows, which are kept in the file. */
-  get entries(): Entry[] {
-    return this.#contents.entries.filter(isKnown)
-  }
-
-  /** An undo ends no state, so the one before it is not recorded again. A revival does end one. */
   get lastCode(): Entry['code'] | undefined {
-    const last = this.#contents.entries.findLast((entry): entry is Entry => isKnown(entry) && entry.code !== 'undone')
-    return last?.time === this.marks.revivedAfter ? undefined : last?.code
+    return this.#contents.entries.at(-1)?.code
+  }
+
+  readAgain(): void {
+    this.#contents = readContents(this.#file)
   }
 
   mark(change: Partial<Marks>): void {
-    if (this.#belongsElsewhere()) this.#contents = openJournalFile(this.#file).contents
+    if (this.#belongsElsewhere()) this.readAgain()
     Object.assign(this.#contents.marks, change)
     this.#save()
-  }
-
-  /** A goal keeps the `request` that it was first noted with. */
-  noteGoal(goal: GoalPointer | undefined): void {
-    if (this.#belongsElsewhere() || (!goal && !this.goal && !this.marks.progress)) return
-    if (goal && this.goal && isSameGoal(goal, this.goal)) {
-      if (goal.invokedAt !== this.goal.invokedAt) this.amendGoal({ invokedAt: goal.invokedAt })
-      return
-    }
-    // The counts were another goal's, unless 0.2.0 wrote them and so named none.
-    if (!goal || this.goal) this.#contents.marks.progress = undefined
-    this.#contents.goal = goal
-    this.#save()
-  }
-
-  amendGoal(change: Pick<GoalPointer, 'request' | 'invokedAt'>): void {
-    if (!this.goal || this.#belongsElsewhere()) return
-    this.#contents.goal = { ...this.goal, ...change }
-    this.#save()
+    if ('stopSeq' in change) this.onStopMark?.()
   }
 
   record(code: Entry['code'], turnId?: string): void {
@@ -95,7 +99,7 @@ export class Journal {
     entries.push({ time, code, ...(turnId && { turnId }) })
     entries.splice(0, entries.length - MAX_ENTRIES)
     this.#save()
-    this.onRecord?.({ time, code })
+    this.onRecord?.(code)
   }
 
   /** Starts the summary afresh, if the person wrote after it began. */
@@ -105,9 +109,9 @@ export class Journal {
 
   /** What happened since the person last wrote. */
   summary(): Summary {
-    const { totals, since } = this.#contents
+    const { totals, since, entries } = this.#contents
     const waitedMs = totals.waitedMs + this.#waitingFor(Date.now())
-    return { ...totals, waitedMs, since, entries: this.entries.filter(({ time }) => time >= since) }
+    return { ...totals, waitedMs, since, entries: entries.filter(({ time }) => time >= since) }
   }
 
   /** Another Journal may keep the file from here on. */
@@ -121,15 +125,10 @@ export class Journal {
     return isReason(last.code) && TRAITS[last.code].isWait ? Math.max(0, now - last.time) : 0
   }
 
+  /** Synchronous, so that a Pause is on disk before anything else can happen. */
   #save(): void {
-    this.#persistence.attempt(() => writeJournalFile(this.#target, this.#contents))
+    this.#persistence.attempt(() =>
+      replacePrivateFileSync(this.#file, JSON.stringify({ ...this.#contents, version: 1 })),
+    )
   }
-}
-
-function isSameGoal(a: GoalPointer, b: GoalPointer): boolean {
-  return a.cwd === b.cwd && a.goalId === b.goalId && a.agentId === b.agentId
-}
-
-function isKnown<T extends { code: string }>(entry: T): entry is T & Entry {
-  return isReason(entry.code) || Object.hasOwn(HAPPENING_TONES, entry.code)
 }

@@ -22,6 +22,8 @@ export interface Status {
 export interface Hold extends Status {
   /** Polled, so it must start no process. True ends the wait early. */
   changed?: (() => Promise<boolean>) | undefined
+  /** The person has given up what the last turn was doing, so it is not resumed. */
+  abandonsLastTurn?: boolean
 }
 
 export interface GoalTurn {
@@ -51,7 +53,6 @@ export interface PlannedTurn {
 /** A conversation as a feature sees it. One object for as long as the agent lives, so it can key a WeakMap. */
 export interface Subject {
   readonly id: string
-  readonly cwd: string
   readonly history: History
   readonly journal: Journal
 }
@@ -63,14 +64,6 @@ export interface GoalProposer {
 
 /** Sets the state for as long as a slow decision lasts. */
 export type ShowStatus = (status: Status) => void
-
-/** Has the last word on a goal that LoopX reports finished. */
-export interface GoalJudge {
-  /** Hears of the goal at each decision, with the check that the agent proposed for it. */
-  sees(subject: Subject, goal: { hasWork: boolean; proposedCheck: string | undefined }): void
-  /** `repair` is the text of a turn that should mend it. `idleTurns` made no progress, in a row. */
-  judge(subject: Subject, idleTurns: number, signal: AbortSignal, show: ShowStatus): Promise<Hold | { repair: string }>
-}
 
 export interface ResumeProposer {
   /** Asked when the last turn was cut or failed. `goal` is absent outside any. */

@@ -38,8 +38,3 @@ export function lastTurnWasStopped({ history }: Pick<Logs, 'history'>): boolean 
 export function startedSinceLastTurn({ history, journal }: Logs): boolean {
   return history.last !== undefined && journal.marks.startSeq >= history.last.end.seq
 }
-
-/** Resuming that turn would go on with the work that the person has cancelled. */
-export function cancelledSinceLastTurnBegan({ history, journal }: Logs): boolean {
-  return history.last !== undefined && (journal.marks.cancelled?.seq ?? -1) >= history.last.start.seq
-}

@@ -1,8 +1,5 @@
-// What the gate offers to features: checks, events, a way to end a turn, and the list of goals.
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+// What the gate offers to features: checks, events, and a way to end a turn.
 import { expect, test, vi } from 'vitest'
-import { Journal } from '../../src/turns/journal.ts'
 import { bootDeciding, bootLoop, settle, typed } from './loop.ts'
 
 test('checks run in their order, the first objection is the state, and withdrawing it lets the turn run', async () => {
@@ -90,43 +87,4 @@ test("another plugin's cancellation hands the goal over under its own name", asy
   await settle()
 
   expect([conversation.status.reason, driver.questions.length]).toEqual(['turn_aborted', 1])
-})
-
-test('the list has live and sleeping goals, those of 0.2.0 too, and no other conversation', async () => {
-  const { gate, conversation, home } = await bootDeciding()
-  const folder = join(home, '.dsh', 'loopx-plugin', 'journal')
-  const goal = { cwd: '/项目', goalId: 'g', agentId: 'a' }
-  const progress = { judgedSeq: 1, idleTurns: 0, done: 1, total: 3, files: '' }
-  conversation.journal.noteGoal(goal)
-  const cut = new Journal(folder, 'cut/short')
-  cut.noteGoal(goal)
-  cut.record('turn')
-  const old = new Journal(folder, 'old')
-  old.mark({ progress })
-  old.record('paused')
-  old.record('todo_done')
-  new Journal(folder, 'ordinary').record('retrying')
-  writeFileSync(join(folder, '%.json'), 'not ours')
-  mkdirSync(join(folder, 'folder.json'))
-
-  expect((await gate.listGoals()).toSorted((a, b) => a.sessionId.localeCompare(b.sessionId))).toMatchObject([
-    { sessionId: 'cut/short', goal, live: false, reason: 'interrupted' },
-    { sessionId: 'old', todos: { done: 1, total: 3 }, live: false, reason: 'paused' },
-    { sessionId: conversation.id, goal, live: true, reason: 'deciding' },
-  ])
-})
-
-test("a step check is asked again after a summary, and never about a step that carries the person's message", async () => {
-  const { ctx, gate, agent, conversation, driver, type, heard } = await bootDeciding()
-  conversation.journal.noteGoal({ cwd: '/project', goalId: 'g', agentId: 'a' })
-  gate.addStepCheck(({ history }) => (history.compactions > 0 ? { end: 'budget' } : undefined))
-  ctx.on('agent/pre-step', (_step, next) => {
-    conversation.history.add({ kind: 'compacted' }, conversation.history.latest)
-    return next()
-  })
-  await driver.allow('todo')
-  expect([conversation.history.last.ending, agent.status]).toEqual([{ kind: 'ended-by-us', cause: 'budget' }, 'idle'])
-
-  await type('hello')
-  expect(heard()).toEqual(['skill', 'hello'])
 })

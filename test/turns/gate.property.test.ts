@@ -92,6 +92,7 @@ async function play(script) {
       conversation.pause(async () => {
         await later('paused')
         Object.assign(person, { paused: true, pausing: false })
+        return true
       })
     },
     start() {

@@ -2,9 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
-import { z } from 'zod'
 import { Journal } from '../../src/turns/journal.ts'
-import { HAPPENINGS, REASONS } from '../../src/wire/reasons/table.ts'
 
 let folder = ''
 beforeEach(() => {
@@ -52,7 +50,7 @@ test.each([
   ['a broken entry', { entries: [null, { time: 'noon' }] }],
   ['entries that are no list', { entries: 7 }],
   ['broken totals', { totals: [], since: null }],
-  ['a broken count of progress', { marks: { ...STOPPED.marks, progress: 'some' } }],
+  ['a broken fallback', { marks: { ...STOPPED.marks, fallback: 'some' } }],
 ])('a Stop survives %s', (_name, damage) => {
   store({ ...STOPPED, ...damage })
   new Journal(folder, 'session').record('stopped')
@@ -62,44 +60,9 @@ test.each([
   expect(reopened.summary().entries).toEqual([{ time: 0, code: 'stopped' }])
 })
 
-test("a later release's entries are kept for it", () => {
-  const later = { time: 1, code: 'deciding', laterCode: 'unheard_of' }
-  store({ ...STOPPED, entries: [later] })
-  new Journal(folder, 'session').record('turn')
-
-  expect(stored().entries).toEqual([later, { time: 0, code: 'turn' }])
-})
-
-test("a later version's file is obeyed and left alone, and what happens here is kept beside it", () => {
-  const later = { version: 2, marks: STOPPED.marks, entries: { byDay: [] } }
-  store(later)
-  const journal = new Journal(folder, 'session')
-  expect(journal.marks).toEqual(STOPPED.marks)
-  journal.mark({ stopSeq: 12 })
-
-  expect(stored()).toEqual(later)
-  expect(new Journal(folder, 'session').marks.stopSeq).toBe(12)
-})
-
-test('0.2.0 can read whatever is written today, so going back loses no Stop', () => {
-  const codes = `working deciding input_pending waiting_subagents waiting_quota waiting_schedule retrying
-    loopx_unavailable needs_approval needs_answer needs_gate needs_attention needs_credentials needs_balance no_progress
-    turn_limit resume_limit outage_limit turn_failed plugin_refused interrupted too_old binding_ambiguous stopped pausing
-    paused archived other_process driver_off done no_goal not_activated turn resumed todo_done started`.split(/\s+/)
-  const released = z.object({
-    version: z.literal(1),
-    marks: z.object({ startSeq: z.number(), stopSeq: z.number() }),
-    entries: z.array(z.object({ time: z.number(), code: z.enum(codes), turnId: z.string().optional() })),
-    totals: z.object({ turns: z.number(), resumes: z.number(), todosDone: z.number(), waitedMs: z.number() }),
-    since: z.number(),
-  })
-  const journal = new Journal(folder, 'session')
-  journal.noteGoal({ cwd: '/project', goalId: 'g', agentId: 'a' })
-  for (const code of [...REASONS, ...HAPPENINGS]) journal.record(code)
-  journal.mark({ stopSeq: 9 })
-
-  expect(released.parse(stored()).marks.stopSeq).toBe(9)
-  expect(new Journal(folder, 'session').entries.map(({ code }) => code)).toEqual([...REASONS, ...HAPPENINGS])
+test('the codes that 0.3.0 stored beside a stand-in are read', () => {
+  store({ ...STOPPED, entries: [{ time: 1, code: 'deciding', laterCode: 'budget_limit' }] })
+  expect(new Journal(folder, 'session').lastCode).toBe('budget_limit')
 })
 
 test("a DSH that has lost the conversation adds the person's marks to the owner's journal, and nothing else", () => {

@@ -29,7 +29,7 @@ export async function settle() {
   for (let round = 0; round < 12; round += 1) await tick()
 }
 
-/** `respond` may return a promise, to keep a turn running, or `{ failure }`; or `{ command }`, which a tool appends to a file. */
+/** `respond` may return a promise, to keep a turn running, or `{ failure }` or `{ usage }`; or `{ command }`, which a tool appends to a file. */
 export async function bootLoop({ respond = (_request) => undefined, seed, meta, home: given } = {}) {
   const home = given ?? mkdtempSync(join(tmpdir(), 'loop-'))
   vi.stubEnv('DSH_HOME', join(home, '.dsh'))
@@ -49,6 +49,7 @@ export async function bootLoop({ respond = (_request) => undefined, seed, meta, 
       }
       yield { type: 'block-start', index: 0, blockType: 'text' }
       yield { type: 'block-end', index: 0, block: { type: 'text', text: 'ok' } }
+      if (reply?.usage) yield { type: 'usage', usage: reply.usage }
       yield { type: 'finish', reason: { kind: reply?.finish ?? 'stop' } }
     }
   }

@@ -5,9 +5,7 @@ import type { Runtime } from '../../platform/runtime/types.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
 import type { Report } from '../../wire/report/report.ts'
-import { outagesIn } from '../outages.ts'
-import { readUnanswered } from '../unanswered.ts'
-import { RESTARTED } from '../update.ts'
+import { outagesIn } from '../record.ts'
 import { checkpointsOf, readChanges } from './changes.ts'
 import { readCommits } from './commits.ts'
 
@@ -39,7 +37,7 @@ export async function gatherParts(record: GoalRecord, sources: ReportSources): P
   const askForPlan =
     sources.plan ?? (() => readPlan({ runtime, cwd: record.goalFolder, signal, urgent: true }, record.goalId))
   const [plan, changes, commits] = await Promise.all([
-    askForPlan().catch(orNamed),
+    record.isSetUp ? askForPlan().catch(orNamed) : undefined,
     readChanges(checkpointsOf(record, signal)).catch(orNamed),
     readCommits(record),
   ])
@@ -47,18 +45,15 @@ export async function gatherParts(record: GoalRecord, sources: ReportSources): P
   return { ...(parts ?? { commits: [] }), problems }
 }
 
-export async function assembleReport(record: GoalRecord, parts: Gathered): Promise<Report> {
-  const { version: _version, writer: _writer, turns, ...known } = record
-  const unanswered = await readUnanswered(record.sessionId, record.startedAt)
-  const lastTurnEnd = turns.at(-1)?.to ?? record.startedAt
+export function assembleReport(record: GoalRecord, parts: Gathered): Report {
+  const { isSetUp: _isSetUp, turns, ...known } = record
   return {
     ...known,
     ...parts,
     todos: parts.plan ? countTodos(parts.plan) : record.todos,
-    unanswered: unanswered.filter(({ time }) => time <= lastTurnEnd || record.state.reason === 'working'),
     turnCount: turns.length,
     outages: outagesIn(record.timeline),
-    restarts: record.timeline.filter(({ code }) => code === RESTARTED).length,
+    restarts: record.timeline.filter(({ code }) => code === 'restarted').length,
   }
 }
 

@@ -1,5 +1,4 @@
 import type { Failure } from '../../wire/failure.ts'
-import type { Runtime } from '../runtime/types.ts'
 import { resolveBinding } from './binding.ts'
 import { folderProblem, missingFolder } from './folder.ts'
 import { readActive, readTodos } from './goal.ts'
@@ -9,9 +8,6 @@ import { sourceRevision, watchRevision } from './revision.ts'
 import { isShortWay } from './short-way.ts'
 import type { Binding, Pair, Project, TodoCounts } from './types.ts'
 import { realPathInside } from './untrusted-file.ts'
-
-/** The Cordis service under which the rows share one `GoalReaders`. */
-export const GOAL_READERS = 'loopxGoalReaders'
 
 /** `urgent`: a person is waiting, so the question does not queue behind other goals'. */
 type Asking = Pick<Project, 'urgent'>
@@ -134,27 +130,5 @@ export class GoalReader {
       if (folder === cwd || ((await realPathInside(cwd, folder)) && (await hasRegistry(folder)))) folders.push(folder)
     }
     return folders
-  }
-}
-
-export class GoalReaders {
-  readonly #runtime: Runtime
-  readonly #readers = new WeakMap<object, GoalReader>()
-  readonly #closed = new AbortController()
-
-  constructor(runtime: Runtime) {
-    this.#runtime = runtime
-  }
-
-  /** The same reader for as long as `conversation` lives. */
-  of(conversation: Whereabouts): GoalReader {
-    const project = { runtime: this.#runtime, cwd: conversation.cwd, signal: this.#closed.signal }
-    const reader = this.#readers.get(conversation) ?? new GoalReader(project, conversation)
-    this.#readers.set(conversation, reader)
-    return reader
-  }
-
-  close(): void {
-    this.#closed.abort()
   }
 }

@@ -1,13 +1,13 @@
 // `dsh-loopx goals` and `dsh-loopx report`, from the goals' records. DSH need not be running.
 
 import { basename, join } from 'node:path'
-import { readAllRecords } from '../../goal/files.ts'
+import { recordOf } from '../../goal/record.ts'
 import { buildReport } from '../../goal/report/build.ts'
-import { stateAtRest } from '../../goal/update.ts'
+import { GoalStore } from '../../goal/store.ts'
 import { createRuntime } from '../../platform/runtime/index.ts'
 import { stateFolder } from '../../platform/system/dsh-home.ts'
 import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
-import { renderReport } from '../../views/report/render.ts'
+import { renderReport } from '../../views/commands/report.ts'
 import { Failure } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
 import { byUrgency } from '../../wire/reasons/table.ts'
@@ -24,15 +24,19 @@ const NO_GOALS =
 /** The newest first. */
 async function storedGoals(): Promise<GoalRecord[]> {
   const owners = new Records(join(stateFolder(), OWNERS_FOLDER))
-  const records = await readAllRecords()
-  return records.map((record) => ({ ...record, state: stateAtRest(record, owners.heldByLiveOther(record.sessionId)) }))
+  const records = await new GoalStore().all((goal) =>
+    recordOf(goal, !goal.ended && owners.heldByLiveOther(goal.sessionId) ? 'elsewhere' : 'asleep'),
+  )
+  return records
+    .filter(({ goalId, state }) => goalId || state.reason === 'record_damaged')
+    .map(({ isEarlier: _isEarlier, ...record }) => record)
 }
 
 export async function listGoals(): Promise<CommandResult> {
   const records = (await storedGoals()).sort((a, b) => byUrgency(a.state.reason, b.state.reason))
-  const goals = records.map(({ goalId, sessionId, project, objective, startedAt, state, todos, account }) => {
+  const goals = records.map(({ goalId, sessionId, project, objective, startedAt, phase, state, todos, account }) => {
     const { checked, spend, budget } = account ?? {}
-    return { goalId, sessionId, project, objective, startedAt, state, todos, checked, spend, budget }
+    return { goalId, sessionId, project, objective, startedAt, phase, state, todos, checked, spend, budget }
   })
   return { ok: true, data: { goals }, lines: records.length > 0 ? records.flatMap(describeGoal) : [NO_GOALS] }
 }

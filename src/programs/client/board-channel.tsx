@@ -114,13 +114,13 @@ export class Followed<Name extends FollowedName> extends Observable<Seen<ValueOf
   }
 }
 
-/** Follows a conversation's report or question while the view is mounted. */
+/** Follows a report or a question while the view is mounted. Another `request` needs a new `key`. */
 export function useFollowed<Name extends 'report' | 'question'>(
   call: Call,
   name: Name,
-  sessionId: string,
+  request: Omit<RequestOf<Name>, 'cursor'>,
 ): Seen<ValueOf<Name>> & { refresh(): void } {
-  const [followed] = useState(() => new Followed(call, name, { sessionId } as RequestOf<Name>))
+  const [followed] = useState(() => new Followed(call, name, request))
   useEffect(() => followed.follow(), [followed])
   return { ...useSyncExternalStore(followed.subscribe, followed.get), refresh: followed.refresh }
 }

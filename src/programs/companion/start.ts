@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
 import { pairArgs } from '../../platform/loopx/ask.ts'
-import { threadArgs, unbindThread } from '../../platform/loopx/binding.ts'
+import { GoalId, threadArgs, unbindThread } from '../../platform/loopx/binding.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
+import { goalName } from '../../platform/loopx/goal-name.ts'
 import { isFinished, isUnfinished, readPlan } from '../../platform/loopx/plan.ts'
 import { readRegisteredGoal } from '../../platform/loopx/registry.ts'
 import { isShortWay, objectiveWithCheck, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
@@ -11,7 +12,6 @@ import { sha256 } from '../../platform/system/hash.ts'
 import type { Options } from './arguments.ts'
 import { change, Refusal } from './change.ts'
 import { boundGoal, type Goal, openGoal, setUpInLoopxsWay } from './goal.ts'
-import { goalName } from './goal-name.ts'
 import { addTodos } from './planning.ts'
 import { threadOf } from './shell.ts'
 
@@ -25,11 +25,15 @@ export async function start(project: Project, env: Env, options: Options<'start'
     throw new Refusal(`no turn would come for a goal that is started here. ${who}`)
   }
   const bound = await boundGoal(project, env)
-  const running = bound && (await runningGoal(project, bound))
+  const running = bound && (await runningGoal(project, bound, env.DSH_LOOPX_GOAL))
   if (running) return amend(running, options)
 
   const threadId = threadOf(env)
-  const pair = await createGoal(project, await chooseGoalId(project, threadId, options), options)
+  const pair = await createGoal(
+    project,
+    await unusedId(project, firstChoiceOfId(project, env, bound, options)),
+    options,
+  )
   await addTodos(await openGoal(project, pair), options.todo)
   // The binding comes last, so that the goal appears with all its todos, or not at all.
   if (bound) await unbindThread(project, bound, threadId)
@@ -43,18 +47,24 @@ async function amend(goal: Goal, { todo, check }: Options<'start'>): Promise<str
   return `Goal ${goal.pair.goalId} is under way. ${await addTodos(goal, todo)}${kept} ${END_TURN}`
 }
 
-/** A finished or paused goal makes way for a new one. */
-async function runningGoal(project: Project, pair: Pair): Promise<Goal | undefined> {
+/** A paused goal makes way for a new one. So does a finished one, unless the plugin has yet to call it done. */
+async function runningGoal(project: Project, pair: Pair, underWayId: string | undefined): Promise<Goal | undefined> {
   const [active, plan] = await Promise.all([readActive(project, pair.goalId), readPlan(project, pair.goalId)])
-  if (!active || isFinished(plan)) return undefined
+  const awaitsVerdict = isShortWay(pair) && pair.goalId === underWayId
+  if (!active || (isFinished(plan) && !awaitsVerdict)) return undefined
   if (!isShortWay(pair)) throw setUpInLoopxsWay(pair)
   return { project, pair, plan }
 }
 
-/** The same command gives the same id, so a start that was cut goes on with the goal that it had begun. */
-async function chooseGoalId(project: Project, threadId: string, options: Options<'start'>): Promise<string> {
-  const name = goalName(options.objective, basename(project.cwd))
-  const first = `${name}-${sha256(JSON.stringify([threadId, options.objective, options.todo, options.check])).slice(0, 6)}`
+/** The id that the goal was born with, or else one of this command's. So a start that was cut goes on with its goal. */
+function firstChoiceOfId({ cwd }: Project, env: Env, bound: Pair | undefined, options: Options<'start'>): string {
+  const bornWith = GoalId.safeParse(env.DSH_LOOPX_GOAL).data
+  if (bornWith && bornWith !== bound?.goalId) return bornWith
+  const { objective, todo, check } = options
+  return `${goalName(objective, basename(cwd))}-${sha256(JSON.stringify([threadOf(env), objective, todo, check])).slice(0, 6)}`
+}
+
+async function unusedId(project: Project, first: string): Promise<string> {
   for (let repeat = 1; ; repeat += 1) {
     const goalId = repeat === 1 ? first : `${first}-${repeat}`
     if (await isUnused(project, goalId)) return goalId

@@ -1,5 +1,5 @@
 // Whether a goal's record calls for an alert, and when. Pure, so that every case is a plain test.
-import { outagesIn } from '../../goal/outages.ts'
+import { outagesIn } from '../../goal/record.ts'
 import { type Reason, TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
 
@@ -17,7 +17,14 @@ export interface Alert {
 const OUTAGES: Reason[] = ['retrying', 'loopx_unavailable', 'plugin_fault']
 const REQUESTS: Reason[] = ['needs_approval', 'needs_answer']
 /** A person at the desk, auto-resume or the agent's next command usually ends these within moments. */
-const OFTEN_BRIEF: Reason[] = [...REQUESTS, 'input_pending', 'interrupted', 'goal_files_missing', 'folder_refused']
+const OFTEN_BRIEF: Reason[] = [
+  ...REQUESTS,
+  'input_pending',
+  'interrupted',
+  'not_set_up',
+  'goal_files_missing',
+  'folder_refused',
+]
 const SETTLE_MS = { usual: 1000, oftenBrief: 60_000 }
 /** Whoever let one request run out is probably asleep. */
 const QUIET_AFTER_UNANSWERED_MS = 8 * 3600_000

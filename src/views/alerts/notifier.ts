@@ -25,7 +25,7 @@ export interface AlertSettings {
 export interface Sources {
   /** Asked at each use, so that a change needs no restart. */
   settings(): AlertSettings
-  records: { of(sessionId: string): GoalRecord | undefined; all(): Promise<GoalRecord[]> }
+  goals: { record(sessionId: string, goalSeq: number): Promise<GoalRecord | undefined>; all(): Promise<GoalRecord[]> }
   readSecret: ReadSecret
   readDetail(record: GoalRecord, signal: AbortSignal): Promise<Detail | undefined>
 }
@@ -48,7 +48,7 @@ export class Notifier implements Alerts {
     const targets = this.#targets()
     if (targets.length === 0) return
     await Promise.all(targets.map(({ delivery }) => delivery.open()))
-    await Promise.all((await this.#sources.records.all()).map((record) => this.#tellTargets(record)))
+    await Promise.all((await this.#sources.goals.all()).map((record) => this.#tellTargets(record)))
   }
 
   /** For a record that this DSH has just changed. Resolves when every try that is due now has been made. */
@@ -90,12 +90,11 @@ export class Notifier implements Alerts {
   }
 
   async #tellTargets(record: GoalRecord): Promise<void> {
-    const { sessionId } = record
     const targets = this.#targets()
     const alert = this.#alertFor(record)
     if (!alert) return
     const dueAt = Math.max(alert.at, this.#startedAt) + alert.settleMs
-    if (dueAt > Date.now()) return this.#lookAgain(sessionId, 'goal', dueAt)
+    if (dueAt > Date.now()) return this.#lookAgain(record, 'goal', dueAt)
 
     let message: Promise<Message> | undefined
     const tell = async ({ target, delivery }: { target: Target; delivery: Delivery }): Promise<void> => {
@@ -103,7 +102,7 @@ export class Notifier implements Alerts {
         message ??= this.#compose(record, alert)
         return send(target, await message, this.#sources.readSecret, this.#closed.signal)
       })
-      if (retryAt !== undefined) this.#lookAgain(sessionId, targetId(target), retryAt)
+      if (retryAt !== undefined) this.#lookAgain(record, targetId(target), retryAt)
     }
     await Promise.all(targets.map((each) => tell(each).catch(this.#sayFault)))
   }
@@ -141,12 +140,12 @@ export class Notifier implements Alerts {
   }
 
   /** The record is read afresh then, so nothing is told of a state that the goal has left. */
-  #lookAgain(sessionId: string, onBehalfOf: string, time: number): void {
+  #lookAgain({ sessionId, goalSeq }: GoalRecord, onBehalfOf: string, time: number): void {
     if (this.#closed.signal.aborted) return
-    const name = `${sessionId} ${onBehalfOf}`
+    const name = `${sessionId} ${goalSeq} ${onBehalfOf}`
     const look = async (): Promise<void> => {
       this.#timers.delete(name)
-      const record = this.#sources.records.of(sessionId)
+      const record = await this.#sources.goals.record(sessionId, goalSeq)
       if (record) await this.#tellTargets(record)
     }
     clearTimeout(this.#timers.get(name))

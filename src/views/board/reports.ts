@@ -25,15 +25,16 @@ export class LiveReports {
   async of(record: GoalRecord, reader: GoalReader | undefined): Promise<Report> {
     const { sessionId, goalSeq, goalFolder, goalId, state } = record
     const checkpoints = await new Series(checkpointsOf(record, undefined)).list()
-    const key = JSON.stringify([goalSeq, state.since, checkpoints.length, await sourceRevision(goalFolder, goalId)])
-    const kept = this.#kept.get(sessionId)
+    const name = `${sessionId} ${goalSeq}`
+    const key = JSON.stringify([state.since, checkpoints.length, await sourceRevision(goalFolder, goalId)])
+    const kept = this.#kept.get(name)
     if (kept?.key === key) {
       const parts = await kept.parts
       if (parts.problems.length === 0 || Date.now() < kept.readAt + RETRY_MS) return assembleReport(record, parts)
     }
     const parts = gatherParts(record, { runtime: this.#runtime, plan: reader && (() => reader.plan(record)) })
-    this.#kept.delete(sessionId)
-    this.#kept.set(sessionId, { key, parts, readAt: Date.now() })
+    this.#kept.delete(name)
+    this.#kept.set(name, { key, parts, readAt: Date.now() })
     for (const oldest of [...this.#kept.keys()].slice(0, -MAX_KEPT)) this.#kept.delete(oldest)
     return assembleReport(record, await parts)
   }

@@ -1,61 +1,45 @@
+// The GoalBar's row: a goal's record, with what only the gate and LoopX's last answer know. Pure.
+import type { Sight } from '../../goal/watch.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { type Action, type BarView, MAX_TIMELINE_ENTRIES, Problem, type State } from '../../wire/goalbar/wire.ts'
-import { TRAITS, waitsForStart } from '../../wire/reasons/table.ts'
+import { type Reason, TRAITS, waitsForStart } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import type { GoalReading } from './source.ts'
 
-/** Everything that the row depends on. */
-export interface Situation extends GoalReading {
+export interface Situation extends Sight {
+  record: GoalRecord | undefined
   /** The goal's own. */
   status: Status
-  /** `chat` is a turn that is no part of the goal. */
-  running: 'goal' | 'chat' | undefined
+  /** Whether a turn runs, be it the goal's or not. */
+  running: boolean
   activated: boolean
-  /** /loopx was typed, and no turn of a goal has followed. */
-  settingUp: boolean
   /** The Start or Pause under way. */
   acting: Action | undefined
-  record: Pick<GoalRecord, 'timeline' | 'time'> | undefined
-  account?: BarView['account']
 }
 
-/** Joins LoopX's answers with the gate's status. Null hides the row. */
+/** Null hides the row. */
 export function describeBar(situation: Situation): BarView | null {
-  const { goal, status, failure, activated } = situation
-  // With LoopX silent the binding is unknown, but whoever typed /loopx here needs the cure.
-  if (!goal && !(failure && activated) && status.reason !== 'goal_files_missing' && !setUpFailed(situation)) return null
+  const { record, status, failure, running } = situation
   const state = stateOf(situation)
+  if (!state) return null
   const { until, attempt, cause, quota, failure: gateFailure }: Partial<Status> = state === status.reason ? status : {}
   const problem = failure ?? gateFailure ?? situation.folderProblem
+  const { account, timeline = [] } = record ?? {}
+  const count = (wanted: string): number => timeline.filter(({ code }) => code === wanted).length
   return {
-    goal: goal && { goalId: goal.goalId, agentId: goal.agentId, done: goal.done, total: goal.total },
+    goal: record && { goalId: record.goalId, agentId: record.agentId, done: 0, total: 0, ...record.todos },
     state,
     until,
     attempt,
     cause,
     quota,
-    offersRetry: (goal && cause !== undefined && until !== undefined && !situation.running) || undefined,
+    offersRetry: (record && cause !== undefined && until !== undefined && !running) || undefined,
     problem: problem && Problem.catch('internal').parse(problem.code),
     action: actionOf(state, situation),
-    account: situation.account,
-    ...historyIn(situation.record),
-  }
-}
-
-/** The turn that was to make the goal met an outage, or needs the person. */
-function setUpFailed({ settingUp, status: { reason, cause } }: Situation): boolean {
-  return settingUp && (cause !== undefined || reason === 'retrying')
-}
-
-/** Of the whole goal, whatever the person has written since. */
-function historyIn(record: Situation['record']): Pick<BarView, 'totals' | 'timeline'> {
-  const timeline = record?.timeline ?? []
-  const count = (wanted: string): number => timeline.filter(({ code }) => code === wanted).length
-  const resumes = count('resumed')
-  return {
+    account: account && { checked: account.checked, spend: account.spend, budget: account.budget },
+    // Of the whole goal, whatever the person has written since.
     totals: {
-      turns: count('turn') + resumes,
-      resumes,
+      turns: count('turn') + count('resumed'),
+      resumes: count('resumed'),
       todosDone: count('todo_done'),
       waitedMs: record?.time.waitedMs ?? 0,
     },
@@ -63,31 +47,28 @@ function historyIn(record: Situation['record']): Pick<BarView, 'totals' | 'timel
   }
 }
 
-function stateOf(situation: Situation): State {
-  const { goal, failure, status, running, acting } = situation
+function stateOf(situation: Situation): State | undefined {
+  const { record, binding, failure, status, running, activated, acting } = situation
   const { reason } = status
+  // With LoopX silent the binding is unknown, but whoever typed /loopx here needs the cure.
+  if (!record?.goalId) return failure && activated ? 'loopx_unavailable' : undefined
   if (acting) return acting === 'pause' ? 'pausing' : 'starting'
-  // A turn that waits for the person never ends by itself, paused or not.
-  if (running && TRAITS[reason].needsPerson) return stateOfActiveGoal(reason, goal)
-  if (reason === 'goal_files_missing' && !goal) return reason
-  if (!goal && !failure && setUpFailed(situation)) return stateOfActiveGoal(reason, goal)
-  if (failure || !goal) return 'loopx_unavailable'
-  if (!goal.active) return running === 'goal' ? 'pausing' : 'paused'
-  return stateOfActiveGoal(reason, goal)
+  if (binding === 'ambiguous' || reason === 'no_goal') return undefined
+  const waitsInTurn = running && TRAITS[reason].needsPerson
+  return failure && !waitsInTurn && record.phase !== 'ended' ? 'loopx_unavailable' : stateWithLoopx(reason, record)
 }
 
-function stateOfActiveGoal(reason: Status['reason'], goal: Situation['goal']): State {
+function stateWithLoopx(reason: Exclude<Reason, 'no_goal'>, { todos }: GoalRecord): State {
   // LoopX's files say otherwise by now, and the gate is about to notice.
-  if (reason === 'paused' || reason === 'binding_ambiguous' || reason === 'goal_files_missing') return 'deciding'
-  // Bound from outside after the gate last asked; it asks again on Start.
-  if (reason === 'no_goal' || reason === 'cancelled') return 'stopped'
-  const unasked = reason === 'not_activated' || reason === 'driver_off'
-  return unasked && goal && goal.total > 0 && goal.done === goal.total ? 'done' : reason
+  if (reason === 'binding_ambiguous') return 'deciding'
+  const isUnasked = reason === 'not_activated' || reason === 'driver_off'
+  return isUnasked && todos?.total && todos.done === todos.total ? 'done' : reason
 }
 
-function actionOf(state: State, { goal, running, status }: Situation): Action | undefined {
-  if (!goal || state === 'starting' || state === 'pausing') return undefined
-  if (!goal.active || waitsForStart(state, status.until)) return running ? undefined : 'start'
-  if (state === 'done') return undefined
-  return 'pause'
+function actionOf(state: State, { record, running, status }: Situation): Action | undefined {
+  if (!record || state === 'starting' || state === 'pausing') return undefined
+  if (status.reason === 'paused' || waitsForStart(state, status.until)) return running ? undefined : 'start'
+  const hasNothingToPause = ['done', 'not_set_up', 'goal_files_missing'].includes(state)
+  const isHeldAlready = record.phase === 'ended' || (record.phase === 'paused' && running)
+  return hasNothingToPause || isHeldAlready ? undefined : 'pause'
 }

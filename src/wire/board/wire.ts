@@ -1,7 +1,8 @@
 // The board's wire. Unlike the GoalBar's it carries the project's texts, each of them redacted.
 import { z } from 'zod'
 import { AccountView, Cursor, SessionId } from '../goalbar/wire.ts'
-import { GoalState } from '../report/goal-record.ts'
+import { CAUSES } from '../reasons/causes.ts'
+import { REASONS } from '../reasons/table.ts'
 import type { Report } from '../report/report.ts'
 import { UndoPreview, UndoResult, UndoTarget } from '../undo/wire.ts'
 import { MAX_TYPED_CHARS } from './limits.ts'
@@ -13,10 +14,13 @@ const shown = { ...conversation, goalId: z.string().min(1).max(512), goalSeq: z.
 
 export const ListedGoal = z.strictObject({
   sessionId: z.string(),
+  goalSeq: z.number(),
+  /** Its conversation has gone on to another goal. */
+  isEarlier: z.boolean(),
   /** Absent for a goal of 0.2.0 whose conversation has not been opened since. */
   goal: z.strictObject({ goalId: z.string(), agentId: z.string(), project: z.string() }).optional(),
   objective: z.string().optional(),
-  state: GoalState.pick({ reason: true, until: true, cause: true }),
+  state: z.strictObject({ reason: z.enum(REASONS), until: z.number().optional(), cause: z.enum(CAUSES).optional() }),
   todos: z.strictObject({ done: z.number(), total: z.number() }).optional(),
   account: AccountView.optional(),
   lastActivity: z.number().optional(),
@@ -40,7 +44,11 @@ const following = { cursor: Cursor.optional() }
 /** Each call's request and reply. */
 export const CALLS = {
   list: [z.strictObject(following), followed(z.array(ListedGoal))],
-  report: [z.strictObject({ ...conversation, ...following }), followed(z.custom<Report>().nullable())],
+  /** Without `goalSeq`, of the conversation's present goal. */
+  report: [
+    z.strictObject({ ...conversation, goalSeq: z.number().optional(), ...following }),
+    followed(z.custom<Report>().nullable()),
+  ],
   question: [z.strictObject({ ...conversation, ...following }), followed(Question.nullable())],
   diff: [z.strictObject({ ...shown, path: z.string().min(1).max(4096) }), orRefused(z.string().nullable())],
   wake: [z.strictObject(shown), orRefused(z.null())],

@@ -25,6 +25,7 @@ const HANDED_OVER: Traits = { ...ASKING, offersStart: 'yes' }
 const HELD: Traits = { ...AT_REST, tone: 'held' }
 
 export const TRAITS = {
+  setting_up: MOVING,
   working: MOVING,
   deciding: MOVING,
   running_check: MOVING,
@@ -45,6 +46,7 @@ export const TRAITS = {
   needs_balance: { ...ASKING, offersStart: 'once-given-up', isWait: true },
   budget_limit: ASKING,
   budget_unknown: ASKING,
+  not_set_up: ASKING,
   binding_ambiguous: ASKING,
   goal_files_missing: { ...ASKING, outlastsRestart: true },
   folder_refused: { ...ASKING, outlastsRestart: true },
@@ -62,6 +64,7 @@ export const TRAITS = {
   interrupted: HANDED_OVER,
   too_old: HANDED_OVER,
   reopened: HANDED_OVER,
+  record_damaged: HANDED_OVER,
 
   stopped: { ...HELD, offersStart: 'yes' },
   paused: { ...HELD, offersStart: 'yes' },
@@ -70,6 +73,7 @@ export const TRAITS = {
   other_process: HELD,
   other_conversation: HELD,
   cancelled: HELD,
+  replaced: HELD,
   driver_off: HELD,
   no_goal: HELD,
   not_activated: HELD,
@@ -97,7 +101,7 @@ export function byUrgency(a: Reason, b: Reason): number {
   return URGENCY.indexOf(TRAITS[a].tone) - URGENCY.indexOf(TRAITS[b].tone)
 }
 
-/** What the journal records besides reasons. */
+/** What a timeline holds besides reasons. */
 export const HAPPENING_TONES = {
   turn: 'moving',
   resumed: 'moving',
@@ -116,6 +120,10 @@ export const HAPPENING_TONES = {
 
 export type Happening = keyof typeof HAPPENING_TONES
 export const HAPPENINGS = Object.keys(HAPPENING_TONES) as Happening[]
+
+export function isTimelineCode(code: string): code is Reason | Happening {
+  return isReason(code) || Object.hasOwn(HAPPENING_TONES, code)
+}
 
 /** `label` names the state in a word or two. `hint` says what is the case, and what to do about it. */
 export type ReasonTexts = Record<Reason, { label: string; hint: string }>

@@ -5,6 +5,7 @@ import type { ReasonTexts } from './table.ts'
 const GO_ON = 'Write a message or press Start to go on.'
 
 const reasonsEn: ReasonTexts = {
+  setting_up: { label: 'Setting up', hint: 'The agent is planning the goal.' },
   working: { label: 'Working', hint: 'A turn is running.' },
   deciding: { label: 'Checking', hint: 'Deciding whether a turn may run.' },
   running_check: { label: 'Running the check', hint: "Every todo is finished, and the goal's check is running." },
@@ -105,6 +106,15 @@ const reasonsEn: ReasonTexts = {
     label: 'In another conversation',
     hint: 'Another conversation drives this goal. Use that one, or type /loopx here to take it over.',
   },
+  not_set_up: {
+    label: 'no plan yet',
+    hint: 'The agent ended its turn without planning the goal. Read its reply and answer it, or type /loopx-cancel.',
+  },
+  record_damaged: {
+    label: 'damaged record',
+    hint: "Part of the goal's record cannot be read, so its check, its budget or a Stop may be lost. Look at /loopx-check and /loopx-budget, then press Start.",
+  },
+  replaced: { label: 'Replaced', hint: 'Another goal of its conversation took its place. Its files are kept.' },
   cancelled: {
     label: 'Cancelled',
     hint: 'The goal was cancelled; its files are kept. Type /loopx and a task for a new one.',
@@ -205,6 +215,13 @@ const reasonsZh: ReasonTexts = {
     label: '在另一个对话中',
     hint: '另一个对话正在推进此目标。请使用那个对话，或在此输入 /loopx 接手。',
   },
+  setting_up: { label: '正在制定计划', hint: '智能体正在为目标制定计划。' },
+  not_set_up: { label: '尚无计划', hint: '智能体没有制定计划就结束了本轮。请阅读其回复并作答，或输入 /loopx-cancel。' },
+  record_damaged: {
+    label: '记录损坏',
+    hint: '目标的部分记录无法读取，其验收命令、预算或停止操作可能已丢失。请查看 /loopx-check 和 /loopx-budget，然后点击“开始”。',
+  },
+  replaced: { label: '已被取代', hint: '同一对话中的另一个目标取代了它，文件仍保留。' },
   cancelled: { label: '已取消', hint: '目标已取消，文件仍保留。输入 /loopx 和任务即可开始新目标。' },
   driver_off: { label: 'Driver 已关闭', hint: 'loopx-driver 未启用，不会自动运行。请启用它或更正其配置。' },
   no_goal: { label: '未绑定目标', hint: '此对话未绑定目标。输入 /loopx 和任务即可开始。' },

@@ -1,67 +1,73 @@
-// What is known of one goal without its conversation's log, format 1. Its texts are redacted.
-import { z } from 'zod'
-import { AccountView } from '../goalbar/wire.ts'
-import { CAUSES } from '../reasons/causes.ts'
-import { HAPPENINGS, REASONS } from '../reasons/table.ts'
+// A goal as the views, the page and the terminal get it. Its texts are redacted.
+import type { AccountView } from '../goalbar/wire.ts'
+import type { Cause } from '../reasons/causes.ts'
+import type { Happening, Reason } from '../reasons/table.ts'
 
-const cause = z.enum(CAUSES).optional().catch(undefined)
+export type Phase = 'setting_up' | 'active' | 'paused' | 'ended'
 
-export const TimelineEntry = z.object({ time: z.number(), code: z.enum([...REASONS, ...HAPPENINGS]), cause })
-export type TimelineEntry = z.infer<typeof TimelineEntry>
+export interface TimelineEntry {
+  time: number
+  code: Reason | Happening
+  cause?: Cause | undefined
+}
 
-export const CheckResult = z.object({
-  outcome: z.enum(['passed', 'failed', 'unchecked']),
-  time: z.number(),
-  exitCode: z.number().nullable().optional(),
-  timedOut: z.boolean().optional(),
+export interface CheckResult {
+  outcome: 'passed' | 'failed' | 'unchecked'
+  time: number
+  exitCode?: number | null | undefined
+  timedOut?: boolean | undefined
   /** Its end, redacted. Absent if it could not be. */
-  output: z.string().optional(),
-})
-export type CheckResult = z.infer<typeof CheckResult>
+  output?: string | undefined
+}
 
-export const Account = AccountView.extend({
-  usage: z.object({ input: z.number(), cached: z.number(), output: z.number(), requests: z.number() }),
+export interface Account extends AccountView {
+  usage: { input: number; cached: number; output: number; requests: number }
   /** `command` is absent while it could not be redacted. */
-  check: z
-    .object({ command: z.string().optional(), by: z.enum(['person', 'agent']), result: CheckResult.optional() })
-    .optional(),
-}).strip()
-export type Account = z.infer<typeof Account>
+  check?: { command?: string | undefined; by: 'person' | 'agent'; result?: CheckResult | undefined } | undefined
+}
 
-export const GoalState = z.object({
-  reason: z.enum(REASONS).catch('needs_attention'),
+export interface GoalState {
+  reason: Reason
   /** When it began. Deciding again, or a restart, does not move it. */
-  since: z.number(),
-  until: z.number().optional(),
-  cause,
+  since: number
+  until?: number | undefined
+  cause?: Cause | undefined
   /** The cause and the cure, where something failed. */
-  failure: z.string().optional(),
-})
-export type GoalState = z.infer<typeof GoalState>
+  failure?: string | undefined
+}
 
-export const GoalRecord = z.object({
-  version: z.literal(1),
-  sessionId: z.string(),
+/** What a goal's turn asked while nobody was there. `text` is absent if it could not be redacted. */
+export interface Unanswered {
+  time: number
+  kind: 'approval' | 'question'
+  text?: string | undefined
+}
+
+export interface GoalRecord {
+  sessionId: string
   /** Where in the conversation's log the goal began. With `sessionId` it names the goal, and its checkpoints. */
-  goalSeq: z.number(),
-  goalId: z.string(),
-  agentId: z.string(),
+  goalSeq: number
+  /** Empty, like `project`, for a goal of release 0.2.0 whose conversation has not been opened since. */
+  goalId: string
+  agentId: string
   /** The conversation's folder, and the one that holds LoopX's files: the same, or one inside it. */
-  project: z.string(),
-  goalFolder: z.string(),
-  objective: z.string().optional(),
-  startedAt: z.number(),
-  state: GoalState,
-  todos: z.object({ done: z.number(), total: z.number() }).optional(),
+  project: string
+  goalFolder: string
+  /** Whether LoopX has, or had, the goal. */
+  isSetUp: boolean
+  /** The person's task, or LoopX's objective for a goal that was first seen there. */
+  objective?: string | undefined
+  /** What the person wrote: the task, and then each amendment. */
+  words: { time: number; text: string }[]
+  startedAt: number
+  phase: Phase
+  state: GoalState
+  todos?: { done: number; total: number } | undefined
   /** Absent if the Driver's row was never on. */
-  account: Account.optional(),
-  time: z.object({ workedMs: z.number(), waitedMs: z.number(), countedUntil: z.number() }),
+  account?: Account | undefined
+  time: { workedMs: number; waitedMs: number; countedUntil: number }
   /** When each of its turns began, and was last heard of. */
-  turns: z.array(z.object({ from: z.number(), to: z.number() })),
-  timeline: z
-    .array(TimelineEntry.nullable().catch(null))
-    .transform((entries) => entries.filter((entry) => entry !== null)),
-  /** The DSH process that wrote it. */
-  writer: z.string(),
-})
-export type GoalRecord = z.infer<typeof GoalRecord>
+  turns: { from: number; to: number }[]
+  timeline: TimelineEntry[]
+  unanswered: Unanswered[]
+}

@@ -41,13 +41,12 @@ export interface Outage {
   cause?: Cause | undefined
 }
 
-export interface Report extends Omit<GoalRecord, 'version' | 'writer' | 'turns'> {
+export interface Report extends Omit<GoalRecord, 'turns' | 'isSetUp'> {
   /** Absent if LoopX could not be asked. */
   plan?: { todos: ReportedTodo[]; questions: ReportedQuestion[] } | undefined
   /** Absent without checkpoints. The files with the most changed lines come first. */
   changes?: { files: ReportedFile[]; turns: ReportedTurn[] } | undefined
   commits: { hash: string; subject: string }[]
-  unanswered: { time: number; kind: 'approval' | 'question'; text?: string | undefined }[]
   turnCount: number
   outages: Outage[]
   restarts: number

@@ -1,14 +1,16 @@
 // Keeps the machine from idle sleep while any goal needs it.
 
+import { isUnderWay } from '../../goal/fold.ts'
+import type { GoalKeeper } from '../../goal/keeper.ts'
+import type { Goals } from '../../goal/service.ts'
 import { hasWorkingSubagents, liveAgents } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
-import type { Gate } from '../../turns/gate.ts'
-import type { Subject } from '../../turns/proposals.ts'
+import type { Status } from '../../turns/proposals.ts'
 import type { Language } from '../../wire/language.ts'
 import { translated } from '../../wire/language.ts'
+import { TRAITS } from '../../wire/reasons/table.ts'
 import { inhibitorCommand } from './commands.ts'
 import { Inhibitor } from './inhibitor.ts'
-import { needsMachineAwake } from './need.ts'
 
 const WORDS = translated(
   {
@@ -26,9 +28,10 @@ export interface AwakeSettings {
 
 export function addKeepAwake(
   ctx: Context,
-  gate: Gate,
+  goals: Goals,
   settings: AwakeSettings,
-): { describe(subject: Subject, language: Language): string[]; reviewAll(): void } {
+): { describe(keeper: GoalKeeper, language: Language): string[]; reviewAll(): void } {
+  const { gate } = goals
   const inhibitor = new Inhibitor(inhibitorCommand(process))
   const needing = new Set<string>()
 
@@ -38,12 +41,12 @@ export function addKeepAwake(
     inhibitor.want(settings.keepAwake && needing.size > 0)
   }
 
-  function review({ id }: Pick<Subject, 'id'>): void {
-    const live = gate.get(id)
-    if (!live) return
+  function review({ id }: { id: string }): void {
+    const keeper = goals.keeperOf(id)
+    if (!keeper) return
     const answersTimeOut = settings.answerTimeoutMs > 0
     const facts = { neededSoFar: needing.has(id), answersTimeOut, subagentsWorking: hasWorkingSubagents(ctx, id) }
-    note(id, needsMachineAwake(live, live.status, facts))
+    note(id, needsMachineAwake(keeper, keeper.conversation.status, facts))
   }
 
   function reviewAll(): void {
@@ -54,15 +57,42 @@ export function addKeepAwake(
   ctx.effect(() => gate.on('stateChanged', review))
   ctx.effect(() => gate.on('turnStarted', review))
   ctx.effect(() => gate.on('skillInvoked', review))
+  ctx.effect(() => goals.onChange(({ sessionId }) => review({ id: sessionId })))
   ctx.effect(() => gate.on('closed', ({ id }) => note(id, false)))
   // A changed config restarts the row in the middle of a goal.
   reviewAll()
 
   return {
     reviewAll,
-    describe({ id, journal }, language) {
-      if (!settings.keepAwake || !inhibitor.fault || !(journal.goal || needing.has(id))) return []
+    describe({ goal, conversation: { id } }, language) {
+      if (!settings.keepAwake || !inhibitor.fault || !(goal || needing.has(id))) return []
       return [WORDS[language].notAwake(inhibitor.fault)]
     },
   }
+}
+
+interface NeedFacts {
+  /** The last answer for this conversation. */
+  neededSoFar: boolean
+  /** Whether an approval or a question in a goal's turn stops waiting by itself. */
+  answersTimeOut: boolean
+  subagentsWorking: boolean
+}
+
+/** Whether the conversation has a goal that works, or will go on with nobody there. */
+export function needsMachineAwake(keeper: GoalKeeper, status: Status, facts: NeedFacts): boolean {
+  // It comes between any two turns, and on opening any conversation, so it neither takes nor releases.
+  if (status.reason === 'deciding') return facts.neededSoFar
+  const { open, settingUp } = keeper.conversation.history
+  if (open?.waitingFor) return facts.answersTimeOut && keeper.inGoalTurn
+  // Where the skill was invoked with no task, a goal whose first turn failed does not exist yet.
+  const hasGoal = keeper.inGoalTurn || isUnderWay(keeper.goal) || (settingUp && facts.neededSoFar)
+  return hasGoal && goesOnByItself(status, facts)
+}
+
+function goesOnByItself({ reason, until }: Status, { subagentsWorking }: NeedFacts): boolean {
+  const { tone, isWait } = TRAITS[reason]
+  // The gate also sets a time to look again at a goal that only the person can move, and that is no wait.
+  // A wait with neither a time nor a worker, as when LoopX's schedule has run out, ends only from outside.
+  return tone === 'moving' || (isWait && (until !== undefined || subagentsWorking))
 }

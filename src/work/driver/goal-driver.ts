@@ -1,35 +1,59 @@
+// Proposes a goal's next turn, or says why there is none. It never binds, spends or completes anything in LoopX.
 import { randomBytes } from 'node:crypto'
+import type { GoalKeeper } from '../../goal/keeper.ts'
+import { notePause, reopen } from '../../goal/life.ts'
+import type { Goals } from '../../goal/service.ts'
 import { askAdmission } from '../../platform/loopx/admission.ts'
-import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { watchRevision } from '../../platform/loopx/revision.ts'
-import { type Admission, type Admitted, type Pair, type Refusal, samePair } from '../../platform/loopx/types.ts'
-import type { Gate } from '../../turns/gate.ts'
-import { goalStanding, noteRevival } from '../../turns/goal-span.ts'
 import {
-  type GoalJudge,
-  type GoalTurn,
-  type Hold,
-  isHold,
-  type ShowStatus,
-  type Subject,
-} from '../../turns/proposals.ts'
+  type Admission,
+  type Admitted,
+  type Pair,
+  type Refusal,
+  samePair,
+  type TodoCounts,
+} from '../../platform/loopx/types.ts'
+import type { Conversation } from '../../turns/conversation.ts'
+import { type GoalProposer, type GoalTurn, type Hold, isHold, type ShowStatus } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
 import { backoffMs } from '../../wire/waiting.ts'
-import { findOwnGoal, watchRivals } from './own-goal.ts'
-import { countIdleTurns, progressBefore } from './progress.ts'
-import type { Recorder } from './recorder.ts'
+import { findObstacle, findOwnGoal, watchRivals } from './own-goal.ts'
+import { countIdleTurns, progressBefore, type TurnRecorder } from './progress.ts'
 import { type TurnSource, turnSource } from './turn-source.ts'
 import { holdForJobs, Waits } from './waits.ts'
+
+/** Has the last word on a goal that LoopX reports finished. */
+export interface GoalJudge {
+  /** `repair` is the text of a turn that should mend it. `idleTurns` made no progress, in a row. */
+  judge(
+    keeper: GoalKeeper,
+    idleTurns: number,
+    signal: AbortSignal,
+    show: ShowStatus,
+  ): Promise<Hold | { repair: string }>
+}
 
 export interface DriverWiring {
   /** `maxAutomaticTurns` is 0 for no cap. */
   limits: { maxIdleTurns: number; maxAutomaticTurns: number; maxJobWaitMs: number; answerTimeoutMs: number }
   judge: GoalJudge
-  recorder: Recorder
-  gate: Pick<Gate, 'glanceAt'>
+  recorder: TurnRecorder
   /** When each of a conversation's running background jobs was started. */
   runningJobs(id: string): number[]
+}
+
+export function createDriver(goals: Goals, wiring: DriverWiring): GoalProposer {
+  const drivers = new WeakMap<GoalKeeper, GoalDriver>()
+  return {
+    async propose({ id }, signal, show) {
+      const keeper = goals.keeperOf(id)
+      if (!keeper) return { reason: 'driver_off' }
+      const driver = drivers.get(keeper) ?? new GoalDriver(goals, keeper, wiring)
+      drivers.set(keeper, driver)
+      return driver.propose(signal, show)
+    },
+  }
 }
 
 const RETRY = { firstMs: 5000, longestMs: 15 * 60_000 }
@@ -65,9 +89,10 @@ interface Finished {
 const newTurnId = (): string => `dsh-${randomBytes(6).toString('hex')}`
 
 /** The Driver for one conversation. What it remembers only spares LoopX a question: losing it changes no decision. */
-export class GoalDriver {
-  readonly #subject: Subject
-  readonly #reader: GoalReader
+class GoalDriver {
+  readonly #goals: Goals
+  readonly #keeper: GoalKeeper
+  readonly #conversation: Conversation
   readonly #wiring: DriverWiring
   readonly #waits: Waits
   /** Good until its time, a change of the goal's state, or another `logPlace`. */
@@ -75,15 +100,16 @@ export class GoalDriver {
   #offer: Offer | undefined
   #faults = 0
 
-  constructor(subject: Subject, reader: GoalReader, wiring: DriverWiring) {
-    this.#subject = subject
-    this.#reader = reader
+  constructor(goals: Goals, keeper: GoalKeeper, wiring: DriverWiring) {
+    this.#goals = goals
+    this.#keeper = keeper
+    this.#conversation = keeper.conversation
     this.#wiring = wiring
-    this.#waits = new Waits(reader)
+    this.#waits = new Waits(keeper.reader)
   }
 
   async propose(signal: AbortSignal, show: ShowStatus): Promise<GoalTurn | Hold> {
-    const logPlace = `${handedBackAt(this.#subject)} ${this.#subject.history.last?.end.seq}`
+    const logPlace = `${handedBackAt(this.#conversation)} ${this.#conversation.history.last?.end.seq}`
     const last = this.#lastHold
     if (last?.logPlace === logPlace && (await stillHolds(last.hold))) return last.hold
     this.#lastHold = undefined
@@ -102,23 +128,27 @@ export class GoalDriver {
   }
 
   async #askLoopx(signal: AbortSignal, show: ShowStatus): Promise<GoalTurn | Hold> {
+    const keeper = this.#keeper
+    await keeper.open()
     // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
-    const rebound = await this.#reader.watchBinding()
-    const pair = await findOwnGoal(this.#subject, this.#reader, signal)
+    const rebound = await keeper.reader.watchBinding()
+    const pair = findObstacle(keeper) ?? (await findOwnGoal(keeper, signal))
     if (isHold(pair)) return pair
-    const { cwd } = this.#reader.project
-    const hasRival = await watchRivals(this.#subject, cwd, pair, this.#wiring.gate)
-    if (hasRival()) return { reason: 'other_conversation', changed: async () => !hasRival() || rebound() }
-    const { changed: goalChanged } = await watchRevision(cwd, pair.goalId)
+    const hasRival = await watchRivals(this.#goals, keeper, pair)
+    if (hasRival()) {
+      notePause(keeper, 'other_conversation')
+      return { reason: 'other_conversation', changed: async () => !hasRival() || rebound() }
+    }
+    const { changed: goalChanged } = await watchRevision(keeper.reader.project.cwd, pair.goalId)
     const changed = async (): Promise<boolean> => hasRival() || (await goalChanged()) || rebound()
     return this.#askForTurn({ pair, changed, signal, show })
   }
 
   async #askForTurn(asking: Asking): Promise<GoalTurn | Hold> {
     const { pair, changed, signal } = asking
-    const subject = this.#subject
-    const reader = this.#reader
-    const stint = `${handedBackAt(subject)} ${pair.goalId} ${pair.agentId}`
+    const keeper = this.#keeper
+    const { reader } = keeper
+    const stint = `${handedBackAt(this.#conversation)} ${pair.goalId} ${pair.agentId}`
     const reusable = this.#reusableOffer(stint)
     const turnId = reusable?.turnId ?? newTurnId()
     reader.suspectChange()
@@ -126,13 +156,10 @@ export class GoalDriver {
       askAdmission({ ...reader.project, signal }, pair, turnId),
       reader.todos(pair),
     ])
-    const before = await progressBefore(subject, reader, pair, todos)
     signal.throwIfAborted()
-    if (showsLife(admission, subject)) noteRevival(subject)
-    const leftJob = this.#jobsSince(subject.history.last?.start.time).length > 0
-    const idleTurns = await countIdleTurns(subject, { before, todos, leftJob }, this.#wiring.recorder, signal)
-    const source = await turnSource(subject, reader, pair, signal)
-    this.#wiring.judge.sees(subject, { hasWork: admission.run, proposedCheck: source.proposedCheck })
+    if (!this.#notePhase(admission, todos)) return { reason: 'done' }
+    const source = await turnSource(keeper, pair, signal)
+    const idleTurns = await this.#noteProgress(asking, todos, source)
     if (isFinished(admission)) return this.#judgeFinished(asking, { admission, source, idleTurns, turnId })
     if (!admission.run) return this.#waitFor(admission, asking)
     this.#waits.reset()
@@ -152,11 +179,34 @@ export class GoalDriver {
     return { text: offer.text, turnId, confirm, changed }
   }
 
+  /** False for a done goal that has nothing new to do. */
+  #notePhase(admission: Admission, todos: TodoCounts): boolean {
+    const { ended, progress = todos } = this.#keeper.goal ?? {}
+    const why = admission.run ? undefined : admission.why
+    const planChanged = progress.done !== todos.done || progress.total !== todos.total
+    if (ended && (why === 'paused' || !(admission.run || why === 'gate' || planChanged))) return false
+    reopen(this.#keeper)
+    notePause(this.#keeper, why === 'paused' ? why : undefined)
+    return true
+  }
+
+  /** Resolves with how many turns in a row made none. */
+  async #noteProgress({ pair, signal }: Asking, todos: TodoCounts, { proposedCheck }: TurnSource): Promise<number> {
+    const keeper = this.#keeper
+    const { goal } = keeper
+    // Only with the first plan: later the agent could choose a check to suit what it has done.
+    if (proposedCheck && !goal?.check && !goal?.progress)
+      keeper.record(goal, { type: 'check', command: proposedCheck, by: 'agent' })
+    const before = await progressBefore(keeper, pair, todos)
+    const leftJob = this.#jobsSince(this.#conversation.history.last?.start.time).length > 0
+    return countIdleTurns(keeper, { before, todos, leftJob }, this.#wiring.recorder, signal)
+  }
+
   /** LoopX admits no turn for a finished goal, so a repair turn runs only where a Pause and the quota would let one. */
   async #judgeFinished(asking: Asking, { admission, source, idleTurns, turnId }: Finished): Promise<GoalTurn | Hold> {
     const { changed, signal, show } = asking
     this.#offer = undefined
-    const verdict = await this.#wiring.judge.judge(this.#subject, idleTurns, signal, show)
+    const verdict = await this.#wiring.judge.judge(this.#keeper, idleTurns, signal, show)
     // A finished goal is left alone until the conversation moves again.
     if (isHold(verdict)) return verdict
     if (admission.quota) return this.#waitFor({ ...admission, why: 'quota' }, asking)
@@ -171,7 +221,7 @@ export class GoalDriver {
   #reusableOffer(stint: string): Offer | undefined {
     const offer = this.#offer
     if (offer?.stint !== stint) return undefined
-    return !offer.sent || this.#subject.history.unanswered.includes(offer.text) ? offer : undefined
+    return !offer.sent || this.#conversation.history.unanswered.includes(offer.text) ? offer : undefined
   }
 
   async #waitFor(refusal: Refusal, { pair, changed }: Asking): Promise<Hold> {
@@ -180,20 +230,19 @@ export class GoalDriver {
   }
 
   #waitForJobs(changed: Changed): Hold | undefined {
-    const hold = holdForJobs(
-      () => this.#jobsSince(this.#subject.journal.goal?.request?.time),
-      this.#wiring.limits.maxJobWaitMs,
-    )
+    const hold = holdForJobs(() => this.#jobsSince(this.#keeper.goal?.startedAt), this.#wiring.limits.maxJobWaitMs)
     return hold && watchingToo(hold, changed)
   }
 
   #jobsSince(time = Number.POSITIVE_INFINITY): number[] {
-    return this.#wiring.runningJobs(this.#subject.id).filter((startedAt) => startedAt >= time)
+    return this.#wiring.runningJobs(this.#conversation.id).filter((startedAt) => startedAt >= time)
   }
 
   #reachedCap(): Hold | undefined {
     const { maxAutomaticTurns } = this.#wiring.limits
-    const turns = this.#subject.history.automaticSeqs.filter((seq) => seq > handedBackAt(this.#subject)).length
+    const turns = this.#conversation.history.automaticSeqs.filter(
+      (seq) => seq > handedBackAt(this.#conversation),
+    ).length
     return maxAutomaticTurns > 0 && turns >= maxAutomaticTurns ? { reason: 'turn_limit' } : undefined
   }
 
@@ -209,10 +258,10 @@ export class GoalDriver {
     holds: (admission: Admission) => boolean,
   ): Promise<boolean> {
     if (!(await changed())) return true
-    const found = await findOwnGoal(this.#subject, this.#reader, signal)
+    const found = await findOwnGoal(this.#keeper, signal)
     if (isHold(found) || !samePair(found, pair)) return false
-    const project = { ...this.#reader.project, signal }
-    const hasRival = await watchRivals(this.#subject, project.cwd, pair, this.#wiring.gate)
+    const project = { ...this.#keeper.reader.project, signal }
+    const hasRival = await watchRivals(this.#goals, this.#keeper, pair)
     return !hasRival() && holds(await askAdmission(project, pair, turnId))
   }
 }
@@ -220,13 +269,9 @@ export class GoalDriver {
 const isFinished = (admission: Admission): admission is Refusal & { why: 'done' } =>
   !admission.run && admission.why === 'done'
 
-/** A finished goal whose Pause was lifted still has its check before it. */
-const showsLife = (admission: Admission, subject: Subject): boolean =>
-  admission.run || (admission.why === 'done' && goalStanding(subject) === 'paused')
-
 function holdAfter(failure: Failure): Hold {
   if (failure.code === 'disk_full') return { reason: 'retrying', cause: 'disk' }
-  return { reason: failure.code === 'terms_damaged' ? 'plugin_fault' : 'loopx_unavailable', failure }
+  return { reason: 'loopx_unavailable', failure }
 }
 
 function watchingToo(hold: Hold, changed: Changed): Hold {

@@ -1,15 +1,13 @@
 // Leads the model to `loopx-goal` in the turns that the person starts. LoopX's skill is left as it is.
-import type { Step } from '../../platform/host/loop/activity.ts'
+import type { Goal } from '../../goal/fold.ts'
+import type { Goals } from '../../goal/service.ts'
 import { isTyped } from '../../platform/host/loop/messages.ts'
-import type { Notice } from '../../platform/host/loop/step-notices.ts'
+import { addStepNotices, type Notice } from '../../platform/host/loop/step-notices.ts'
 import { invokesSkill } from '../../platform/host/prompt/skills.ts'
-import type { Message } from '../../platform/host/types.ts'
+import type { Context } from '../../platform/host/types.ts'
 import { allowsShortWay } from '../../platform/loopx/differences.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
-import type { Runtime } from '../../platform/runtime/types.ts'
-import type { Gate } from '../../turns/gate.ts'
-import { goalStanding, isGoalUnderWay } from '../../turns/goal-span.ts'
-import type { Subject } from '../../turns/proposals.ts'
+import type { History } from '../../turns/history.ts'
 
 const INSTEAD =
   "In this DSH, goals are run with `loopx-goal`, in place of the loopx skill's steps: run no `loopx` command."
@@ -39,43 +37,42 @@ const WHILE_ASKING: Notice = {
   text: `The goal waits for the person's answer to a question (\`loopx-goal show\` gives it). If this message answers it, run \`loopx-goal answer --text 'their answer'\`. If it changes the plan, use ${AMEND}. Then end your turn: the goal goes on by itself.`,
 }
 
-export class Guidance {
-  readonly #gate: Pick<Gate, 'get'>
-  readonly #runtime: Runtime
-  readonly #offersShortWay: boolean
+/** The timeline's codes that say whether a question is open. A chat or a Stop says nothing of that. */
+const OF_THE_GOAL_ITSELF = [
+  'turn',
+  'answered',
+  'needs_gate',
+  'waiting_quota',
+  'waiting_schedule',
+  'running_check',
+  'budget_limit',
+]
+
+/** It goes by the goal's record: the person's message does not wait for LoopX. */
+export function addGuidance(ctx: Context, goals: Goals, offersShortWay: boolean): void {
   /** For each conversation, the last invocation that the model was guided on. */
-  readonly #guided = new WeakMap<Subject, number>()
+  const guided = new WeakMap<History, number>()
 
-  constructor(gate: Pick<Gate, 'get'>, runtime: Runtime, offersShortWay: boolean) {
-    this.#gate = gate
-    this.#runtime = runtime
-    this.#offersShortWay = offersShortWay
-  }
-
-  /** It goes by the journal: the person's message does not wait for LoopX. */
-  async noticeFor({ agent }: Step, entering: readonly Message[]): Promise<Notice | undefined> {
-    const subject = this.#gate.get(agent.id)
-    if (!subject) return undefined
-    const goal = goalUnderWay(subject)
-    if (goal === 'loopx-way') return undefined
-    const invoked = this.#justLoadedSkill(subject) || entering.some(({ source }) => invokesSkill(source, 'loopx'))
-    if (!invoked && !entering.some(({ source }) => isTyped(source))) return undefined
-    if (goal === 'asking') return WHILE_ASKING
-    if (goal === 'running') return invoked ? AMENDMENT : WHILE_UNDER_WAY
-    return invoked && this.#offersShortWay && allowsShortWay((await this.#runtime.versions()).loopx) ? START : undefined
-  }
-
-  #justLoadedSkill(subject: Subject): boolean {
-    const { invoked, open } = subject.history
-    if (!invoked || invoked.typed || this.#guided.get(subject) === invoked.seq) return false
-    this.#guided.set(subject, invoked.seq)
+  function justLoadedSkill(history: History): boolean {
+    const { invoked, open } = history
+    if (!invoked || invoked.typed || guided.get(history) === invoked.seq) return false
+    guided.set(history, invoked.seq)
     return invoked.seq > (open?.start.seq ?? 0)
   }
+
+  addStepNotices(ctx, async ({ agent }, entering) => {
+    const keeper = goals.keeperOf(agent.id)
+    if (!keeper) return undefined
+    const invoked =
+      justLoadedSkill(keeper.conversation.history) || entering.some(({ source }) => invokesSkill(source, 'loopx'))
+    if (!invoked && !entering.some(({ source }) => isTyped(source))) return undefined
+    if (keeper.goal?.phase === 'active') return noticeUnderWay(keeper.goal, invoked)
+    return invoked && offersShortWay && allowsShortWay((await goals.runtime.versions()).loopx) ? START : undefined
+  })
 }
 
-function goalUnderWay(subject: Subject): 'running' | 'asking' | 'loopx-way' | undefined {
-  const { goal } = subject.journal
-  if (!goal || !isGoalUnderWay(subject)) return undefined
-  if (!isShortWay(goal)) return 'loopx-way'
-  return goalStanding(subject) === 'needs_gate' ? 'asking' : 'running'
+function noticeUnderWay({ loopx, timeline }: Goal, invoked: boolean): Notice | undefined {
+  if (!loopx || !isShortWay(loopx)) return undefined
+  if (timeline.findLast(({ code }) => OF_THE_GOAL_ITSELF.includes(code))?.code === 'needs_gate') return WHILE_ASKING
+  return invoked ? AMENDMENT : WHILE_UNDER_WAY
 }

@@ -1,75 +1,76 @@
 // Which goal a conversation has, and whether it is the one to drive it.
+import { isDamaged } from '../../goal/fold.ts'
+import type { GoalKeeper } from '../../goal/keeper.ts'
+import { noteBinding, notePause } from '../../goal/life.ts'
+import type { Goals } from '../../goal/service.ts'
 import { endGoal } from '../../platform/loopx/ending.ts'
-import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { hasRegistry, readRegisteredGoal } from '../../platform/loopx/registry.ts'
 import { watchRevision } from '../../platform/loopx/revision.ts'
-import { isShortWay } from '../../platform/loopx/short-way.ts'
 import type { Pair } from '../../platform/loopx/types.ts'
-import type { Gate } from '../../turns/gate.ts'
-import { noteGoal } from '../../turns/goal-span.ts'
-import type { Hold, Subject } from '../../turns/proposals.ts'
+import type { Hold } from '../../turns/proposals.ts'
+import { Failure } from '../../wire/failure.ts'
 
-export async function findOwnGoal(subject: Subject, reader: GoalReader, signal: AbortSignal): Promise<Pair | Hold> {
-  const { id } = subject
+/** What holds the present goal whatever LoopX says. */
+export function findObstacle({ goal, conversation: { history } }: GoalKeeper): Hold | undefined {
+  if (!goal || goal.ended) return undefined
+  if (isDamaged(goal)) return { reason: 'record_damaged' }
+  const isBack = (): boolean => (history.root ?? goal.project) === goal.project
+  if (isBack()) return undefined
+  const message = "The conversation has left the goal's folder, where its work, its check and its checkpoints belong."
+  const failure = new Failure(
+    'conversation_moved',
+    message,
+    'Move it back, or type /loopx-cancel and start the goal here.',
+  )
+  return { reason: 'folder_refused', failure, changed: async () => isBack() }
+}
+
+export async function findOwnGoal(keeper: GoalKeeper, signal: AbortSignal): Promise<Pair | Hold> {
+  const { reader, conversation } = keeper
   // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
   const rebound = await reader.watchBinding()
   const binding = await reader.binding()
   signal.throwIfAborted()
   if (binding.status === 'ambiguous') return { reason: 'binding_ambiguous', changed: rebound }
-  if (binding.status === 'missing') return (await vanishedGoal(subject)) ?? withoutGoal(subject)
+  if (binding.status === 'missing') return withoutBinding(keeper)
 
-  const { project } = reader
   const pair = { goalId: binding.goalId, agentId: binding.agentId }
-  if (isCancelled(subject, pair)) {
-    // The command was cut short, or the goal's own set-up bound it afterwards.
-    await endGoal(project, pair, id)
-    return withoutGoal(subject)
-  }
-  noteGoal(subject, { cwd: project.cwd, ...pair })
-  return pair
+  const whose = await noteBinding(keeper, pair)
+  // The command was cut short, or the goal's own set-up bound it afterwards.
+  if (whose === 'cancelled') await endGoal(reader.project, pair, conversation.id)
+  return whose === 'present' ? pair : withoutGoal(keeper)
 }
 
 /**
  * A way to ask, with no process, whether another conversation has the goal: one that is bound to it too, and is in a
  * turn of it or invoked /loopx later. LoopX does not record who bound last.
  */
-export async function watchRivals(
-  { id, history }: Subject,
-  cwd: string,
-  { goalId }: Pair,
-  gate: Pick<Gate, 'glanceAt'>,
-): Promise<() => boolean> {
-  const others = ((await readRegisteredGoal(cwd, goalId))?.threads ?? []).filter(({ threadId }) => threadId !== id)
-  return () =>
-    others.some(({ threadId }) => {
-      const { goal, working } = gate.glanceAt(threadId)
-      return working || (goal?.goalId === goalId && (goal.invokedAt ?? 0) > (history.invoked?.time ?? 0))
-    })
-}
-
-function isCancelled({ journal, history }: Subject, pair: Pair): boolean {
-  const { cancelled } = journal.marks
-  if (!cancelled) return false
-  if (cancelled.goalId === undefined) return cancelled.seq >= history.typed.seq
-  // LoopX's own way gives every goal of a folder one id, so there a later /loopx means it anew.
-  return cancelled.goalId === pair.goalId && (isShortWay(pair) || cancelledSinceInvoked({ journal, history }))
-}
-
-function cancelledSinceInvoked({ journal, history }: Pick<Subject, 'journal' | 'history'>): boolean {
-  return (journal.marks.cancelled?.seq ?? -1) >= (history.invoked?.seq ?? 0)
-}
-
-function withoutGoal(subject: Subject): Hold {
-  subject.journal.noteGoal(undefined)
-  return { reason: cancelledSinceInvoked(subject) ? 'cancelled' : 'no_goal' }
+export async function watchRivals(goals: Goals, keeper: GoalKeeper, { goalId }: Pair): Promise<() => boolean> {
+  const { id, history } = keeper.conversation
+  const threads = (await readRegisteredGoal(keeper.reader.project.cwd, goalId))?.threads ?? []
+  const others = threads.map(({ threadId }) => threadId).filter((threadId) => threadId !== id)
+  const glances = await Promise.all(others.map((other) => goals.glanceAt(other)))
+  const invokedLater = (glance: (typeof glances)[number]): boolean => {
+    const goal = glance()
+    return goal?.loopx?.goalId === goalId && goal.invokedAt > (history.invoked?.time ?? 0)
+  }
+  return () => others.some((other) => goals.keeperOf(other)?.inGoalTurn) || glances.some(invokedLater)
 }
 
 /** An unfinished goal whose files have gone, as after `git clean -x` or `git stash --all`, may come back. */
-async function vanishedGoal({ journal }: Subject): Promise<Hold | undefined> {
-  const { goal } = journal
-  const { progress, cancelled } = journal.marks
-  const finished = progress !== undefined && progress.done === progress.total
-  if (!goal || finished || cancelled?.goalId === goal.goalId) return undefined
-  const { changed } = await watchRevision(goal.cwd)
-  return (await hasRegistry(goal.cwd)) ? undefined : { reason: 'goal_files_missing', changed }
+async function withoutBinding(keeper: GoalKeeper): Promise<Hold> {
+  const { loopx, ended, progress } = keeper.goal ?? {}
+  const hasWork = loopx && !ended && (!progress || progress.done < progress.total)
+  const watch = hasWork ? await watchRevision(loopx.cwd) : undefined
+  const isVanished = watch && loopx && !(await hasRegistry(loopx.cwd))
+  notePause(keeper, isVanished ? 'goal_files_missing' : 'no_goal')
+  return isVanished ? { reason: 'goal_files_missing', changed: watch.changed } : withoutGoal(keeper)
+}
+
+function withoutGoal({ goals, conversation: { history } }: GoalKeeper): Hold {
+  const cancelledSeq = Math.max(-1, ...goals.map(({ ended }) => (ended?.how === 'cancelled' ? ended.seq : -1)))
+  return {
+    reason: cancelledSeq >= (history.invoked?.seq ?? 0) ? 'cancelled' : 'no_goal',
+    abandonsLastTurn: history.last !== undefined && cancelledSeq >= history.last.start.seq,
+  }
 }

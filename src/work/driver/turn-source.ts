@@ -1,11 +1,12 @@
 // The two kinds of goal, as the Driver sees them: what holds a turn beside LoopX's admission, and what a turn says.
+
+import type { GoalKeeper } from '../../goal/keeper.ts'
 import { heartbeatText } from '../../platform/loopx/heartbeat.ts'
 import { nextTodo } from '../../platform/loopx/plan.ts'
-import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
 import type { Admitted, Pair } from '../../platform/loopx/types.ts'
-import type { Entry } from '../../turns/journal.ts'
-import type { Hold, Subject } from '../../turns/proposals.ts'
+import type { Hold } from '../../turns/proposals.ts'
+import type { TimelineEntry } from '../../wire/report/goal-record.ts'
 import { describeDecision, describeGoal, shortTurnText } from './short-text.ts'
 
 const AFTER_A_PAUSE =
@@ -22,23 +23,16 @@ export interface TurnSource {
   proposedCheck: string | undefined
 }
 
-export async function turnSource(
-  subject: Subject,
-  reader: GoalReader,
-  pair: Pair,
-  signal: AbortSignal,
-): Promise<TurnSource> {
-  const source = isShortWay(pair)
-    ? await shortWay(subject, reader, pair)
-    : await loopxWay(subject, reader, pair, signal)
-  if (!pausedSinceUnrecordedTurn(subject)) return source
+export async function turnSource(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
+  const source = isShortWay(pair) ? await shortWay(keeper, pair) : await loopxWay(keeper, pair, signal)
+  if (!pausedSinceUnrecordedTurn(keeper)) return source
   return { ...source, write: async (...turn) => `${AFTER_A_PAUSE}\n\n${await source.write(...turn)}` }
 }
 
-async function shortWay(subject: Subject, reader: GoalReader, pair: Pair): Promise<TurnSource> {
-  const plan = await reader.plan(pair)
+async function shortWay(keeper: GoalKeeper, pair: Pair): Promise<TurnSource> {
+  const plan = await keeper.reader.plan(pair)
   const todo = nextTodo(plan, Date.now())
-  const said = saidSinceRequest(subject)
+  const said = saidSinceRequest(keeper)
   return {
     obstacle: plan.questions.some(({ open }) => open) ? { reason: 'needs_gate' } : undefined,
     revision: JSON.stringify([todo, plan]),
@@ -48,33 +42,35 @@ async function shortWay(subject: Subject, reader: GoalReader, pair: Pair): Promi
   }
 }
 
-async function loopxWay(subject: Subject, reader: GoalReader, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
-  const cured = async (): Promise<boolean> => !(await reader.folderProblem(pair))
+async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
+  const cured = async (): Promise<boolean> => !(await keeper.reader.folderProblem(pair))
   return {
     obstacle: (await cured()) ? undefined : { reason: 'folder_refused', changed: cured },
     revision: '',
-    opening: describeGoal({ said: saidSinceRequest(subject) }).join('\n'),
+    opening: describeGoal({ said: saidSinceRequest(keeper) }).join('\n'),
     proposedCheck: undefined,
     async write(turnId) {
       // LoopX's own text does not carry an answer that was given in the page.
-      const questions = sinceLastTurn(subject).includes('answered') ? (await reader.plan(pair)).questions : []
+      const questions = sinceLastTurn(keeper).includes('answered') ? (await keeper.reader.plan(pair)).questions : []
       const decided = questions.filter(({ answer }) => answer).map(describeDecision)
-      return [...decided, await heartbeatText({ ...reader.project, signal }, pair, turnId)].join('\n\n')
+      return [...decided, await heartbeatText({ ...keeper.reader.project, signal }, pair, turnId)].join('\n\n')
     },
   }
 }
 
-function saidSinceRequest({ history, journal }: Subject): string[] {
-  const requestSeq = journal.goal?.request?.seq ?? Number.POSITIVE_INFINITY
-  return history.said.filter(({ seq }) => seq >= requestSeq).map(({ text }) => text)
+/** As it was typed: the model has seen these already, and the record's copy is redacted. */
+function saidSinceRequest({ goal, conversation: { history } }: GoalKeeper): string[] {
+  return history.said.filter(({ time }) => goal && time >= goal.startedAt).map(({ text }) => text)
 }
 
-function sinceLastTurn({ journal: { entries } }: Subject): Entry['code'][] {
-  const lastTurn = entries.findLastIndex(({ code }) => code === 'turn' || code === 'resumed')
-  return entries.slice(lastTurn + 1).map(({ code }) => code)
+function sinceLastTurn({ goal }: GoalKeeper): TimelineEntry['code'][] {
+  const timeline = goal?.timeline ?? []
+  const lastTurn = timeline.findLastIndex(({ code }) => code === 'turn' || code === 'resumed')
+  return timeline.slice(lastTurn + 1).map(({ code }) => code)
 }
 
-function pausedSinceUnrecordedTurn(subject: Subject): boolean {
-  const codes = sinceLastTurn(subject)
-  return codes.length < subject.journal.entries.length && codes.includes('paused') && !codes.includes('todo_done')
+function pausedSinceUnrecordedTurn(keeper: GoalKeeper): boolean {
+  const codes = sinceLastTurn(keeper)
+  const hadTurn = codes.length < (keeper.goal?.timeline.length ?? 0)
+  return hadTurn && codes.includes('paused') && !codes.includes('todo_done')
 }

@@ -1,4 +1,6 @@
 // Runs a goal on another model while its own is down, and brings it back.
+
+import type { Goals } from '../../goal/service.ts'
 import {
   canReroute,
   type FailedRequest,
@@ -10,10 +12,8 @@ import {
 import type { Route } from '../../platform/host/loop/usage.ts'
 import { say } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
-import type { Gate } from '../../turns/gate.ts'
-import { inGoalTurn } from '../../turns/goal-span.ts'
 import type { Turn } from '../../turns/history.ts'
-import type { Marks } from '../../turns/journal-file.ts'
+import type { Marks } from '../../turns/journal.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import type { Cause } from '../../wire/reasons/causes.ts'
 import { diagnose } from './diagnosis/index.ts'
@@ -35,26 +35,26 @@ interface InTurn {
 
 const sameRoute = (a: Route, b: Route | undefined): boolean => a.provider === b?.provider && a.model === b.model
 
-/** A turn in which the person wrote is theirs, and gets the model that they chose. */
-const runsUnattended = (subject: Subject): boolean => inGoalTurn(subject) && !subject.history.open?.typed
-
 /** Also with no `fallbackModels`, to undo a switch that was made while there were some. */
-export function addFallback(ctx: Context, gate: Gate, settings: Settings): void {
-  new Fallback(ctx, settings).listen(gate)
+export function addFallback(ctx: Context, goals: Goals, settings: Settings): void {
+  new Fallback(ctx, goals, settings).listen()
 }
 
 class Fallback {
   readonly #ctx: Context
+  readonly #goals: Goals
   readonly #settings: Settings
   readonly #turns = new WeakMap<Subject, InTurn & { turn: Turn }>()
   #saidUnused = false
 
-  constructor(ctx: Context, settings: Settings) {
+  constructor(ctx: Context, goals: Goals, settings: Settings) {
+    this.#goals = goals
     this.#ctx = ctx
     this.#settings = settings
   }
 
-  listen(gate: Gate): void {
+  listen(): void {
+    const { gate } = this.#goals
     const ctx = this.#ctx
     routeRequests(ctx, (agent, config, step) => {
       if (!canReroute(agent)) {
@@ -71,6 +71,11 @@ class Fallback {
     ctx.effect(() =>
       gate.on('turnEnded', (subject, { ending }) => ending.kind === 'completed' && this.#probeSucceeded(subject)),
     )
+  }
+
+  /** A turn in which the person wrote is theirs, and gets the model that they chose. */
+  #runsUnattended({ id, history }: Subject): boolean {
+    return this.#goals.keeperOf(id)?.inGoalTurn === true && !history.open?.typed
   }
 
   #sayUnused(): void {
@@ -100,7 +105,7 @@ class Fallback {
     const routes = this.#routesFor(own)
     const personChoseAnother = ![own, route, ...routes].some((each) => sameRoute(proposed, each))
     const stays =
-      route && routes.some((each) => sameRoute(each, route)) && runsUnattended(subject) && !personChoseAnother
+      route && routes.some((each) => sameRoute(each, route)) && this.#runsUnattended(subject) && !personChoseAnother
     if (stays && !(opensTurn && Date.now() >= tryOwnAt)) return { ...route }
 
     journal.mark({ fallback: undefined })
@@ -127,7 +132,8 @@ class Fallback {
 
   async #switchOver(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
     const state = subject && this.#turns.get(subject)
-    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !runsUnattended(subject)) return false
+    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !this.#runsUnattended(subject))
+      return false
     const present = subject.journal.marks.fallback
     if (!present && !this.#hasFailedLongEnough(subject, request)) return false
     const own = present?.own ?? state.config

@@ -1,12 +1,10 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { Goals } from '../../goal/service.ts'
 import { whenBooted } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import { REGISTRY } from '../../platform/loopx/registry.ts'
-import { createRuntime } from '../../platform/runtime/index.ts'
-import type { Runtime } from '../../platform/runtime/types.ts'
-import type { Gate } from '../../turns/gate.ts'
 import { poll, sleep } from '../../wire/waiting.ts'
 import type { Resumer } from './resumer.ts'
 import type { Settings } from './settings.ts'
@@ -23,7 +21,7 @@ interface Sleeper {
 /** Looks for cut turns while `bootGraceMs` lasts, and for paused goals that are resumed as long as any is paused. */
 export async function pickUpAfterBoot(
   ctx: Context,
-  gate: Gate,
+  goals: Goals,
   resumer: Resumer,
   settings: Settings,
   signal: AbortSignal,
@@ -33,7 +31,7 @@ export async function pickUpAfterBoot(
   await sleep(settings.initialDelayMs, signal)
   if (signal.aborted) return
   await resumer.pickUp(signal)
-  const sleepers = new Sleepers(gate, createRuntime())
+  const sleepers = new Sleepers(goals)
   await sleepers.load()
   await poll(signal, async () => {
     if (Date.now() < deadline) await resumer.pickUp(signal)
@@ -44,13 +42,11 @@ export async function pickUpAfterBoot(
 
 /** The goals that were paused before this DSH started. Their conversations stay closed until one is resumed elsewhere. */
 class Sleepers {
-  readonly #gate: Gate
-  readonly #runtime: Runtime
+  readonly #goals: Goals
   readonly #sleepers = new Map<string, Sleeper>()
 
-  constructor(gate: Gate, runtime: Runtime) {
-    this.#gate = gate
-    this.#runtime = runtime
+  constructor(goals: Goals) {
+    this.#goals = goals
   }
 
   get any(): boolean {
@@ -58,9 +54,9 @@ class Sleepers {
   }
 
   async load(): Promise<void> {
-    for (const { sessionId, goal, reason, live, lastActivity: pausedAt = 0 } of await this.#gate.listGoals()) {
-      if (goal && !live && reason === 'paused' && Date.now() - pausedAt < WATCHED_FOR_MS)
-        this.#sleepers.set(sessionId, { ...goal, pausedAt })
+    for (const { sessionId, goalId, goalFolder: cwd, isSetUp, state } of await this.#goals.all()) {
+      if (isSetUp && state.reason === 'paused' && Date.now() - state.since < WATCHED_FOR_MS)
+        this.#sleepers.set(sessionId, { cwd, goalId, pausedAt: state.since })
     }
   }
 
@@ -68,7 +64,7 @@ class Sleepers {
   async resumed(signal: AbortSignal): Promise<string[]> {
     const resumed: string[] = []
     for (const [id, sleeper] of this.#sleepers) {
-      const isOpen = this.#gate.get(id) !== undefined
+      const isOpen = this.#goals.keeperOf(id) !== undefined
       const isActive = !isOpen && (await this.#isActive(sleeper, signal))
       if (isOpen || isActive) this.#sleepers.delete(id)
       if (isActive) resumed.push(id)
@@ -82,6 +78,6 @@ class Sleepers {
     if (changedAt <= pausedAt) return false
     sleeper.pausedAt = changedAt
     // The conversation's Driver knows how to wait for a LoopX that fails, and how to say so.
-    return readActive({ runtime: this.#runtime, cwd, signal }, goalId).catch(() => !signal.aborted)
+    return readActive({ runtime: this.#goals.runtime, cwd, signal }, goalId).catch(() => !signal.aborted)
   }
 }

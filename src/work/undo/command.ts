@@ -1,14 +1,13 @@
-import { registerCommands } from '../../platform/host/commands.ts'
-import type { Context } from '../../platform/host/types.ts'
+import type { Goals } from '../../goal/service.ts'
+import type { Command } from '../../platform/host/commands.ts'
 import { personLanguage } from '../../platform/system/language.ts'
-import type { Gate } from '../../turns/gate.ts'
 import { Failure } from '../../wire/failure.ts'
 import type { UndoTarget } from '../../wire/undo/wire.ts'
 import { UNDO_WORDS } from '../../wire/undo/words.ts'
 import type { Undo } from './service.ts'
 
-export function addUndoCommand(ctx: Context, gate: Gate, undo: Undo): void {
-  registerCommands(ctx, {
+export function undoCommand(goals: Goals, undo: Undo): Command {
+  return {
     name: 'loopx-undo',
     description: "Show what undoing the goal's changes to your files would do, then confirm it",
     hint: 'nothing, a turn number, confirm or redo',
@@ -16,13 +15,12 @@ export function addUndoCommand(ctx: Context, gate: Gate, undo: Undo): void {
       const words = UNDO_WORDS[personLanguage()]
       const request = parseUndoRequest(input)
       if (!request) throw new Failure('usage', ...words.refusals.usage)
-      const conversation = gate.mainConversation(agent.id)
+      const { keeper } = await goals.reach(agent.id)
       const { renderPreview, renderResult } = await import('./render.ts')
-      if (request === 'confirm')
-        return renderResult(await undo.confirm(conversation, undo.lastToken(conversation)), words)
-      return renderPreview(await undo.preview(conversation, request), words)
+      if (request === 'confirm') return renderResult(await undo.confirm(keeper, undo.lastToken(keeper)), words)
+      return renderPreview(await undo.preview(keeper, request), words)
     },
-  })
+  }
 }
 
 export function parseUndoRequest(input: string): UndoTarget | 'confirm' | undefined {

@@ -35,7 +35,11 @@ export function isFolderBusy(ctx: Context, gate: Gate, records: readonly GoalRec
 }
 
 /** The ids of other conversations' goals that had a turn in the folder after `since`. */
-export function goalsSharingFolder(own: GoalRecord, records: readonly GoalRecord[], since: number): string[] {
+export function goalsSharingFolder(
+  own: Pick<GoalRecord, 'sessionId' | 'project'>,
+  records: readonly GoalRecord[],
+  since: number,
+): string[] {
   const others = records.filter(
     ({ sessionId, turns, project }) =>
       sessionId !== own.sessionId && turns.some(({ to }) => to >= since) && foldersOverlap(own.project, project),

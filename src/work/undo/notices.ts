@@ -1,11 +1,7 @@
-// Tells the model of an undo at its next turn. Until then the words wait in `undo-notices-v1/<conversation>.txt`.
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+// Tells the model of an undo at its next turn. Until then the words wait in the goal's record.
+import type { Goals } from '../../goal/service.ts'
 import { addStepNotices } from '../../platform/host/loop/step-notices.ts'
 import type { Context } from '../../platform/host/types.ts'
-import { stateFolder } from '../../platform/system/dsh-home.ts'
-import { readText, replaceFile } from '../../platform/system/files.ts'
-import type { Gate } from '../../turns/gate.ts'
 import type { UndoPreview } from '../../wire/undo/wire.ts'
 
 const MAX_NAMED_FILES = 20
@@ -18,28 +14,27 @@ const WHAT_WAS_DONE = {
   redo: 'reversed their last undo, in',
 }
 
-const fileOf = (sessionId: string): string =>
-  join(stateFolder(), 'undo-notices-v1', `${encodeURIComponent(sessionId)}.txt`)
-
-export async function keepNotice(
-  sessionId: string,
-  { target, files, fileCount }: Pick<UndoPreview, 'target' | 'files' | 'fileCount'>,
-): Promise<void> {
+export function noticeOf({ target, files, fileCount }: Pick<UndoPreview, 'target' | 'files' | 'fileCount'>): string {
   const named = files.slice(0, MAX_NAMED_FILES).map(({ path }) => path)
   const more = fileCount > named.length ? ` and ${fileCount - named.length} more` : ''
-  const line = `With /loopx-undo, the person ${WHAT_WAS_DONE[target.to]} these files: ${JSON.stringify(named)}${more}.\n`
-  await replaceFile(fileOf(sessionId), ((await readText(fileOf(sessionId))) ?? '') + line, 0o600)
+  return `With /loopx-undo, the person ${WHAT_WAS_DONE[target.to]} these files: ${JSON.stringify(named)}${more}.`
 }
 
-export function deliverNotices(ctx: Context, gate: Gate): void {
+export function deliverNotices(ctx: Context, goals: Goals): void {
   const told = new Set<string>()
   addStepNotices(ctx, async ({ agent }, entering) => {
     // A step that no message enters is not the start of a turn, or is one that the gate has withdrawn.
-    const waiting = entering.length > 0 ? await readText(fileOf(agent.id)) : undefined
-    if (!waiting) return undefined
+    const waiting = entering.length > 0 ? goals.keeperOf(agent.id)?.goals.flatMap(({ undoNotices }) => undoNotices) : []
+    if (!waiting?.length) return undefined
     told.add(agent.id)
-    return { summary: 'Files were restored', text: waiting + ADVICE }
+    return { summary: 'Files were restored', text: [...waiting, ADVICE].join('\n') }
   })
   // Only now is it surely in the log.
-  ctx.effect(() => gate.on('stepEnded', ({ id }) => told.delete(id) && rmSync(fileOf(id), { force: true })))
+  ctx.effect(() =>
+    goals.gate.on('stepEnded', ({ id }) => {
+      const keeper = told.delete(id) ? goals.keeperOf(id) : undefined
+      for (const goal of keeper?.goals ?? [])
+        if (goal.undoNotices.length > 0) keeper?.record(goal, { type: 'undo_told' })
+    }),
+  )
 }

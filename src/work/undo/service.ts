@@ -1,35 +1,41 @@
+// Takes back what a goal's turns did to the project's files.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { readAllRecords } from '../../goal/files.ts'
-import type { GoalRecords } from '../../goal/keeper.ts'
+import { pause } from '../../goal/actions.ts'
+import { type Goal, isUnderWay } from '../../goal/fold.ts'
+import type { GoalKeeper } from '../../goal/keeper.ts'
+import type { Goals } from '../../goal/service.ts'
 import type { Repository } from '../../platform/git/git.ts'
 import { textOfPath } from '../../platform/git/paths.ts'
 import type { Series } from '../../platform/git/series.ts'
+import { projectOf } from '../../platform/host/loop/agents.ts'
+import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
+import type { Context } from '../../platform/host/types.ts'
+import { redactAll } from '../../platform/runtime/redact.ts'
 import { personLanguage } from '../../platform/system/language.ts'
-import type { Conversation } from '../../turns/conversation.ts'
-import { isGoalUnderWay } from '../../turns/goal-span.ts'
-import type { GoalUndo } from '../../turns/goal-undo.ts'
 import { Failure } from '../../wire/failure.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
 import { MAX_LISTED_FILES, type UndoPreview, type UndoResult, type UndoTarget } from '../../wire/undo/wire.ts'
 import { UNDO_WORDS, type UndoWords } from '../../wire/undo/words.ts'
-import { foldersOverlap, goalsSharingFolder } from './neighbours.ts'
-import { keepNotice } from './notices.ts'
+import { foldersOverlap, goalsSharingFolder, isFolderBusy } from './neighbours.ts'
+import { deliverNotices, noticeOf } from './notices.ts'
 import type { Plan } from './plan.ts'
 import type { GoalPast } from './steps.ts'
 
-export interface UndoWiring {
-  records: Pick<GoalRecords, 'of'>
-  checkpoints: { seriesOf(conversation: Conversation, goalSeq: number): Series | undefined }
-  isFolderBusy(folder: string, records: readonly GoalRecord[]): boolean
-  /** Stops the goal in LoopX. */
-  stopGoal(conversation: Conversation): Promise<void>
-  redact(texts: readonly string[]): Promise<string[] | undefined>
+interface Checkpoints {
+  seriesOf(keeper: GoalKeeper, goalSeq: number): Series | undefined
+}
+
+export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): Undo {
+  const undo = new Undo(ctx, goals, checkpoints)
+  deliverNotices(ctx, goals)
+  // A turn that starts meanwhile must not find half an undo. Added after the recorder's wait, this one comes before it.
+  beforeToolCalls(ctx, ({ session }) => undo.whenClear(projectOf(session)))
+  return undo
 }
 
 interface Prepared {
-  record: GoalRecord
+  goal: Goal
   repository: Repository
   past: GoalPast
   plan: Plan
@@ -37,63 +43,68 @@ interface Prepared {
 
 interface Offer {
   token: string
+  goalSeq: number
   target: UndoTarget
   plan: Plan
 }
 
 const refusals = (): UndoWords['refusals'] => UNDO_WORDS[personLanguage()].refusals
 
-export class Undo implements GoalUndo {
-  readonly #wiring: UndoWiring
-  readonly #offers = new WeakMap<Conversation, Offer>()
+export class Undo {
+  readonly #ctx: Context
+  readonly #goals: Goals
+  readonly #checkpoints: Checkpoints
+  readonly #offers = new WeakMap<GoalKeeper, Offer>()
   readonly #running = new Set<{ folder: string; ended: Promise<void> }>()
 
-  constructor(wiring: UndoWiring) {
-    this.#wiring = wiring
+  constructor(ctx: Context, goals: Goals, checkpoints: Checkpoints) {
+    this.#ctx = ctx
+    this.#goals = goals
+    this.#checkpoints = checkpoints
   }
 
-  async preview(conversation: Conversation, target: UndoTarget): Promise<UndoPreview> {
-    this.#offers.delete(conversation)
-    const { record, past, plan } = await this.#alone(conversation, () => this.#prepare(conversation, target))
+  async preview(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<UndoPreview> {
+    this.#offers.delete(keeper)
+    const { goal, past, plan } = await this.#alone(keeper, () => this.#prepare(keeper, target, goalSeq))
     const names = await this.#redactedNames(plan)
     const token = plan.restorations.length > 0 ? randomUUID() : undefined
-    if (token) this.#offers.set(conversation, { token, target, plan })
+    if (token) this.#offers.set(keeper, { token, goalSeq: goal.seq, target, plan })
     const since = target.to === 'redo' ? undefined : past.turns[target.to === 'turn' ? target.turn - 1 : 0]?.time
     return {
       ...listFiles(target, plan, names),
       token,
-      pausesGoal: token !== undefined && isGoalUnderWay(conversation),
-      sharedWith: since === undefined ? [] : goalsSharingFolder(record, await readAllRecords(), since),
+      pausesGoal: token !== undefined && isUnderWay(keeper.goal),
+      sharedWith: since === undefined ? [] : goalsSharingFolder(goal, await this.#goals.all(), since),
     }
   }
 
-  async confirm(conversation: Conversation, token: string): Promise<UndoResult> {
-    const offer = this.#offers.get(conversation)
+  async confirm(keeper: GoalKeeper, token: string): Promise<UndoResult> {
+    const offer = this.#offers.get(keeper)
     if (!offer || offer.token !== token) throw new Failure('undo_no_preview', ...refusals().noPreview)
-    this.#offers.delete(conversation)
+    this.#offers.delete(keeper)
     const { target } = offer
-    return this.#alone(conversation, async () => {
+    return this.#alone(keeper, async () => {
       const { applyPlan } = await import('./work.ts')
-      const { repository, past, plan } = await this.#prepare(conversation, target)
+      const { goal, repository, past, plan } = await this.#prepare(keeper, target, offer.goalSeq)
       if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
         throw new Failure('undo_stale', ...refusals().stale)
       const names = await this.#redactedNames(plan)
       // Again, since planning takes time.
-      await this.#refuseIfBusy(conversation)
-      const pausedGoal = isGoalUnderWay(conversation)
+      await this.#refuseIfBusy(keeper)
+      const present = keeper.goal
+      const pausedGoal = isUnderWay(present)
       // If LoopX cannot be told, the gate still holds the goal's turns back, as after a Stop.
-      if (pausedGoal) await conversation.pause(() => this.#wiring.stopGoal(conversation)).catch(() => undefined)
+      if (present && pausedGoal) await pause(keeper, present).catch(() => undefined)
       // First, so that the model and the report also know of an undo that is killed midway.
-      await keepNotice(conversation.id, listFiles(target, plan, names))
-      conversation.journal.record('undone')
+      keeper.decree(goal, { type: 'undone', notice: noticeOf(listFiles(target, plan, names)) })
       const done = await applyPlan(repository, past, target.to === 'redo' ? 'redo' : 'undo', plan)
       return { ...listFiles(target, done, names), pausedGoal }
     })
   }
 
   /** For the command, which has no token of its own to show. */
-  lastToken(conversation: Conversation): string {
-    return this.#offers.get(conversation)?.token ?? ''
+  lastToken(keeper: GoalKeeper): string {
+    return this.#offers.get(keeper)?.token ?? ''
   }
 
   /** Resolves when no undo is at work in an overlapping folder. */
@@ -105,13 +116,13 @@ export class Undo implements GoalUndo {
     return [...this.#running].filter((other) => foldersOverlap(folder, other.folder)).map(({ ended }) => ended)
   }
 
-  async #alone<T>(conversation: Conversation, job: () => Promise<T>): Promise<T> {
-    if (this.#runningIn(conversation.cwd).length > 0) throw new Failure('undo_busy', ...refusals().busy)
+  async #alone<T>(keeper: GoalKeeper, job: () => Promise<T>): Promise<T> {
+    if (this.#runningIn(keeper.conversation.cwd).length > 0) throw new Failure('undo_busy', ...refusals().busy)
     const { promise: ended, resolve: end } = Promise.withResolvers<void>()
-    const running = { folder: conversation.cwd, ended }
+    const running = { folder: keeper.conversation.cwd, ended }
     this.#running.add(running)
     try {
-      await this.#refuseIfBusy(conversation)
+      await this.#refuseIfBusy(keeper)
       return await job()
     } finally {
       this.#running.delete(running)
@@ -119,18 +130,18 @@ export class Undo implements GoalUndo {
     }
   }
 
-  async #refuseIfBusy({ cwd, ownership }: Conversation): Promise<void> {
-    const records = await readAllRecords()
+  async #refuseIfBusy({ conversation: { cwd, ownership } }: GoalKeeper): Promise<void> {
+    const records = await this.#goals.all()
     if (ownership.isLost()) throw new Failure('undo_elsewhere', ...refusals().elsewhere)
-    if (this.#wiring.isFolderBusy(cwd, records)) throw new Failure('undo_busy', ...refusals().busy)
+    if (isFolderBusy(this.#ctx, this.#goals.gate, records, cwd)) throw new Failure('undo_busy', ...refusals().busy)
   }
 
-  async #prepare(conversation: Conversation, target: UndoTarget): Promise<Prepared> {
-    const record = this.#wiring.records.of(conversation.id)
-    if (!record) throw new Failure('undo_no_target', ...refusals().noGoal)
-    if (!existsSync(conversation.cwd)) throw new Failure('undo_no_target', ...refusals().noFolder)
+  async #prepare(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<Prepared> {
+    const goal = goalSeq === undefined ? keeper.goal : keeper.goals.find(({ seq }) => seq === goalSeq)
+    if (!goal) throw new Failure('undo_no_target', ...refusals().noGoal)
+    if (!existsSync(goal.project)) throw new Failure('undo_no_target', ...refusals().noFolder)
     const { lastStandingUndo, planUndo, readPast, stepsSince } = await import('./work.ts')
-    const series = this.#wiring.checkpoints.seriesOf(conversation, record.goalSeq)
+    const series = this.#checkpoints.seriesOf(keeper, goal.seq)
     const past = series && (await readPast(series))
     if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
     if (target.to === 'turn' && !past.turns[target.turn - 1])
@@ -138,13 +149,13 @@ export class Undo implements GoalUndo {
     if (target.to === 'redo' && lastStandingUndo(past.undos).length === 0)
       throw new Failure('undo_no_target', ...refusals().noUndo)
     const { repository } = series
-    return { record, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
+    return { goal, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
   }
 
   /** Of every file, since any may turn out to be one that could not be written. */
   async #redactedNames({ restorations, left }: Plan): Promise<Map<string, string | undefined>> {
     const paths = [...restorations, ...left].map(({ path }) => path)
-    const safe = await this.#wiring.redact(paths.map(textOfPath))
+    const safe = await redactAll(this.#goals.runtime, paths.map(textOfPath))
     if (!safe) throw new Failure('undo_not_redacted', ...refusals().notRedacted)
     return new Map(paths.map((path, index) => [path, safe[index]]))
   }

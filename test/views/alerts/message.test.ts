@@ -6,7 +6,7 @@ import { goalMessage } from '../../../src/views/alerts/message.ts'
 import { LANGUAGES } from '../../../src/wire/language.ts'
 import { CAUSES } from '../../../src/wire/reasons/causes.ts'
 import { REASONS } from '../../../src/wire/reasons/table.ts'
-import { accountWith, recordWith } from '../report/samples.ts'
+import { accountWith, recordWith } from '../../goal/samples.ts'
 import { isolateEachTest } from './kit.ts'
 
 isolateEachTest()

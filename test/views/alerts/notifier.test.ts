@@ -5,8 +5,8 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
 import { notePageLanguage } from '../../../src/platform/system/language.ts'
 import { Notifier } from '../../../src/views/alerts/notifier.ts'
+import { recordWith } from '../../goal/samples.ts'
 import { write } from '../../platform/runtime/scratch.ts'
-import { recordWith } from '../report/samples.ts'
 import { isolateEachTest, serve } from './kit.ts'
 
 isolateEachTest()
@@ -32,7 +32,7 @@ async function openHome(answer) {
     async startDsh() {
       const notifier = new Notifier({
         settings: () => home.settings,
-        records: { of: () => home.record, all: async () => [home.record] },
+        goals: { record: async () => home.record, all: async () => [home.record] },
         readSecret: async () => undefined,
         readDetail: async () => ({ objective: 'Fix the parser', path: '', failure: '', questions: [] }),
       })

@@ -1,12 +1,13 @@
 import { expect, test, vi } from 'vitest'
 import { Actions } from '../../../src/views/board/actions.ts'
 import { Failure } from '../../../src/wire/failure.ts'
-import { recordWith } from '../report/samples.ts'
+import { recordWith } from '../../goal/samples.ts'
 
 const record = recordWith()
 const shown = { sessionId: record.sessionId, goalId: record.goalId, goalSeq: record.goalSeq }
-const live = (isLost) => ({ ownership: { isLost: () => isLost } })
-const actionsOn = (conversation) => new Actions({ get: () => conversation }, { of: () => record })
+const live = (isLost) => ({ goal: { seq: record.goalSeq }, conversation: { ownership: { isLost: () => isLost } } })
+const actionsOn = (keeper) =>
+  new Actions({ keeperOf: () => keeper, record: async (_id, goalSeq) => ({ ...record, goalSeq }) })
 
 test.each([
   ['another goal', { goalId: 'other' }, live(false)],
@@ -15,16 +16,16 @@ test.each([
   ['a conversation that another DSH has taken', {}, live(true)],
 ])('nothing is done to %s', async (_, change, conversation) => {
   const act = vi.fn()
-  expect(await actionsOn(conversation).onGoal({ ...shown, ...change }, act)).toEqual({ refused: 'stale' })
+  expect(await actionsOn(conversation).onPresentGoal({ ...shown, ...change }, act)).toEqual({ refused: 'stale' })
   expect(act).not.toHaveBeenCalled()
 })
 
 test('a second action is refused until the first has ended, and a failure gives its cause and cure', async () => {
   const actions = actionsOn(live(false))
   const slow = Promise.withResolvers()
-  const first = actions.onGoal(shown, () => slow.promise)
-  expect(await actions.onGoal(shown, vi.fn())).toEqual({ refused: 'busy' })
+  const first = actions.onPresentGoal(shown, () => slow.promise)
+  expect(await actions.onPresentGoal(shown, vi.fn())).toEqual({ refused: 'busy' })
   slow.reject(new Failure('timed_out', 'LoopX is silent.', 'Try again.'))
   expect(await first).toEqual({ refused: { line: 'LoopX is silent. Try again. [timed_out]' } })
-  expect(await actions.onGoal(shown, async () => ({ value: 1 }))).toEqual({ value: 1 })
+  expect(await actions.onPresentGoal(shown, async () => ({ value: 1 }))).toEqual({ value: 1 })
 })

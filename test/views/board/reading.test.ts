@@ -1,12 +1,16 @@
+import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { readAllRecords, writeRecord } from '../../../src/goal/files.ts'
+import { recordOf } from '../../../src/goal/record.ts'
+import { GoalStore } from '../../../src/goal/store.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
+import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
 import { readDiff } from '../../../src/views/board/diff.ts'
-import { GoalList } from '../../../src/views/board/list.ts'
+import { listGoals } from '../../../src/views/board/list.ts'
 import { LiveReports } from '../../../src/views/board/reports.ts'
 import { CALLS } from '../../../src/wire/board/wire.ts'
-import { goalIn } from '../report/goal-project.ts'
-import { accountWith, recordWith } from '../report/samples.ts'
+import { goalIn } from '../../goal/report/goal-project.ts'
+import { storeGoal } from '../../goal/samples.ts'
+import { write } from '../../platform/runtime/scratch.ts'
 
 const KEY = `sk-${'7f3a9c'.repeat(6)}`
 
@@ -14,15 +18,16 @@ test('200 goals are listed from our own files by urgency, with those of 0.2.0 an
   goalIn({})
   const reasons = ['done', 'paused', 'retrying', 'working', 'stuck']
   for (let n = 0; n < 200; n += 1) {
-    const state = { reason: reasons[n % 5], since: 0, failure: 'in /projects/parser' }
-    writeRecord(recordWith({ sessionId: `s${n}`, startedAt: n, state, account: accountWith() }))
+    const state = { type: 'state', reason: reasons[n % 5], failure: 'in /projects/parser' }
+    storeGoal({ sessionId: `s${n}`, startedAt: n + 1 }, { type: 'defaults', budget: {}, prices: {} }, state)
   }
-  const journals = [
-    { sessionId: 'old', reason: 'paused' },
-    { sessionId: 's0', reason: 'done' },
-  ]
-  const list = new GoalList({ listGoals: async () => journals }, { all: readAllRecords }, (id) => id === 's199')
-  const { value } = CALLS.list[1].parse({ cursor: '0'.repeat(16), value: await list.read() })
+  const progress = { judgedSeq: 1, idleTurns: 0, done: 1, total: 3, files: '' }
+  write(
+    join(stateFolder(), 'journal', 'old.json'),
+    JSON.stringify({ marks: { progress }, entries: [{ time: 1, code: 'paused' }] }),
+  )
+  const listed = listGoals(await new GoalStore().all((goal) => recordOf(goal, 'here')), (id) => id === 's199')
+  const { value } = CALLS.list[1].parse({ cursor: '0'.repeat(16), value: listed })
 
   expect([...new Set(value.map(({ state }) => state.reason))]).toEqual(reasons.toReversed())
   expect([value.length, value[0].sessionId]).toEqual([200, 's194'])

@@ -3,40 +3,44 @@ import { describeBar } from '../../../src/views/goalbar/row.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { BarView } from '../../../src/wire/goalbar/wire.ts'
 import { REASONS } from '../../../src/wire/reasons/table.ts'
+import { recordWith } from '../../goal/samples.ts'
 
-const row = (reason, { active = true, done = 1, ...more } = {}) =>
+const row = (reason, { phase = 'active', done = 1, record, ...more } = {}) =>
   describeBar({
-    goal: { goalId: 'g', agentId: 'a', done, total: 3, active },
+    record: recordWith({ phase, todos: { done, total: 3 }, ...record }),
     status: { reason, until: 5, attempt: 2 },
     activated: true,
     ...more,
   })
 
 test.each([
-  ['working', { running: 'goal' }, 'working', 'pause'],
+  ['setting_up', { phase: 'setting_up', running: true }, 'setting_up', 'pause'],
+  ['not_set_up', { phase: 'setting_up' }, 'not_set_up', undefined],
+  ['needs_credentials', { phase: 'setting_up' }, 'needs_credentials', 'start'],
+  ['working', { running: true }, 'working', 'pause'],
   ['waiting_quota', {}, 'waiting_quota', 'pause'],
   ['no_progress', {}, 'no_progress', 'start'],
-  ['retrying', { active: false }, 'paused', 'start'],
-  ['working', { active: false, running: 'goal' }, 'pausing', undefined],
-  ['needs_approval', { active: false, running: 'goal' }, 'needs_approval', undefined],
-  ['paused', {}, 'deciding', 'pause'],
-  ['paused', { active: false, acting: 'start' }, 'starting', undefined],
-  ['no_goal', {}, 'stopped', 'start'],
-  ['done', { done: 3 }, 'done', undefined],
-  ['reopened', {}, 'reopened', 'start'],
-  ['paused', { active: false, running: 'chat' }, 'paused', undefined],
+  ['paused', { phase: 'paused' }, 'paused', 'start'],
+  ['pausing', { phase: 'paused', running: true }, 'pausing', undefined],
+  ['needs_approval', { phase: 'paused', running: true }, 'needs_approval', undefined],
+  ['paused', { phase: 'paused', acting: 'start' }, 'starting', undefined],
+  ['done', { phase: 'ended', done: 3 }, 'done', undefined],
+  ['reopened', { phase: 'ended' }, 'reopened', 'start'],
+  ['cancelled', { phase: 'ended', running: true }, 'cancelled', undefined],
+  ['paused', { phase: 'paused', running: true }, 'paused', undefined],
   ['driver_off', { done: 3 }, 'done', undefined],
 ])('the reason %s with %j shows %s and offers %s', (reason, situation, state, action) => {
   expect(row(reason, situation)).toMatchObject({ state, action })
 })
 
-test("every one of the gate's reasons makes a row that the wire accepts", () => {
-  expect(REASONS.filter((reason) => !BarView.safeParse(row(reason)).success)).toEqual([])
+test("every one of the gate's reasons makes a row that the wire accepts, but for a goal that LoopX has let go", () => {
+  expect(REASONS.filter((reason) => !BarView.safeParse(row(reason)).success)).toEqual(['no_goal'])
+  expect(row('no_goal')).toBeNull()
 })
 
 test('a countdown is shown only with the reason that it belongs to', () => {
   expect(row('retrying')).toMatchObject({ until: 5, attempt: 2 })
-  expect(row('retrying', { active: false })).toMatchObject({ until: undefined, attempt: undefined })
+  expect(row('retrying', { acting: 'pause' })).toMatchObject({ until: undefined, attempt: undefined })
 })
 
 test('a folder where LoopX cannot record work is named beside the state', () => {
@@ -52,14 +56,15 @@ test('a long night sends its latest entries, and counts all of them', () => {
   expect(totals).toMatchObject({ turns: 500, waitedMs: 7 })
 })
 
-test('an outage on the turn that was to make the goal has a row, though there is no goal yet', () => {
+test('an outage on the turn that sets the goal up offers a retry, and one in a plain chat has no row', () => {
   const status = { reason: 'retrying', cause: 'rate_limit', until: 5 }
-  expect(row('retrying', { goal: undefined, status, settingUp: true })).toMatchObject({
+  expect(row('retrying', { phase: 'setting_up', status })).toMatchObject({
     state: 'retrying',
     cause: 'rate_limit',
     until: 5,
+    offersRetry: true,
   })
-  expect(row('retrying', { goal: undefined, status })).toBeNull()
+  expect(describeBar({ status, activated: false })).toBeNull()
 })
 
 test('an empty balance offers Pause while it is probed, and Start once the probes have given up', () => {

@@ -2,13 +2,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { GoalReaders } from '../../../src/platform/loopx/reader.ts'
-import { goalStatus } from '../../../src/turns/goal-span.ts'
 import { GoalBars } from '../../../src/views/goalbar/service.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { Snapshot } from '../../../src/wire/goalbar/wire.ts'
+import { bootGoals } from '../../goal/loop.ts'
 import { pair, recorded } from '../../platform/loopx/recorded.ts'
-import { bootLoop, manualDriver, settle } from '../../turns/loop.ts'
+import { manualDriver, settle } from '../../turns/loop.ts'
 
 const sessionId = 'session-1'
 const soon = (check) => vi.waitFor(check, { timeout: 60_000 })
@@ -20,7 +19,7 @@ function questionIn(args) {
 }
 
 async function open({ registry = true, ...options } = {}) {
-  const loop = await bootLoop(options)
+  const loop = await bootGoals({ ...options, runtime: { loopx } })
   const asked = []
   const answers = {
     binding: 'binding-bound',
@@ -52,15 +51,13 @@ async function open({ registry = true, ...options } = {}) {
     return { exitCode, stdout: JSON.stringify(reply), stderr: '' }
   }
   if (registry) editRegistry()
-  const readers = new GoalReaders({ loopx, versions: async () => ({ loopx: '2.1.1' }) })
-  const bars = new GoalBars(loop.gate, readers, { accounts: () => undefined, records: { of: () => undefined } })
+  const bars = new GoalBars(loop.goals)
   onTestFinished(() => bars.close())
   const read = async (more = {}, signal = new AbortController().signal) =>
     Snapshot.parse(await bars.read({ sessionId, ...more }, signal))
   return {
     ...loop,
     bars,
-    readers,
     asked,
     urgent,
     answers,
@@ -227,7 +224,7 @@ test("a click's questions go ahead of other goals', and a mere read's do not", a
 })
 
 test.for(['Start', 'a terminal'])('a Pause that %s lifts is over, also with the Driver off', async (liftedBy) => {
-  const { gate, row, press, activate, answers, editRegistry, conversation } = await open()
+  const { gate, row, press, activate, answers, editRegistry, keeper } = await open()
   const driver = manualDriver()
   const removeDriver = gate.addProposer('goal', driver)
   await activate()
@@ -236,13 +233,13 @@ test.for(['Start', 'a terminal'])('a Pause that %s lifts is over, also with the 
   await driver.hold({ reason: 'paused' })
   removeDriver()
   await settle()
-  expect([(await row()).state, goalStatus(conversation).reason]).toEqual(['paused', 'paused'])
+  expect([(await row()).state, keeper.goal.state.reason]).toEqual(['paused', 'paused'])
 
   if (liftedBy === 'Start') await press('start')
   else answers.active = 'active-yes'
   editRegistry()
   await soon(async () => expect((await row()).state).toBe('driver_off'))
-  expect(goalStatus(conversation).reason).toBe('driver_off')
+  expect(keeper.goal.state.reason).toBe('driver_off')
 })
 
 test('a read that began before a Pause does not undo it', async () => {
@@ -309,12 +306,12 @@ test('Start is refused during a turn, and does not clear a Stop pressed after it
   expect((await row()).state).toBe('stopped')
 })
 
-test("the row uses the answers that the Driver got, and puts the conversation on the gate's list", async () => {
-  const { row, readers, conversation, asked, gate } = await open()
-  const reader = readers.of(conversation)
+test('the row uses the answers that the Driver got, and puts the goal on the list', async () => {
+  const { row, keeper, asked, goals } = await open()
+  const { reader } = keeper
   await reader.todos(await reader.binding())
   await row()
 
   expect(asked).toEqual(['binding', 'todos', 'active'])
-  expect(await gate.listGoals()).toMatchObject([{ sessionId, goal: pair, live: true, reason: 'not_activated' }])
+  expect(await goals.all()).toMatchObject([{ sessionId, ...pair, state: { reason: 'not_activated' } }])
 })

@@ -6,10 +6,9 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { addStandInInhibitor, inhibitorLog, REFUSES } from '../../../smoke/harness/inhibitor.ts'
 import { waitFor } from '../../../smoke/harness/wait.ts'
 import { startResidentProcess } from '../../../src/platform/system/resident-process.ts'
-import { noteGoal } from '../../../src/turns/goal-span.ts'
-import { addKeepAwake } from '../../../src/work/awake/index.ts'
-import { needsMachineAwake } from '../../../src/work/awake/need.ts'
-import { bootLoop, manualDriver, settle, skillInvoked } from '../../turns/loop.ts'
+import { addKeepAwake, needsMachineAwake } from '../../../src/work/awake/index.ts'
+import { bootGoals } from '../../goal/loop.ts'
+import { settle, skillInvoked } from '../../turns/loop.ts'
 
 vi.mock('../../../src/platform/system/resident-process.ts', async (original) => {
   const { startResidentProcess: start } = await original()
@@ -26,7 +25,6 @@ vi.mock('../../../src/work/awake/commands.ts', async (original) => {
 })
 
 const LATER = Date.now() + 3_600_000
-const GOAL = { cwd: '/project', goalId: 'goal', agentId: 'agent' }
 const never = () => new Promise(() => {})
 /** One word for each process that was started. */
 const holds = () => startResidentProcess.mock.results.map(({ value }) => (value.end.mock.calls[0] ? 'ended' : 'held'))
@@ -39,14 +37,13 @@ async function boot({ behaviour, missing, ...options } = {}) {
   vi.stubEnv('PATH', bin)
   startResidentProcess.mockClear()
   const respond = vi.fn()
-  const loop = await bootLoop({ respond })
-  const driver = manualDriver()
-  loop.gate.addProposer('goal', driver)
+  const loop = await bootGoals({ respond })
+  const driver = loop.addManualDriver()
   let awake = null
   const settings = { keepAwake: true, answerTimeoutMs: 60_000, ...options }
   const addRow = () =>
     loop.ctx.plugin((scope) => {
-      awake = addKeepAwake(scope, loop.gate, settings)
+      awake = addKeepAwake(scope, loop.goals, settings)
     })
   return {
     ...loop,
@@ -59,10 +56,10 @@ async function boot({ behaviour, missing, ...options } = {}) {
       awake.reviewAll()
     },
     awakeRow: await addRow(),
-    lines: (subject = loop.conversation) => awake.describe(subject, 'en'),
+    lines: (keeper = loop.keeper) => awake.describe(keeper, 'en'),
     async startGoal() {
       await loop.activate()
-      noteGoal(loop.conversation, GOAL)
+      await loop.bind()
       await driver.allow('todo 1')
     },
     async decideAgain(hold) {
@@ -141,11 +138,11 @@ test.for([
 })
 
 test('a wait for subagents has no time, and holds it', async () => {
-  const { conversation, startGoal } = await boot()
+  const { keeper, startGoal } = await boot()
   await startGoal()
   const facts = { neededSoFar: false, answersTimeOut: true, subagentsWorking: true }
-  expect(needsMachineAwake(conversation, { reason: 'waiting_subagents' }, facts)).toBe(true)
-  expect(needsMachineAwake(conversation, { reason: 'stopped' }, facts)).toBe(false)
+  expect(needsMachineAwake(keeper, { reason: 'waiting_subagents' }, facts)).toBe(true)
+  expect(needsMachineAwake(keeper, { reason: 'stopped' }, facts)).toBe(false)
 })
 
 test('two goals share it, and it ends when the last of their conversations closes', async () => {
@@ -200,7 +197,7 @@ test.for([
   await driver.allow('todo 2')
   await driver.hold({ reason: 'needs_gate' })
   expect([holds().length, lines()]).toEqual([1, [expect.stringContaining(`not kept awake: systemd-inhibit ${how}.`)]])
-  expect(lines({ id: 'ordinary', journal: {} })).toEqual([])
+  expect(lines({ conversation: { id: 'ordinary' } })).toEqual([])
 
   await addStandInInhibitor(bin)
   await decideAgain({ reason: 'waiting_quota', until: LATER })

@@ -2,13 +2,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { GoalReaders } from '../../../src/platform/loopx/reader.ts'
-import { goalStatus, inGoalTurn, isGoalUnderWay } from '../../../src/turns/goal-span.ts'
+import { isUnderWay } from '../../../src/goal/fold.ts'
 import { Failure } from '../../../src/wire/failure.ts'
-import { Driver } from '../../../src/work/driver/driver.ts'
-import { Recorder } from '../../../src/work/driver/recorder.ts'
+import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
+import { createDriver } from '../../../src/work/driver/goal-driver.ts'
+import { Judge } from '../../../src/work/proof/judge.ts'
+import { bootGoals } from '../../goal/loop.ts'
 import { recorded } from '../../platform/loopx/recorded.ts'
-import { bootLoop } from '../../turns/loop.ts'
 
 const QUESTIONS = {
   'resolve-agent-thread': 'binding',
@@ -29,9 +29,7 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
     ...initial,
   }
   const calls = []
-  const loop = await bootLoop({ respond: model ?? (() => respond?.(state, loop)) })
   const runtime = {
-    versions: async () => ({ loopx: '2.1.1' }),
     async loopx(args) {
       const question = QUESTIONS[args.find((arg) => Object.hasOwn(QUESTIONS, arg))]
       calls.push({ question, turnId: turnIdIn(args) })
@@ -46,6 +44,7 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
       return { exitCode, stdout, stderr: '' }
     },
   }
+  const loop = await bootGoals({ runtime, respond: model ?? (() => respond?.(state, loop)) })
   let revision = 0
   const change = (next) => {
     Object.assign(state, next)
@@ -53,15 +52,14 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
     writeFileSync(join(loop.home, '.loopx', 'registry.json'), JSON.stringify({ goals: [], revision: revision++ }))
   }
   change({})
-  mkdirSync(join(loop.home, '.dsh'))
+  mkdirSync(join(loop.home, '.dsh'), { recursive: true })
   const wiring = {
     limits: { maxIdleTurns: 3, maxAutomaticTurns: 200, ...limits },
-    judge: { sees: () => undefined, judge: async () => ({ reason: 'done' }) },
-    recorder: new Recorder(loop.ctx, loop.gate, checkpoints ? join(loop.home, '.dsh', 'checkpoints') : undefined),
-    gate: loop.gate,
+    judge: new Judge({}),
+    recorder: new Recorder(loop.ctx, loop.goals, checkpoints ? join(loop.home, '.dsh', 'checkpoints') : undefined),
     runningJobs: () => [],
   }
-  loop.gate.addProposer('goal', new Driver(new GoalReaders(runtime), wiring))
+  loop.gate.addProposer('goal', createDriver(loop.goals, wiring))
   const reaches = (reason) => vi.waitUntil(() => loop.conversation.status.reason === reason, { timeout: 60_000 })
   const turns = () => loop.heard().filter((text) => text.includes('LOOPX_TURN=')).length
   return { ...loop, recorder: wiring.recorder, state, calls, change, reaches, turns }
@@ -117,7 +115,7 @@ test('without git the goal goes on, and the person is told', async () => {
   await loop.activate()
   await loop.reaches('turn_limit')
 
-  expect(loop.recorder.describe(loop.conversation, 'en')).toEqual([
+  expect(loop.recorder.describe(loop.keeper, 'en')).toEqual([
     expect.stringMatching(/^No checkpoints.*git was not found/),
   ])
 })
@@ -141,18 +139,20 @@ test('a pause made after the admission stops the turn as its step begins', async
 })
 
 test('a goal that is resumed in a terminal is under way again, whatever holds it next, and can be paused again', async () => {
-  const { activate, reaches, change, conversation, gate } = await goal({ state: { admission: 'admission-stopped' } })
+  const { activate, reaches, change, conversation, keeper, gate } = await goal({
+    state: { admission: 'admission-stopped' },
+  })
   gate.addCheck({ order: 0, objection: () => ({ reason: 'stuck' }) })
   await activate()
   await reaches('paused')
   change({ admission: 'admission-eligible' })
   await reaches('stuck')
-  expect([isGoalUnderWay(conversation), goalStatus(conversation).reason]).toEqual([true, 'stuck'])
+  expect([isUnderWay(keeper.goal), keeper.status.reason]).toEqual([true, 'stuck'])
 
   change({ admission: 'admission-stopped' })
   conversation.decideAfresh()
   await reaches('paused')
-  expect(isGoalUnderWay(conversation)).toBe(false)
+  expect(isUnderWay(keeper.goal)).toBe(false)
 })
 
 test("the turn that is resumed after a Pause is the goal's, so its budget and watchdog apply", async () => {
@@ -164,7 +164,7 @@ test("the turn that is resumed after a Pause is the goal's, so its budget and wa
   await loop.type('How far are you?')
   await loop.reaches('paused')
   const seen = []
-  loop.state.inTurn = () => void seen.push([loop.conversation.journal.lastCode, inGoalTurn(loop.conversation)])
+  loop.state.inTurn = () => void seen.push([loop.conversation.journal.lastCode, loop.keeper.inGoalTurn])
   loop.gate.addProposer('resume', { propose: () => ({ text: 'Continue.' }), runsQueue: () => false })
   loop.change({ admission: 'admission-eligible' })
   await loop.reaches('no_progress')
@@ -262,12 +262,13 @@ test('after a Pause that kept a turn from being recorded, the next turn is told 
 })
 
 test('a cancellation that LoopX did not hear of is finished by the Driver, and Start runs no turn', async () => {
-  const { activate, reaches, conversation, calls, change, turns } = await goal({
+  const { activate, reaches, conversation, goals, calls, change, turns } = await goal({
     state: { admission: 'admission-throttled' },
   })
   await activate()
   await reaches('waiting_quota')
-  await expect(conversation.cancel(() => Promise.reject(new Error('no LoopX')))).rejects.toThrow('no LoopX')
+  change({ lifecycle: new Failure('loopx_refused', 'No.', 'Wait.') })
+  expect(await goals.cancel(conversation.id)).toMatch(/LoopX is told when it next answers: No\./)
   await reaches('stopped')
 
   change({ admission: 'admission-eligible', lifecycle: 'active-no', unbind: { reply: { ok: true } } })

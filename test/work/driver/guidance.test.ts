@@ -1,15 +1,17 @@
 import { expect, test } from 'vitest'
-import { addStepNotices } from '../../../src/platform/host/loop/step-notices.ts'
-import { Guidance } from '../../../src/work/driver/guidance.ts'
-import { bootLoop, settle } from '../../turns/loop.ts'
+import { end, notePause } from '../../../src/goal/life.ts'
+import { addGuidance } from '../../../src/work/driver/guidance.ts'
+import { bootGoals } from '../../goal/loop.ts'
+import { settle } from '../../turns/loop.ts'
 
 async function guided({ loopx = '2.1.1', short = true, agentId, state, versions = async () => ({ loopx }) } = {}) {
-  const loop = await bootLoop()
-  const guidance = new Guidance(loop.gate, { versions }, short)
-  addStepNotices(loop.ctx, (step, entering) => guidance.noticeFor(step, entering))
-  const { journal } = loop.conversation
-  if (agentId) journal.noteGoal({ cwd: loop.home, goalId: 'g', agentId })
-  if (state) journal.record(state)
+  const loop = await bootGoals({ runtime: { versions } })
+  const { keeper } = loop
+  addGuidance(loop.ctx, loop.goals, short)
+  if (agentId) await loop.bind('g', agentId)
+  if (state === 'done') end(keeper, keeper.goal, state)
+  else if (state === 'paused') notePause(keeper, state)
+  else if (state) keeper.record(keeper.goal, { type: 'happened', code: state })
   const notices = () =>
     loop.agent.session.events.flatMap(({ type, data }) => (type === 'user/message' && data.source.summary) || [])
   return { ...loop, notices }

@@ -2,7 +2,7 @@
 import { expect, test, vi } from 'vitest'
 import { addFallback } from '../../../src/work/resume/fallback.ts'
 import { Settings } from '../../../src/work/resume/settings.ts'
-import { bootLoop, manualDriver } from '../../turns/loop.ts'
+import { bootGoals } from '../../goal/loop.ts'
 
 const failure = (code, status, message) => ({ failure: { code, status, message } })
 const spent = failure('RATE_LIMIT', 429, 'Usage limit reached. It resets in 5 hours.')
@@ -11,12 +11,11 @@ const spent = failure('RATE_LIMIT', 429, 'Usage limit reached. It resets in 5 ho
 async function goalWith(replies) {
   const asked = []
   let isSetUp = false
-  const loop = await bootLoop({ respond: ({ model }) => (isSetUp && asked.push(model) ? replies[model] : undefined) })
-  addFallback(loop.ctx, loop.gate, Settings.parse({ fallbackModels: ['first', 'second'] }))
-  const driver = manualDriver()
-  loop.gate.addProposer('goal', driver)
+  const loop = await bootGoals({ respond: ({ model }) => (isSetUp && asked.push(model) ? replies[model] : undefined) })
+  addFallback(loop.ctx, loop.goals, Settings.parse({ fallbackModels: ['first', 'second'] }))
+  const driver = loop.addManualDriver()
   await loop.activate()
-  loop.conversation.journal.noteGoal({ cwd: loop.home, goalId: 'g', agentId: 'a' })
+  await loop.bind()
   isSetUp = true
   return { ...loop, driver, asked }
 }

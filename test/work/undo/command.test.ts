@@ -2,25 +2,24 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { writeRecord } from '../../../src/goal/files.ts'
-import { sharedGoalRecords } from '../../../src/goal/keeper.ts'
+import { end } from '../../../src/goal/life.ts'
 import { checkpointsFolder } from '../../../src/platform/git/turns.ts'
+import { registerCommands } from '../../../src/platform/host/commands.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { notePageLanguage } from '../../../src/platform/system/language.ts'
-import { goalUndo } from '../../../src/turns/goal-undo.ts'
 import { Ownership } from '../../../src/turns/ownership.ts'
 import { Records } from '../../../src/turns/records.ts'
 import { UndoPreview, UndoResult } from '../../../src/wire/undo/wire.ts'
-import { Recorder } from '../../../src/work/driver/recorder.ts'
-import { parseUndoRequest } from '../../../src/work/undo/command.ts'
-import { addUndo } from '../../../src/work/undo/index.ts'
+import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
+import { parseUndoRequest, undoCommand } from '../../../src/work/undo/command.ts'
+import { addUndo } from '../../../src/work/undo/service.ts'
+import { bootGoals } from '../../goal/loop.ts'
+import { storeGoal } from '../../goal/samples.ts'
 import { scratch, write } from '../../platform/runtime/scratch.ts'
-import { bootLoop, settle, skillInvoked, typed } from '../../turns/loop.ts'
-import { recordWith } from '../../views/report/samples.ts'
+import { settle, skillInvoked, typed } from '../../turns/loop.ts'
 import { START } from './project.ts'
 
 const KEY = `sk-${'7f3a9c'.repeat(6)}`
-const withoutLoopx = { of: () => ({ binding: () => Promise.reject(new Error('LoopX is away.')) }) }
 
 /** The model gives `replies` in order. One that is a function is called. */
 async function boot({ home = scratch(), seed, checkpoints = true, runtime = createRuntime() } = {}) {
@@ -29,14 +28,16 @@ async function boot({ home = scratch(), seed, checkpoints = true, runtime = crea
     const reply = replies.shift()
     return typeof reply === 'function' ? reply() : reply
   }
-  const loop = await bootLoop({ home, seed, respond })
-  const { ctx, gate, agent, conversation } = loop
+  const loop = await bootGoals({ home, seed, respond, runtime: { python: runtime.python } })
+  const { ctx, goals, agent, keeper } = loop
   await notePageLanguage('en')
   const commands = new Map()
   ctx.provide('commands', { register: ({ name, handler }) => commands.set(name, handler) && (() => undefined) })
+  let service = null
   await ctx.plugin((scope) => {
-    const recorder = new Recorder(scope, gate, checkpoints ? checkpointsFolder() : undefined)
-    addUndo(scope, { gate, runtime, readers: withoutLoopx, checkpoints: recorder })
+    const recorder = new Recorder(scope, goals, checkpoints ? checkpointsFolder() : undefined)
+    service = addUndo(scope, goals, recorder)
+    registerCommands(scope, undoCommand(goals, service))
   })
   await settle()
   async function say(message, ...script) {
@@ -47,6 +48,7 @@ async function boot({ home = scratch(), seed, checkpoints = true, runtime = crea
   }
   return {
     ...loop,
+    service,
     replies,
     say,
     draft: () => readFileSync(join(home, 'draft.txt'), 'utf8'),
@@ -55,8 +57,7 @@ async function boot({ home = scratch(), seed, checkpoints = true, runtime = crea
       (await commands.get('loopx-undo')({ agent, rawInput, signal: new AbortController().signal })).text,
     async goalTurn(...script) {
       await say(skillInvoked(), ...script)
-      if (conversation.journal.goal) return
-      conversation.journal.noteGoal({ cwd: home, goalId: 'g', agentId: 'a', request: conversation.history.request })
+      if (!keeper.goal) await loop.bind()
     },
   }
 }
@@ -82,7 +83,7 @@ test.for([
 })
 
 test('a preview changes nothing; confirming restores, pauses and is recorded; a redo takes it back', async () => {
-  const { ctx, conversation, undo, draft } = await bootWithGoal()
+  const { record, conversation, undo, draft } = await bootWithGoal()
   const preview = await undo('2')
   expect(preview).toMatch(/^This would take 1 file back to before turn 2\. Type \/loopx-undo confirm/)
   expect(preview).toMatch(/will be paused\.\n\n {2}\[restore\] draft\.txt\n\nNot restored: ignored, .* commits, /)
@@ -93,11 +94,7 @@ test('a preview changes nothing; confirming restores, pauses and is recorded; a 
   await settle()
   // LoopX could not be told, so the gate holds the goal.
   expect(conversation.status.reason).toBe('stopped')
-  expect(
-    sharedGoalRecords(ctx)
-      .of(conversation.id)
-      .timeline.map(({ code }) => code),
-  ).toContain('undone')
+  expect((await record()).timeline.map(({ code }) => code)).toContain('undone')
   expect(await undo('confirm')).toMatch(/\[undo_no_preview\]$/)
 
   await notePageLanguage('zh')
@@ -108,31 +105,32 @@ test('a preview changes nothing; confirming restores, pauses and is recorded; a 
 })
 
 test('a finished goal is not paused, and does not finish a second time', async () => {
-  const { gate, conversation, undo } = await bootWithGoal()
+  const { gate, goals, keeper, conversation, undo } = await bootWithGoal()
+  end(keeper, keeper.goal, 'done')
   gate.addProposer('goal', { propose: async () => ({ reason: 'done' }) })
   await settle()
   expect((await undo()) + (await undo('confirm'))).not.toContain('paused')
   conversation.decideAfresh()
   await settle()
-  expect(conversation.journal.entries.slice(-2).map(({ code }) => code)).toEqual(['done', 'undone'])
+  expect(keeper.goal.timeline.slice(-2).map(({ code }) => code)).toEqual(['done', 'undone'])
   gate.close()
-  expect((await gate.listGoals())[0].reason).toBe('done')
+  expect((await goals.all())[0].state.reason).toBe('done')
 })
 
 test('a token works once, for the last preview, and while the files are as it showed', async () => {
-  const { ctx, home, conversation, draft } = await bootWithGoal()
-  const { preview, confirm } = goalUndo(ctx)
-  const refused = (token, code) => expect(confirm(conversation, token)).rejects.toMatchObject({ code })
-  const first = UndoPreview.parse(await preview(conversation, START))
-  const second = await preview(conversation, START)
+  const { service, home, keeper, draft } = await bootWithGoal()
+  const [preview, confirm] = [service.preview.bind(service), service.confirm.bind(service)]
+  const refused = (token, code) => expect(confirm(keeper, token)).rejects.toMatchObject({ code })
+  const first = UndoPreview.parse(await preview(keeper, START))
+  const second = await preview(keeper, START)
   await refused(first.token, 'undo_no_preview')
   writeFileSync(join(home, 'draft.txt'), 'mine\nfirst\nsecond\nlater\n')
   await refused(second.token, 'undo_stale')
-  expect(await preview(conversation, START)).toMatchObject({ token: undefined, pausesGoal: false, leftCount: 1 })
+  expect(await preview(keeper, START)).toMatchObject({ token: undefined, pausesGoal: false, leftCount: 1 })
 
   writeFileSync(join(home, 'draft.txt'), 'mine\nfirst\nsecond\n')
-  const { token } = await preview(conversation, START)
-  const [done] = await Promise.all([confirm(conversation, token), refused(token, 'undo_no_preview')])
+  const { token } = await preview(keeper, START)
+  const [done] = await Promise.all([confirm(keeper, token), refused(token, 'undo_no_preview')])
   expect(UndoResult.parse(done).files).toEqual([{ path: 'draft.txt', action: 'restore' }])
   expect(draft()).toBe('mine\n')
 })
@@ -143,6 +141,7 @@ test('the model is told once, at its next turn, also after a restart, and no nam
   const preview = await before.undo()
   await before.undo('confirm')
   expect(before.notices()).toEqual([])
+  await before.goalsRow.dispose()
   await before.row.dispose()
 
   const { say, notices } = await boot({ home: before.home, seed: before.agent.session.events })
@@ -179,11 +178,11 @@ test('it is refused while another DSH drives a goal in the folder, or once one h
   const { home, conversation, undo } = await bootWithGoal()
   const state = join(home, '.dsh', 'loopx-plugin')
   const otherDsh = new Records(join(state, 'owners-v1'))
-  const turns = [{ from: Date.now(), to: Date.now() }]
-  const other = { project: home, state: { reason: 'working', since: 0 }, turns }
-  writeRecord(recordWith({ ...other, sessionId: 'other', goalId: 'shared' }))
-  writeRecord(recordWith({ ...other, sessionId: 'earlier', goalId: 'earlier', turns: [{ from: 1, to: 2 }] }))
-  writeRecord(recordWith({ ...other, sessionId: 'apart', goalId: 'apart', project: `${home}-beside` }))
+  const working = { type: 'state', reason: 'working' }
+  const turnAt = (time) => ({ type: 'turn', start: { seq: 4, time }, to: time })
+  storeGoal({ sessionId: 'other', goalId: 'shared', project: home }, working, turnAt(Date.now()))
+  storeGoal({ sessionId: 'earlier', goalId: 'earlier', project: home }, working, turnAt(1))
+  storeGoal({ sessionId: 'apart', goalId: 'apart', project: `${home}-beside` }, working, turnAt(Date.now()))
   otherDsh.keep('other')
   expect(await undo()).toMatch(/\[undo_busy\]$/)
   otherDsh.drop('other')

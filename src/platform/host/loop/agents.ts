@@ -40,10 +40,12 @@ export function projectOf(session: Session): string {
   return session.header.cwd ?? process.cwd()
 }
 
+export function childrenOf(ctx: Context, id: string): Agent[] {
+  return liveAgents(ctx).filter(({ session }) => !isRoot(session) && session.header.parentSession === id)
+}
+
 export function hasWorkingSubagents(ctx: Context, id: string): boolean {
-  return liveAgents(ctx)
-    .filter(({ session }) => !isRoot(session) && session.header.parentSession === id)
-    .some((child) => child.status === 'running' || hasWorkingSubagents(ctx, child.id))
+  return childrenOf(ctx, id).some((child) => child.status === 'running' || hasWorkingSubagents(ctx, child.id))
 }
 
 export function isArchived(ctx: Context, id: string): boolean {

@@ -29,7 +29,8 @@ export type LogFact =
   | { kind: 'approval'; id: string; open: boolean }
   | { kind: 'command'; id: string; open: boolean; name: string | undefined }
   | { kind: 'provider-retry'; attempt: number; delayMs: number }
-  | { kind: 'moved'; folder: string }
+  /** With `isRoot` the sandbox moves too, as into a worktree. */
+  | { kind: 'moved'; folder: string; isRoot: boolean }
   | { kind: 'compaction-failed'; error: string }
 
 /** Every field that `factsOf` reads, across event types. */
@@ -112,7 +113,9 @@ export function factsOf(event: SessionEvent): LogFact[] {
       return data.error ? [{ kind: 'compaction-failed', error: JSON.stringify(data.error) }] : []
     case 'working-directory/change':
     case 'workspace-root/change':
-      return typeof data.cwd === 'string' ? [{ kind: 'moved', folder: data.cwd }] : []
+      return typeof data.cwd === 'string'
+        ? [{ kind: 'moved', folder: data.cwd, isRoot: event.type === 'workspace-root/change' }]
+        : []
     default:
       return []
   }

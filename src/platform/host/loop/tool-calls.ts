@@ -12,3 +12,18 @@ export function beforeToolCalls(ctx: Context, prepare: (agent: Agent) => Promise
   }
   ctx.on('tools/pre-execute', wait, { prepend: true })
 }
+
+interface Call {
+  agent?: Agent
+  name: string
+  arguments?: { cd?: unknown }
+}
+
+/** Refuses the tools that move a conversation to another folder, wherever `refusalFor` gives the model a reason. */
+export function refuseMoves(ctx: Context, refusalFor: (agent: Agent) => string | undefined): void {
+  ctx.on('tools/pre-execute', async ({ agent, name, arguments: args }: Call, next: () => Promise<unknown>) => {
+    const moves = name === 'working_directory' ? Boolean(args?.cd) : /^(enter|exit)_worktree$/.test(name)
+    const reason = agent && moves ? refusalFor(agent) : undefined
+    return reason ? { kind: 'deny', reason } : next()
+  })
+}

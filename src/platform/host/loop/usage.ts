@@ -16,6 +16,8 @@ export interface Tokens {
 
 export interface Usage extends Route {
   time: number
+  /** Its place in the log. */
+  seq?: number | undefined
   /** Absent when the provider reported none. */
   tokens?: Tokens | undefined
 }
@@ -50,7 +52,12 @@ export class UsageFold {
     this.#route = { provider: route.provider, model: route.model }
   }
 
-  add({ type, time, data: raw }: SessionEvent): Usage | undefined {
+  add(event: SessionEvent): Usage | undefined {
+    const usage = this.#usageIn(event)
+    return usage && { ...usage, seq: event.seq }
+  }
+
+  #usageIn({ type, time, data: raw }: SessionEvent): Usage | undefined {
     const data = (raw ?? {}) as Data
     switch (type) {
       case 'request/context':
@@ -97,8 +104,8 @@ function tokensOf({
   return tokens.input + tokens.cached > 0 ? tokens : undefined
 }
 
-/** Hears each request of every session, subagents' too, as it is logged. */
-export function followUsage(ctx: Context, hear: (session: Session, usage: Usage) => void): void {
+/** Hears each request of every session, subagents' too, as it is logged. Returns the way to stop. */
+export function followUsage(ctx: Context, hear: (session: Session, usage: Usage) => void): () => void {
   const folds = new WeakMap<Session, UsageFold>()
   function logged(session: Session, event: SessionEvent): void {
     const fold = folds.get(session) ?? new UsageFold(loggedRoute(session))
@@ -106,7 +113,7 @@ export function followUsage(ctx: Context, hear: (session: Session, usage: Usage)
     const usage = fold.add(event)
     if (usage) hear(session, usage)
   }
-  ctx.on('session/event', guarded('Counting tokens', logged))
+  return ctx.on('session/event', guarded('Counting tokens', logged))
 }
 
 function loggedRoute(session: Session): Route | undefined {

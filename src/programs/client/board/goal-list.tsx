@@ -11,7 +11,7 @@ export interface ListChannels {
   board: Call
   bar: Call
   changed(): void
-  open(sessionId: string): void
+  open(goal: ListedGoal): void
 }
 
 const GROUPS = {
@@ -40,7 +40,7 @@ export function GoalList({
       {goals.map((listed, index) => {
         const group = groupOf(listed)
         return (
-          <li key={listed.sessionId} data-state={listed.state.reason}>
+          <li key={`${listed.sessionId} ${listed.goalSeq}`} data-state={listed.state.reason}>
             {group && group !== groupOf(goals[index - 1]) && <h3>{t[group]}</h3>}
             <GoalItem listed={listed} channels={channels} t={t} />
           </li>
@@ -52,17 +52,20 @@ export function GoalList({
 
 function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListChannels; t: BoardWords }): ReactNode {
   const { sessionId, goal, objective, state, todos, account, lastActivity } = listed
-  const { reason, cause } = state
-  const [isBusy, setBusy] = useState(false)
+  const [pressed, setPressed] = useState<Action>()
+  // The list is read only every few seconds, and a Pause shows at once.
+  const { reason, cause } = pressed === 'pause' ? ({ reason: 'pausing', cause: undefined } as const) : state
   const [outcome, setOutcome] = useState<ActionOutcome>('applied')
   const action = actionOn(state)
   const detail = reason === 'done' ? (account?.checked ? t.checked : t.unchecked) : causeOf(reason, cause, t)
 
-  async function press(pressed: Action): Promise<void> {
+  async function press(chosen: Action): Promise<void> {
     if (!goal) return
-    setBusy(true)
-    setOutcome(await pressListed(channels, pressed, { sessionId, goalId: goal.goalId, agentId: goal.agentId }))
-    setBusy(false)
+    setPressed(chosen)
+    setOutcome(
+      await pressListed(channels, chosen, { sessionId, goalId: goal.goalId, agentId: goal.agentId }, listed.goalSeq),
+    )
+    setPressed(undefined)
     channels.changed()
   }
 
@@ -70,7 +73,7 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
     <div className="loopx-item">
       <span className="loopx-dot" data-tone={toneOf(reason)} />
       <div>
-        <button type="button" className="loopx-link" title={objective} onClick={() => channels.open(sessionId)}>
+        <button type="button" className="loopx-link" title={objective} onClick={() => channels.open(listed)}>
           {objective || goal?.goalId || t.earlierGoal}
         </button>
         <p className="loopx-facts">
@@ -88,14 +91,16 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
         )}
       </div>
       {todos && <Progress done={todos.done} total={todos.total} t={t} />}
-      {goal && action && <ActionButton action={action} disabled={isBusy} press={() => press(action)} t={t} />}
+      {goal && action && (
+        <ActionButton action={action} disabled={pressed !== undefined} press={() => press(action)} t={t} />
+      )}
     </div>
   )
 }
 
 function actionOn({ reason, until }: ListedGoal['state']): Action | undefined {
   if (waitsForStart(reason, until)) return 'start'
-  return ['held', 'done'].includes(toneOf(reason)) ? undefined : 'pause'
+  return ['held', 'done'].includes(toneOf(reason)) || reason === 'not_set_up' ? undefined : 'pause'
 }
 
 /** The GoalBar's own Start or Pause, on a conversation that may be asleep. Never rejects. */
@@ -103,10 +108,15 @@ async function pressListed(
   { board, bar }: { board: Call; bar: Call },
   action: Action,
   request: ActionRequest,
+  goalSeq: number,
 ): Promise<ActionOutcome> {
   const limit = AbortSignal.timeout(ACTION_TIMEOUT_MS)
   try {
-    const woken = await board<ReplyOf<'wake'>>('wake', { sessionId: request.sessionId, goalId: request.goalId }, limit)
+    const woken = await board<ReplyOf<'wake'>>(
+      'wake',
+      { sessionId: request.sessionId, goalId: request.goalId, goalSeq },
+      limit,
+    )
     if ('refused' in woken) return woken.refused === 'stale' ? 'binding_mismatch' : 'session_unavailable'
     return (await bar<ActionReply>(action, request, limit)).outcome
   } catch {

@@ -1,13 +1,13 @@
 // What /loopx-report gives, live, with the ways to change the goal.
 
-import type { ReactNode } from 'react'
+import { type ReactNode, useState, useSyncExternalStore } from 'react'
 import { formatDate } from '../../../wire/format.ts'
 import { describeCheckResult, describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
 import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
-import { useFollowed } from '../board-channel.tsx'
+import { type Followed, useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
-import { toneOf } from '../goalbar/describe.ts'
+import { labelOf, toneOf } from '../goalbar/describe.ts'
 import { Timeline } from '../goalbar/details.tsx'
 import { ChangedFiles } from './files.tsx'
 import { CancelGoal, type PartProps, Section, TermForm, Verbatim } from './parts.tsx'
@@ -16,8 +16,43 @@ import type { BoardWords } from './words.ts'
 
 const TODO_TONES = { done: 'done', open: 'held', waiting: 'waiting', dropped: 'held' }
 
-export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Call; t: BoardWords }): ReactNode {
-  const { value: report, offline, refresh } = useFollowed(board, 'report', sessionId)
+interface Props {
+  sessionId: string
+  board: Call
+  t: BoardWords
+}
+
+/** The conversation's present goal, or an earlier one that the person chooses. */
+export function GoalTab({ list, ...props }: Props & { list: Followed<'list'> }): ReactNode {
+  const { sessionId, t } = props
+  const [goalSeq, choose] = useState<number>()
+  const { value: listed = [] } = useSyncExternalStore(list.subscribe, list.get)
+  const goals = listed.filter((goal) => goal.sessionId === sessionId).sort((a, b) => b.goalSeq - a.goalSeq)
+  return (
+    <>
+      {goals.length > 1 && (
+        <label className="loopx-tab loopx-chooser">
+          {t.goalsOfConversation}
+          <select
+            value={goalSeq ?? ''}
+            onChange={({ target }) => choose(target.value ? Number(target.value) : undefined)}
+          >
+            {goals.map(({ goalSeq: seq, isEarlier, objective, goal, state }) => (
+              <option
+                key={seq}
+                value={isEarlier ? seq : ''}
+              >{`${labelOf(state.reason, t)} · ${objective ?? goal?.goalId}`}</option>
+            ))}
+          </select>
+        </label>
+      )}
+      <GoalReport key={goalSeq} {...props} goalSeq={goalSeq} />
+    </>
+  )
+}
+
+export function GoalReport({ sessionId, goalSeq, board, t }: Props & { goalSeq: number | undefined }): ReactNode {
+  const { value: report, offline, refresh } = useFollowed(board, 'report', { sessionId, goalSeq })
   const words = WORDS[t.language]
   const control = report && {
     board,
@@ -38,7 +73,7 @@ export function GoalTab({ sessionId, board, t }: { sessionId: string; board: Cal
 function Goal(props: PartProps): ReactNode {
   const { report, control, words, t } = props
   const { account, state } = report
-  const isOver = ['done', 'cancelled', 'no_goal'].includes(state.reason)
+  const isOver = report.phase === 'ended' && state.reason !== 'reopened'
   return (
     <>
       <Verdict report={report} words={words} />

@@ -14,13 +14,19 @@ export function addBoard(page: Page, attention: Attention): void {
   const bar = openChannel(page.connection, 'loopx')
   const addView = addPart(page, { id: ID, words: BOARD_WORDS, css })
   const list = new Followed(board, 'list', {})
-  const channels = { board, bar, changed: list.refresh, open: (id: string) => openConversation(page, id) }
+  const channels = {
+    board,
+    bar,
+    changed: list.refresh,
+    open: ({ sessionId }: { sessionId: string }) => openConversation(page, sessionId),
+  }
 
   // Outside any view, since a narrow window unmounts the sidebar.
   page.effect(() => list.follow())
   page.effect(() =>
     list.subscribe(() => {
-      const sightings = (list.get().value ?? []).map(({ sessionId, goal, state }) => ({
+      const present = (list.get().value ?? []).filter(({ isEarlier }) => !isEarlier)
+      const sightings = present.map(({ sessionId, goal, state }) => ({
         sessionId,
         state: state.reason,
         goalId: goal?.goalId,
@@ -43,6 +49,6 @@ export function addBoard(page: Page, attention: Attention): void {
     // Between DSH's Trajectory, which is 10, and Memory.
     order: 25,
     label: (t) => t.tab,
-    component: (props) => <GoalTab {...props} board={board} />,
+    component: (props) => <GoalTab {...props} board={board} list={list} />,
   })
 }

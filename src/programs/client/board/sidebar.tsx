@@ -6,6 +6,7 @@ import { labelOf, needsPerson, toneOf } from '../goalbar/describe.ts'
 import { NotifyOption } from '../goalbar/details.tsx'
 import { Icon } from '../goalbar/parts.tsx'
 import { GoalList, type ListChannels } from './goal-list.tsx'
+import { GoalReport } from './goal-tab.tsx'
 import type { BoardWords } from './words.ts'
 
 interface Props {
@@ -63,6 +64,8 @@ interface DialogProps {
   t: BoardWords
 }
 
+const takeFocus = (element: HTMLElement | null): void => element?.focus()
+
 /** The browser's own dialog traps the focus, closes on Escape and gives the focus back. */
 function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null)
@@ -70,9 +73,13 @@ function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): Reac
   useEffect(() => dialog.current?.showModal(), [])
   const close = (): void => dialog.current?.close()
 
-  function open(sessionId: string): void {
+  // Its conversation shows another goal by now, so an earlier one opens here.
+  const [earlier, setEarlier] = useState<ListedGoal>()
+
+  function open(goal: ListedGoal): void {
+    if (goal.isEarlier) return void setEarlier(goal)
     close()
-    channels.open(sessionId)
+    channels.open(goal)
   }
 
   return (
@@ -84,7 +91,21 @@ function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): Reac
         </button>
       </header>
       {offline && <p role="alert">{t.boardOffline}</p>}
-      <GoalList goals={goals} channels={{ ...channels, open }} t={t} />
+      {earlier ? (
+        <div className="loopx-earlier">
+          <button
+            ref={takeFocus}
+            type="button"
+            className="loopx-button loopx-action"
+            onClick={() => setEarlier(undefined)}
+          >
+            {t.allGoals}
+          </button>
+          <GoalReport sessionId={earlier.sessionId} goalSeq={earlier.goalSeq} board={channels.board} t={t} />
+        </div>
+      ) : (
+        <GoalList goals={goals} channels={{ ...channels, open }} t={t} />
+      )}
       <footer>
         <NotifyOption t={t} />
       </footer>
@@ -104,7 +125,7 @@ export function RowBadge({
 }): ReactNode {
   const reason = useSyncExternalStore(
     list.subscribe,
-    () => list.get().value?.find((goal) => goal.sessionId === sessionId)?.state.reason,
+    () => list.get().value?.find((goal) => goal.sessionId === sessionId && !goal.isEarlier)?.state.reason,
   )
   if (!reason) return null
   const label = t.goalState(labelOf(reason, t))

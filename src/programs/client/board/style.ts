@@ -56,6 +56,9 @@ export const css = `
   width: 100%; max-width: 780px; margin: 0 auto; padding: 20px 16px;
 }
 .loopx-tab :is(header, section, section > [role=status]) { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
+.loopx-tab.loopx-chooser { gap: 4px; padding-bottom: 0; }
+.loopx-earlier { padding: 6px; overflow-y: auto; }
+.loopx-earlier > button { margin-left: 16px; }
 .loopx-tab :is(ul, [role=status]):empty { display: contents; }
 .loopx-tab h2 .loopx-dot { display: inline-block; margin: 0 10px 2px 0; }
 .loopx-tab small { display: block; color: var(--dsw-alias-label-tertiary); font-size: 12px; line-height: 18px; }

@@ -12,7 +12,7 @@ import { timeOf } from './describe.ts'
 /** What the goal is asking. With the board's row off there is nothing, and the bar's hint says how else to answer. */
 export function OpenQuestion(control: GoalControl): ReactNode {
   const { board, goal, t } = control
-  const { value: question, refresh } = useFollowed(board, 'question', goal.sessionId)
+  const { value: question, refresh } = useFollowed(board, 'question', { sessionId: goal.sessionId })
   if (!question) return null
   const { gateId, text } = question
   return (

@@ -76,7 +76,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
             {t.retryNow}
           </button>
         )}
-        {goal && <Progress done={goal.done} total={goal.total} t={t} />}
+        {goal && goal.total > 0 && <Progress done={goal.done} total={goal.total} t={t} />}
         {action && <ActionButton action={action} disabled={busy} press={() => store.press(action)} t={t} />}
         <button
           type="button"

@@ -1,0 +1,111 @@
+// All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
+
+import type { Route, Tokens } from '../platform/host/loop/usage.ts'
+import type { Pair, TodoCounts } from '../platform/loopx/types.ts'
+import type { LogPlace } from '../turns/history.ts'
+import type {
+  Account,
+  CheckResult,
+  GoalRecord,
+  GoalState,
+  TimelineEntry,
+  Unanswered,
+} from '../wire/report/goal-record.ts'
+import type { Limits } from './limits.ts'
+import type { Prices } from './spend.ts'
+
+/** Where LoopX keeps a goal: under which ids, and in which folder. */
+export type LoopxGoal = Pair & { cwd: string }
+
+/** Why a goal that has not ended gets no turns until something outside changes. */
+export type PauseReason = 'paused' | 'other_conversation' | 'goal_files_missing' | 'no_goal'
+
+export type Ending = 'done' | 'cancelled' | 'replaced'
+
+/** The Driver's settings that bear on a goal's account. */
+export interface Defaults {
+  budget: Limits
+  prices: Prices
+}
+
+/** How the Driver last judged the goal's progress. */
+export interface Progress extends TodoCounts {
+  judgedSeq: number
+  idleTurns: number
+  /** What its latest turns did, by which a repeat is known. */
+  footprints: readonly string[]
+}
+
+/** Each `seq` is a place in the conversation's log. Each text is redacted, but for a check's `command`. */
+export type Change =
+  /** `project` is the folder that checkpoints cover, and `folder` the one in it where the work and the check run. */
+  | { type: 'born'; goalId: string; project: string; folder: string; startedAt: number }
+  /** What the person wrote: first the task, then each amendment. */
+  | { type: 'said'; messageId: string; text: string }
+  /** LoopX's own objective, for a goal that we first saw there. */
+  | { type: 'described'; objective: string }
+  | { type: 'bound'; loopx: LoopxGoal }
+  /** Of several conversations that are bound to one goal, that which invoked the skill last drives it. */
+  | { type: 'invoked'; time: number }
+  | { type: 'moved'; folder: string }
+  /** `command` is null after `off`, which keeps the agent's from being pinned. */
+  | { type: 'check'; command: string | null; by: 'person' | 'agent'; used?: boolean }
+  | { type: 'check_redacted'; shown: string }
+  | { type: 'budget'; limits: Limits; used?: boolean }
+  | ({ type: 'defaults' } & Defaults)
+  /** A copy of the gate's Stop, which is -1 once that is lifted. */
+  | { type: 'stop'; seq: number }
+  | { type: 'paused'; reason: PauseReason }
+  | { type: 'revived' }
+  | { type: 'ended'; how: Ending; seq: number }
+  /** Whether a done goal has todos that were added since. They wait for Start. */
+  | ({ type: 'todos_added'; open: boolean } & TodoCounts)
+  | { type: 'reopened'; seq: number }
+  /** Another DSH process writes from here on. */
+  | { type: 'opened'; process: string }
+  | ({ type: 'state' } & Omit<GoalState, 'since'>)
+  | ({ type: 'happened' } & Omit<TimelineEntry, 'time'>)
+  | { type: 'turn'; start: LogPlace; to: number }
+  | ({ type: 'todos' } & TodoCounts)
+  | ({ type: 'progress' } & Progress)
+  /** A subagent's request has no `seq`. */
+  | ({ type: 'spent'; time: number; seq?: number | undefined; tokens?: Tokens | undefined } & Route)
+  /** What an earlier release had added up. */
+  | {
+      type: 'carried'
+      past: Pick<GoalRecord, 'state' | 'todos' | 'time' | 'turns' | 'timeline' | 'unanswered'>
+      account: Account | undefined
+    }
+  | { type: 'verdict'; result: CheckResult; seq: number }
+  | ({ type: 'unanswered' } & Unanswered)
+  /** `notice` is what the model will be told. */
+  | { type: 'undone'; notice: string }
+  | { type: 'undo_told' }
+  /** That many vital events cannot be read. */
+  | { type: 'lost'; count: number }
+  /** The person pressed Start, knowing of that many. */
+  | { type: 'loss_accepted'; count: number }
+
+export type GoalEvent = Change & { at: number }
+
+const VITAL: Change['type'][] = [
+  'born',
+  'carried',
+  'said',
+  'bound',
+  'check',
+  'budget',
+  'stop',
+  'paused',
+  'revived',
+  'verdict',
+  'ended',
+  'reopened',
+  'loss_accepted',
+]
+
+/** Whether losing it could let a goal run that must not, or on other terms. */
+export const isVital = ({ type }: Change): boolean => VITAL.includes(type)
+
+/** Whether it keeps a goal from running, and so must hold even where nothing can be written. */
+export const isBrake = ({ type }: Change): boolean => type === 'stop' || type === 'paused' || type === 'ended'

@@ -1,0 +1,294 @@
+// What a goal's events add up to. Pure: an event that its phase does not allow changes nothing.
+import type { TodoCounts } from '../platform/loopx/types.ts'
+import { isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
+import type { Account, CheckResult, GoalRecord, GoalState, Phase } from '../wire/report/goal-record.ts'
+import type { Defaults, Ending, GoalEvent, LoopxGoal, PauseReason, Progress } from './events.ts'
+import type { Limits } from './limits.ts'
+import { type Metered, withRequest } from './spend.ts'
+
+/** Over a month of an outage's retries. */
+const MAX_TIMELINE_ENTRIES = 10_000
+
+export interface Goal extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | 'unanswered'> {
+  sessionId: string
+  /** Where in the conversation's log it began. With `sessionId` it names the goal's folder and its checkpoints. */
+  seq: number
+  /** Empty, like `project`, until its birth has been read. */
+  id: string
+  project: string
+  folder: string
+  startedAt: number
+  words: { messageId: string; time: number; text: string }[]
+  objective?: string
+  loopx?: LoopxGoal
+  invokedAt: number
+
+  phase: Phase
+  pausedFor?: PauseReason | undefined
+  ended?: { how: Ending; at: number; seq: number } | undefined
+  state: GoalState
+  stopSeq: number
+
+  /** A term that no turn or check has `used` passes on to the next goal. */
+  check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean }
+  budget?: { limits: Limits; used: boolean }
+  defaults?: Defaults
+  /** A failure `stands` until Start, another check or another plan, and then the check runs again. */
+  verdict?: { result: CheckResult; seq: number; stands: boolean } | undefined
+
+  todos?: TodoCounts
+  progress?: Progress
+  lastTurnSeq: number
+  metered: Metered
+  /** The log is counted up to here. */
+  meteredSeq: number
+  carried?: Account | undefined
+  /** What the model has yet to be told. */
+  undoNotices: string[]
+
+  process?: string
+  lost: number
+  lossAccepted: number
+}
+
+export function unborn(sessionId: string, seq: number): Goal {
+  return {
+    sessionId,
+    seq,
+    id: '',
+    project: '',
+    folder: '',
+    startedAt: 0,
+    words: [],
+    invokedAt: 0,
+    phase: 'setting_up',
+    state: { reason: 'setting_up', since: 0 },
+    stopSeq: -1,
+    time: { workedMs: 0, waitedMs: 0, countedUntil: 0 },
+    turns: [],
+    timeline: [],
+    unanswered: [],
+    lastTurnSeq: -1,
+    metered: {},
+    meteredSeq: -1,
+    undoNotices: [],
+    lost: 0,
+    lossAccepted: 0,
+  }
+}
+
+export const isUnderWay = (goal: Goal | undefined): boolean => goal?.phase === 'setting_up' || goal?.phase === 'active'
+
+/** Its terms or a Stop may be missing, so it waits for the person. */
+export const isDamaged = (goal: Goal): boolean => goal.lost > goal.lossAccepted
+
+/** The one that a conversation works on: the latest that has not ended, or else the last to end. */
+export function presentGoal(oldestFirst: readonly Goal[]): Goal | undefined {
+  const lastToEnd = oldestFirst.toSorted((a, b) => (a.ended?.at ?? 0) - (b.ended?.at ?? 0)).at(-1)
+  return oldestFirst.findLast(({ ended }) => !ended) ?? lastToEnd
+}
+
+export function fold(before: Goal, events: readonly GoalEvent[]): Goal {
+  if (events.length === 0) return before
+  // The two long lists are copied once and then grown in place. Every other part is replaced when it changes.
+  const goal = { ...before, turns: [...before.turns], timeline: [...before.timeline] }
+  for (const event of events) {
+    if (!isAllowed(goal, event)) continue
+    goal.time = timeAt(goal, event.at, event.type === 'opened')
+    apply(goal, event)
+  }
+  goal.timeline.splice(0, goal.timeline.length - MAX_TIMELINE_ENTRIES)
+  return goal
+}
+
+/** The time since the last event belongs to the state that held during it. While DSH was down, a goal waited. */
+export function timeAt({ state, time }: Pick<Goal, 'state' | 'time'>, now: number, restarted = false): Goal['time'] {
+  const { tone } = TRAITS[state.reason]
+  const elapsed = time.countedUntil > 0 ? Math.max(0, now - time.countedUntil) : 0
+  const worked = tone === 'moving' && !restarted
+  const waited = !worked && (tone === 'moving' || tone === 'waiting' || state.until !== undefined)
+  return {
+    workedMs: time.workedMs + (worked ? elapsed : 0),
+    waitedMs: time.waitedMs + (waited ? elapsed : 0),
+    countedUntil: Math.max(now, time.countedUntil),
+  }
+}
+
+function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
+  switch (event.type) {
+    // These only fill in what was already so, or concern the files that the goal left.
+    case 'born':
+    case 'carried':
+    case 'said':
+    case 'described':
+    case 'check_redacted':
+    case 'unanswered':
+    case 'opened':
+    case 'undone':
+    case 'undo_told':
+    case 'lost':
+      return true
+    // A goal of release 0.2.0 did not note its ids.
+    case 'bound':
+      return !ended || (ended.how === 'done' && !loopx)
+    case 'spent':
+      return !ended || event.time <= ended.at
+    case 'todos_added':
+    case 'reopened':
+      return ended?.how === 'done'
+    case 'revived':
+      return phase === 'paused'
+    // A later release may know more codes.
+    case 'state':
+      return !ended && isReason(event.reason)
+    case 'happened':
+      return !ended && isTimelineCode(event.code)
+    default:
+      return !ended
+  }
+}
+
+function apply(goal: Goal, event: GoalEvent): void {
+  Object.assign(goal, identityAfter(goal, event), termsAfter(goal, event), phaseAfter(goal, event))
+  Object.assign(goal, workAfter(goal, event))
+  const entry = timelineEntryOf(goal, event)
+  if (entry) goal.timeline.push({ time: event.at, ...entry })
+  if (event.type !== 'turn') return
+  if (goal.turns.at(-1)?.from === event.start.time) goal.turns.pop()
+  goal.turns.push({ from: event.start.time, to: event.to })
+  goal.lastTurnSeq = event.start.seq
+}
+
+type Part = Partial<Goal> | undefined
+
+function identityAfter(goal: Goal, event: GoalEvent): Part {
+  switch (event.type) {
+    case 'born': {
+      const { goalId: id, project, folder, startedAt, at } = event
+      return { id, project, folder, startedAt, state: { ...goal.state, since: goal.state.since || at } }
+    }
+    case 'said':
+      return { words: [...goal.words, { messageId: event.messageId, time: event.at, text: event.text }] }
+    case 'described':
+      return { objective: event.objective }
+    case 'bound':
+      return { loopx: event.loopx }
+    case 'invoked':
+      return { invokedAt: event.time }
+    case 'moved':
+      return { folder: event.folder }
+    case 'opened':
+      return { process: event.process }
+    case 'lost':
+      return { lost: goal.lost + event.count }
+    case 'loss_accepted':
+      return { lossAccepted: event.count }
+    default:
+      return undefined
+  }
+}
+
+function termsAfter(goal: Goal, event: GoalEvent): Part {
+  switch (event.type) {
+    case 'check':
+      return { check: { command: event.command, by: event.by, used: event.used ?? false }, verdict: undefined }
+    case 'check_redacted':
+      return goal.check && { check: { ...goal.check, shown: event.shown } }
+    case 'budget':
+      return { budget: { limits: event.limits, used: event.used ?? false } }
+    case 'defaults':
+      return { defaults: { budget: event.budget, prices: event.prices } }
+    case 'verdict':
+      return { ...usedTerms(goal), verdict: { result: event.result, seq: event.seq, stands: true } }
+    case 'happened':
+      if (event.code === 'started') return outdatedVerdict(goal)
+      return goal.loopx && (event.code === 'turn' || event.code === 'resumed') ? usedTerms(goal) : undefined
+    default:
+      return undefined
+  }
+}
+
+function usedTerms({ check, budget }: Goal): Part {
+  return { ...(check && { check: { ...check, used: true } }), ...(budget && { budget: { ...budget, used: true } }) }
+}
+
+const outdatedVerdict = ({ verdict }: Goal): Part => ({ verdict: verdict && { ...verdict, stands: false } })
+
+function phaseAfter(goal: Goal, event: GoalEvent): Part {
+  const stateOf = (reason: Reason, more?: Partial<GoalState>): GoalState => ({
+    ...more,
+    reason,
+    since: reason === goal.state.reason ? goal.state.since : event.at,
+  })
+  switch (event.type) {
+    case 'stop':
+      return { stopSeq: event.seq }
+    case 'state':
+      return { state: stateOf(event.reason, { until: event.until, cause: event.cause, failure: event.failure }) }
+    case 'bound':
+      return goal.phase === 'setting_up' ? { phase: 'active', state: stateOf('deciding') } : undefined
+    case 'paused':
+      return { phase: 'paused', pausedFor: event.reason }
+    case 'revived':
+      return { phase: 'active', pausedFor: undefined, state: stateOf('deciding') }
+    case 'ended': {
+      const { how, at, seq } = event
+      return { phase: 'ended', pausedFor: undefined, ended: { how, at, seq }, state: stateOf(how) }
+    }
+    case 'todos_added':
+      return { state: stateOf(event.open ? 'reopened' : 'done') }
+    case 'reopened':
+      // What was said since its end is no part of its spend.
+      return {
+        phase: 'active',
+        ended: undefined,
+        verdict: undefined,
+        meteredSeq: event.seq,
+        state: stateOf('deciding'),
+      }
+    default:
+      return undefined
+  }
+}
+
+function workAfter(goal: Goal, event: GoalEvent): Part {
+  switch (event.type) {
+    case 'todos':
+    case 'todos_added':
+      return { todos: { done: event.done, total: event.total } }
+    case 'progress':
+      return afterProgress(goal, event)
+    case 'spent':
+      return { metered: withRequest(goal.metered, event), meteredSeq: event.seq ?? goal.meteredSeq }
+    case 'carried':
+      return { ...structuredClone(event.past), carried: event.account }
+    case 'unanswered':
+      return { unanswered: [...goal.unanswered, { time: event.time, kind: event.kind, text: event.text }] }
+    case 'undone':
+      return { undoNotices: [...goal.undoNotices, event.notice] }
+    case 'undo_told':
+      return { undoNotices: [] }
+    default:
+      return undefined
+  }
+}
+
+function afterProgress(goal: Goal, { judgedSeq, idleTurns, footprints, done, total }: Progress): Part {
+  const changed = { progress: { judgedSeq, idleTurns, footprints, done, total }, todos: { done, total } }
+  if (done === goal.progress?.done && total === goal.progress.total) return changed
+  return { ...changed, ...(done < total ? { verdict: undefined } : outdatedVerdict(goal)) }
+}
+
+function timelineEntryOf(goal: Goal, event: GoalEvent): Omit<Goal['timeline'][number], 'time'> | undefined {
+  switch (event.type) {
+    case 'happened':
+      return { code: event.code, cause: event.cause }
+    case 'ended':
+    case 'todos_added':
+      return { code: goal.state.reason }
+    case 'undone':
+      return { code: 'undone' }
+    default:
+      return undefined
+  }
+}

@@ -1,0 +1,25 @@
+// The folders of goals under the plugin's state folder, `state`. The store and the migration share them.
+import { join } from 'node:path'
+
+/** In `goalsFolder`, once no goal of an earlier release is left. No conversation's folder has a name like it. */
+export const MIGRATED = '%migrated'
+
+export const goalsFolder = (state: string): string => join(state, 'goals-v2')
+
+export function goalFolder(state: string, sessionId: string, seq: number): string {
+  return join(goalsFolder(state), encodeURIComponent(sessionId), String(seq))
+}
+
+/** Named after the goal before, so that a birth needs no second write to use the terms up. */
+export function nextTermsFolder(state: string, sessionId: string, lastSeq: number | undefined): string {
+  return join(goalsFolder(state), encodeURIComponent(sessionId), lastSeq === undefined ? 'first' : `after-${lastSeq}`)
+}
+
+/** The conversation that a file's name stands for, or none for a name that is not ours. */
+export function conversationIn(name: string): string[] {
+  try {
+    return [decodeURIComponent(name)]
+  } catch {
+    return []
+  }
+}

@@ -1,0 +1,109 @@
+// A goal as every view shows it: its fold, with the account added up and without the check's command as it was typed.
+import { SHORT_WAY_AGENT } from '../platform/loopx/short-way.ts'
+import type { Pair } from '../platform/loopx/types.ts'
+import { type Reason, TRAITS } from '../wire/reasons/table.ts'
+import type { Account, GoalRecord, GoalState, TimelineEntry } from '../wire/report/goal-record.ts'
+import type { Outage } from '../wire/report/report.ts'
+import { clip } from '../wire/text.ts'
+import { type Goal, isDamaged, timeAt } from './fold.ts'
+import { deadlineOf, type Limits } from './limits.ts'
+import { addUp, budgetObjection, type Currency, type Spend } from './spend.ts'
+
+const MAX_OBJECTIVE_CHARS = 2000
+
+/** `here`: this process has the conversation open. `elsewhere`: another DSH works on it. */
+export type Whereabouts = 'here' | 'elsewhere' | 'asleep'
+
+export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now()): GoalRecord {
+  const { sessionId, project, startedAt, phase, todos, turns, timeline, unanswered } = goal
+  const objective = goal.objective || goal.words[0]?.text
+  return {
+    sessionId,
+    goalSeq: goal.seq,
+    ...idsOf(goal),
+    project,
+    goalFolder: goal.loopx?.cwd ?? project,
+    isSetUp: goal.loopx !== undefined,
+    objective: objective && clip(objective, MAX_OBJECTIVE_CHARS),
+    words: goal.words.map(({ time, text }) => ({ time, text })),
+    startedAt,
+    phase,
+    state: stateOf(goal, whereabouts),
+    todos,
+    account: accountOf(goal),
+    time: whereabouts === 'here' && !goal.ended ? timeAt(goal, now) : goal.time,
+    turns,
+    timeline,
+    unanswered,
+  }
+}
+
+/** LoopX's, once it has the goal. They differ from those of its birth only in LoopX's own way. */
+export function idsOf({ id, loopx }: Goal): Pair {
+  return { goalId: loopx?.goalId ?? id, agentId: loopx?.agentId ?? SHORT_WAY_AGENT }
+}
+
+export function stateOf(goal: Goal, whereabouts: Whereabouts): GoalState {
+  const { state, ended, pausedFor } = goal
+  const instead = (reason: Reason): GoalState => ({ reason, since: state.since })
+  if (ended) return state
+  if (isDamaged(goal) || !goal.startedAt) return instead('record_damaged')
+  if (whereabouts !== 'asleep') return state
+  // Nothing that was moving is.
+  if (pausedFor || state.reason === 'pausing') return instead(pausedFor ?? 'paused')
+  return TRAITS[state.reason].tone === 'moving' ? instead('interrupted') : state
+}
+
+export const limitsOf = ({ budget, defaults }: Goal): Limits => budget?.limits ?? defaults?.budget ?? {}
+
+export const spendOf = ({ metered, defaults }: Goal): Spend => addUp(metered, defaults?.prices ?? {})
+
+export function objectionOfBudget(goal: Goal): ReturnType<typeof budgetObjection> {
+  return budgetObjection(spendOf(goal), limitsOf(goal), goal.startedAt, Date.now())
+}
+
+function accountOf(goal: Goal): Account | undefined {
+  const { check, verdict, ended, defaults, carried } = goal
+  // No Driver of this release has had the goal.
+  if (!defaults) return carried
+  const { input, cached, output, requests, total, money, uncounted, unreported } = spendOf(goal)
+  const limits = limitsOf(goal)
+  const spent = (currency: Currency): number | undefined =>
+    money[currency].unpriced.size + uncounted.size === 0 ? money[currency].amount : undefined
+  return {
+    checked: ended?.how === 'done' && verdict?.result.outcome === 'passed',
+    spend: {
+      tokens: total,
+      usd: spent('usd'),
+      cny: spent('cny'),
+      unreported: [...unreported.values()].reduce((sum, count) => sum + count, 0),
+    },
+    budget: {
+      tokens: limits.tokens,
+      ...(limits.money && { [limits.money.currency]: limits.money.amount }),
+      deadline: deadlineOf(limits, goal.startedAt),
+    },
+    usage: { input, cached, output, requests },
+    check: check?.command ? { command: check.shown, by: check.by, result: verdict?.result } : undefined,
+  }
+}
+
+const FAILING: TimelineEntry['code'][] = ['retrying', 'needs_balance', 'loopx_unavailable', 'plugin_fault']
+/** What happens within an outage, and does not show that it is over. */
+const TRYING: TimelineEntry['code'][] = ['resumed', 'restarted', 'started', 'compacted', 'fallback_model', 'own_model']
+
+/** Each run of failed tries. One ends when the try that worked began, or when the goal was given another state. */
+export function outagesIn(timeline: readonly TimelineEntry[]): Outage[] {
+  const outages: Outage[] = []
+  let triedAt: number | undefined
+  for (const { time, code, cause } of timeline) {
+    const open = outages.at(-1)?.to === undefined ? outages.at(-1) : undefined
+    if (FAILING.includes(code)) {
+      if (open) open.cause = cause ?? open.cause
+      else outages.push({ from: time, cause })
+      triedAt = undefined
+    } else if (code === 'resumed') triedAt = time
+    else if (open && !TRYING.includes(code)) open.to = triedAt ?? time
+  }
+  return outages
+}

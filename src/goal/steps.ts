@@ -1,0 +1,120 @@
+// What a goal does before each request to the model: it is born, and its turns are checked against its limits.
+import pTimeout from 'p-timeout'
+import type { Step, StepDecision } from '../platform/host/loop/activity.ts'
+import { isTyped, textOf } from '../platform/host/loop/messages.ts'
+import { type Notice, withNotice } from '../platform/host/loop/step-notices.ts'
+import { invokesSkill } from '../platform/host/prompt/skills.ts'
+import { guarded, sayFailure } from '../platform/host/row.ts'
+import { isUnderWay } from './fold.ts'
+import { type Redact, taskIn } from './follower.ts'
+import type { GoalKeeper } from './keeper.ts'
+import { giveBirth } from './life.ts'
+import type { LoopxWatch } from './watch.ts'
+
+/** Why we end a turn. Logs hold these, so they never change. */
+export type EndCause = 'cancelled' | 'budget' | 'repeating' | 'too-many-steps'
+
+/** A `notice` joins the step. */
+type Verdict = { end: EndCause } | { notice: Notice }
+
+/** For a subagent's step, `keeper` is that of the conversation that it works for. */
+export type StepCheck = (keeper: GoalKeeper, step: { number: number; subagent: boolean }) => Verdict | undefined
+
+export interface StepWiring {
+  keeper: GoalKeeper
+  watch: LoopxWatch
+  checks: ReadonlySet<StepCheck>
+  redact: Redact
+}
+
+/** No fault of ours may cost the step, which may carry the person's message. */
+const sayFault = (error: unknown): void => sayFailure("Keeping a goal's record", error)
+
+function untilStopped<T>({ signal }: Step, work: Promise<T>): Promise<T | undefined> {
+  return pTimeout(work, { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
+}
+
+export async function beforeStep(
+  wiring: StepWiring,
+  step: Step,
+  next: () => Promise<StepDecision>,
+): Promise<StepDecision> {
+  const { keeper } = wiring
+  const { conversation } = keeper
+  const subagent = step.agent.id !== conversation.id
+  await keeper.open().catch(sayFault)
+  // A subagent's task has a person's source too.
+  if (!subagent && step.messages.some(({ source }) => isTyped(source))) {
+    const decision = await next()
+    await hearTask(wiring, step, decision).catch(sayFault)
+    return decision
+  }
+  if (!subagent && followsCancel(keeper)) return conversation.refuseStep(step, 'cancelled')
+  const worksForGoal = conversation.history.open ? keeper.inGoalTurn : keeper.workingGoal !== undefined
+  if (!worksForGoal) return next()
+  // The skill was invoked with no task of the person's, so a goal shows only once LoopX has it.
+  if (!keeper.workingGoal && step.step > 1) await untilStopped(step, wiring.watch.refresh())
+  return checkStep(wiring, step, subagent, next)
+}
+
+/** `/loopx TASK` begins a goal. Where one is running, it amends that instead. */
+async function hearTask({ keeper, watch, redact }: StepWiring, step: Step, decision: StepDecision): Promise<void> {
+  if (decision.kind !== 'enter' || !decision.messages.some(({ source }) => invokesSkill(source, 'loopx'))) return
+  const typed = decision.messages.filter(({ source }) => isTyped(source))
+  const message = typed.find((each) => taskIn(textOf(each)) !== textOf(each).trim())
+  const task = message && taskIn(textOf(message))
+  const start = keeper.conversation.history.open?.start
+  if (!task || !start) return
+  // The turn before may have set a goal up a moment ago.
+  if (keeper.goal?.phase === 'setting_up') await untilStopped(step, watch.lookNow())
+  if (keeper.goal?.phase === 'active' || keeper.workingGoal?.seq === start.seq) return
+  // Words that cannot be redacted now are added when they can be.
+  const [text] = (await untilStopped(step, redact([task]))) ?? []
+  if (!step.signal.aborted) giveBirth(keeper, { start, said: text ? { messageId: message.id, text } : undefined })
+}
+
+/** Ending a job or a subagent wakes the agent, which would then go on with the work that was cancelled. */
+function followsCancel({ goals, workingGoal, conversation: { history } }: GoalKeeper): boolean {
+  const isPersons = history.open?.typed || history.open?.notice || history.open?.automatic !== undefined
+  return (
+    !isPersons &&
+    !isUnderWay(workingGoal) &&
+    goals.some(({ ended }) => ended?.how === 'cancelled' && ended.seq >= history.typed.seq)
+  )
+}
+
+async function checkStep(
+  { keeper, checks }: StepWiring,
+  step: Step,
+  subagent: boolean,
+  next: () => Promise<StepDecision>,
+): Promise<StepDecision> {
+  const { conversation } = keeper
+  const consult = (): Verdict[] => verdictsOf(checks, keeper, { number: step.step, subagent })
+  const verdicts = consult()
+  const cause = endCauseIn(verdicts)
+  if (cause) return conversation.refuseStep(step, cause)
+
+  const { compactions } = conversation.history
+  const decision = await next()
+  // An empty first step is a turn that the gate has withdrawn, and a notice would bring it back.
+  if (step.step === 1 && decision.kind === 'enter' && decision.messages.length === 0) return decision
+  // DSH may have summarised the context meanwhile, which is a request too.
+  const lateCause = conversation.history.compactions > compactions ? endCauseIn(consult()) : undefined
+  if (lateCause) return conversation.refuseStep(step, lateCause)
+  const notices = verdicts.flatMap((verdict) => ('notice' in verdict ? verdict.notice : []))
+  return notices.reduce<StepDecision>((joined, notice) => withNotice(joined, step, notice), decision)
+}
+
+/** A check that throws has no verdict. */
+function verdictsOf(checks: ReadonlySet<StepCheck>, ...question: Parameters<StepCheck>): Verdict[] {
+  const verdicts: Verdict[] = []
+  const consult = guarded('Checking a step', (check: StepCheck) => {
+    const verdict = check(...question)
+    if (verdict) verdicts.push(verdict)
+  })
+  for (const check of checks) consult(check)
+  return verdicts
+}
+
+const endCauseIn = (verdicts: Verdict[]): EndCause | undefined => verdicts.find((verdict) => 'end' in verdict)?.end

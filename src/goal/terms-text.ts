@@ -1,0 +1,121 @@
+// What /loopx-check and /loopx-budget answer, and their lines in /loopx-status.
+import { counted, formatDate, formatMoney, formatNumber, formatSpan, formatTokens } from '../wire/format.ts'
+import { type Refusal, translated } from '../wire/language.ts'
+import type { CheckResult } from '../wire/report/goal-record.ts'
+import type { Goal } from './fold.ts'
+import { deadlineOf, type Limits } from './limits.ts'
+import { limitsOf, spendOf } from './record.ts'
+import { PRICES_AS_OF } from './spend.ts'
+
+export function describeFailure({ exitCode, timedOut }: CheckResult): string {
+  if (timedOut) return 'ran out of time'
+  return exitCode === null ? 'was ended by a signal' : `failed with exit code ${exitCode}`
+}
+
+const en = {
+  noCheck: 'Check: none, so "done" is the agent\'s word. /loopx-check <command> sets one.',
+  whose: { agent: "the agent's", person: 'yours' },
+  checkPending: (whose: string) => `Check: ${whose}; it runs when every todo is finished.`,
+  checkRan: (whose: string, outcome: string, time: string) => `Check: ${whose}; it ${outcome} at ${time}.`,
+  passed: 'passed',
+  failed: describeFailure,
+  forNextGoal: (line: string) => `For the next goal. ${line}`,
+  output: 'The end of its output:',
+
+  budget: (limits: string) => `Budget: ${limits}.`,
+  nextBudget: (limits: string) => `Budget for the next goal: ${limits}.`,
+  usedUp: ' It is used up.',
+  comma: ', ',
+  noLimit: 'none',
+  fromStart: (span: string) => `${span} from its start`,
+  until: (time: string) => `until ${time}`,
+  spent: ([total, input, cached, output]: string[], requests: number, cost: string) =>
+    `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${counted(requests, 'request')}${cost}.`,
+  cost: (money: string, asOf: string) => `, about ${money} (built-in prices: ${asOf})`,
+  unreported: (model: string, count: number, uncounted: boolean) =>
+    `${model} reported no usage for ${count} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
+  unpriced: (model: string, currency: string) => `${model} has no price in ${currency}; add one to the prices setting.`,
+  unclearBudget: [
+    'That budget is not clear, so nothing was changed.',
+    'Give tokens (2M tokens, 200万), money ($5, ¥30), a time (8h, 30min, until 7:30), one of each, or off.',
+  ] as Refusal,
+  priceMissing: (model: string, currency: string): Refusal => [
+    `${model} has no price in ${currency}, so nothing was changed.`,
+    'Give a budget in tokens, or add the model to the prices setting of loopx-driver.',
+  ],
+}
+
+export const TERMS_WORDS = translated(en, {
+  noCheck: '验收命令：无，“完成”只是智能体自己的说法。可用 /loopx-check <命令> 设定。',
+  whose: { agent: '智能体提出', person: '你设定' },
+  checkPending: (whose) => `验收命令（${whose}）：所有待办完成后运行。`,
+  checkRan: (whose, outcome, time) => `验收命令（${whose}）：${time} ${outcome}。`,
+  passed: '通过',
+  failed: ({ timedOut, exitCode }) => {
+    if (timedOut) return '超时'
+    return exitCode === null ? '被信号终止' : `未通过，退出码 ${exitCode}`
+  },
+  forNextGoal: (line) => `用于下一个目标。${line}`,
+  output: '输出的末尾：',
+
+  budget: (limits) => `预算：${limits}。`,
+  nextBudget: (limits) => `下一个目标的预算：${limits}。`,
+  usedUp: '已用完。',
+  comma: '，',
+  noLimit: '无',
+  fromStart: (span) => `开始后 ${span}`,
+  until: (time) => `截至 ${time}`,
+  spent: ([total, input, cached, output], requests, cost) =>
+    `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${formatNumber(requests)} 次请求${cost}。`,
+  cost: (money, asOf) => `，约 ${money}（内置价格：${asOf}）`,
+  unreported: (model, count, uncounted) =>
+    `${model} 有 ${count} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
+  unpriced: (model, currency) => `${model} 没有 ${currency} 价格，请在 prices 设置中添加。`,
+  unclearBudget: [
+    '无法理解这个预算，未作更改。',
+    '请给出 tokens（200万）、金额（¥30、$5）或时间（8小时、30分钟、到 7:30），每种最多一个，或输入“关闭”。',
+  ],
+  priceMissing: (model, currency) => [
+    `${model} 没有 ${currency} 价格，未作更改。`,
+    '请改用 tokens 预算，或把该模型加入 loopx-driver 的 prices 设置。',
+  ],
+})
+
+type TermsWords = typeof TERMS_WORDS.en
+
+/** `startedAt` is absent for a goal that is still to come. */
+export function describeLimits(limits: Limits, startedAt: number | undefined, words: TermsWords): string {
+  const { tokens, money, time } = limits
+  const parts = [
+    tokens && `${formatTokens(tokens, words.language)} tokens`,
+    money && formatMoney(money.amount, money.currency),
+  ]
+  const deadline = deadlineOf(limits, startedAt ?? Date.now())
+  if (startedAt === undefined && time?.spanMs) parts.push(words.fromStart(formatSpan(time.spanMs, words.language)))
+  else if (deadline) parts.push(words.until(formatDate(deadline, words.language, 'dayWithZone')))
+  return parts.filter(Boolean).join(words.comma) || words.noLimit
+}
+
+export function describeSpend(goal: Goal, words: TermsWords): string[] {
+  const [spend, limits] = [spendOf(goal), limitsOf(goal)]
+  const { total, input, cached, output, requests, unreported, uncounted } = spend
+  const currency =
+    limits.money?.currency ?? (spend.money.usd.unpriced.size > spend.money.cny.unpriced.size ? 'cny' : 'usd')
+  const { amount, unpriced } = spend.money[currency]
+  const cost = unpriced.size + uncounted.size === 0 ? words.cost(formatMoney(amount, currency), PRICES_AS_OF) : ''
+  return [
+    words.spent([total, input, cached, output].map(formatNumber), requests, cost),
+    ...[...unreported].map(([model, count]) => words.unreported(model, count, uncounted.has(model))),
+    ...[...unpriced].map((model) => words.unpriced(model, currency.toUpperCase())),
+  ]
+}
+
+/** Without the command, which may hold a secret. */
+export function describeCheck({ check, verdict }: Pick<Goal, 'check' | 'verdict'>, words: TermsWords): string {
+  if (!check?.command) return words.noCheck
+  const whose = words.whose[check.by]
+  const result = verdict?.result
+  if (!result || result.outcome === 'unchecked') return words.checkPending(whose)
+  const outcome = result.outcome === 'passed' ? words.passed : words.failed(result)
+  return words.checkRan(whose, outcome, formatDate(result.time, words.language, 'dayWithZone'))
+}

@@ -1,0 +1,53 @@
+// The slash commands about a goal. Each passes what was typed to the goal service, or shows what that holds.
+import type { Goals } from '../../goal/service.ts'
+import { type Command, takesNoArguments } from '../../platform/host/commands.ts'
+import type { Context } from '../../platform/host/types.ts'
+
+const withoutArguments = (name: string, description: string, run: Command['run']): Command => ({
+  name,
+  description,
+  hint: 'no arguments',
+  run: (call) => (call.input ? Promise.reject(takesNoArguments(name, call.language)) : run(call)),
+})
+
+/** The status and the report are loaded at their first use. */
+export function goalCommands(ctx: Context, goals: Goals): Command[] {
+  return [
+    withoutArguments(
+      'loopx-status',
+      'Show the LoopX goal, why it is or is not running, and what happened since your last message',
+      async ({ agent, signal, language }) => {
+        const reach = await goals.reach(agent.id)
+        return (await import('./status.ts')).statusText(ctx, goals, reach, { signal, language })
+      },
+    ),
+    withoutArguments('loopx-cancel', "End this conversation's goal for good; its files are kept", ({ agent }) =>
+      goals.cancel(agent.id),
+    ),
+    withoutArguments(
+      'loopx-report',
+      "Report on this conversation's goal: the verdict, the todos, what changed and what it cost",
+      async ({ agent, signal, language }) => {
+        const record = await goals.completeRecord(agent.id)
+        return (await import('./report.ts')).reportText(record, language, { runtime: goals.runtime, signal })
+      },
+    ),
+  ]
+}
+
+export function termsCommands(goals: Goals): Command[] {
+  return [
+    {
+      name: 'loopx-check',
+      description: 'Set the command that must pass before the goal is called done',
+      hint: '<command>, off, or nothing to show it',
+      run: ({ agent, input }) => goals.setCheck(agent.id, input),
+    },
+    {
+      name: 'loopx-budget',
+      description: 'Limit the tokens, money or time that the goal may use',
+      hint: '2M tokens, $5, ¥30, 8h, until 7:30, off, or nothing to show the spend',
+      run: ({ agent, input }) => goals.setBudget(agent.id, input),
+    },
+  ]
+}

@@ -1,0 +1,127 @@
+// A report as plain text. Each list is bounded, and each text of the project stays within one line.
+
+import { basename } from 'node:path'
+import { buildReport, type ReportSources } from '../../goal/report/build.ts'
+import { formatDate } from '../../wire/format.ts'
+import type { Language } from '../../wire/language.ts'
+import {
+  describeCheckResult,
+  describeSpend,
+  describeTime,
+  signedLines,
+  totalLines,
+} from '../../wire/report/account-lines.ts'
+import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import type { Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
+import { remarksOn, verdictOf, WORDS, type Words } from '../../wire/report/words.ts'
+import { joinSections, oneLine } from '../../wire/text.ts'
+
+const MAX_TEXT_CHARS = 160
+const MAX_OBJECTIVE_CHARS = 600
+const MAX_LISTED = { files: 20, turns: 20, commits: 10, asked: 10, outputLines: 12 }
+/** Up to this many todos get a second line for their evidence. Beyond it each gets one short line, up to the next limit. */
+const MAX_TODOS = { inFull: 30, listed: 200 }
+
+const text = (value: string): string => oneLine(value, MAX_TEXT_CHARS)
+const indent = (line: string): string => `  ${line}`
+
+export async function reportText(
+  record: GoalRecord | undefined,
+  language: Language,
+  sources: ReportSources,
+): Promise<string> {
+  const words = WORDS[language]
+  return record ? renderReport(await buildReport(record, sources), words) : words.noGoal
+}
+
+/** The verdict comes first, because DSH shows one line until the result is opened. */
+export function renderReport(report: Report, words: Words): string {
+  let wasCut = false
+  const list: List = (lines, limit) => {
+    wasCut ||= lines.length > limit
+    return [...lines.slice(0, limit), ...(lines.length > limit ? [words.more(lines.length - limit)] : [])].map(indent)
+  }
+  const { goalId, project, startedAt, objective, account } = report
+  const sections = [
+    [verdictOf(report, words), ...remarksOn(report, words)],
+    [
+      words.goal(text(goalId), text(basename(project)), formatDate(startedAt, words.language)),
+      objective && words.objective(oneLine(objective, MAX_OBJECTIVE_CHARS)),
+    ],
+    todoLines(report, words, list),
+    checkLines(report, words),
+    fileLines(report, words, list),
+    askedLines(report, words, list),
+    [...describeTime(report, words), ...(account ? describeSpend(account, words) : [])],
+  ]
+  if (wasCut) sections.push([words.seeAll(text(goalId))])
+  return joinSections(sections)
+}
+
+type List = (lines: readonly string[], limit: number) => string[]
+
+function todoLines({ todos: counts, plan }: Report, words: Words, list: List): string[] {
+  const todos = plan?.todos ?? []
+  const inFull = todos.length <= MAX_TODOS.inFull
+  const describe = ({ text: title, state, note }: ReportedTodo): string => {
+    const mark = `[${words.todoStates[state]}]`
+    if (inFull) return `${mark} ${text(title)}${note ? `\n      ${text(note)}` : ''}`
+    return `${mark} ${oneLine(title, MAX_TEXT_CHARS / 3)}${note ? ` - ${oneLine(note, MAX_TEXT_CHARS / 3)}` : ''}`
+  }
+  // In a long list, what still needs doing must not be lost among what is done.
+  const ordered = inFull ? todos : todos.toSorted((a, b) => Number(a.state === 'done') - Number(b.state === 'done'))
+  return [counts ? words.todos(counts.done, counts.total) : '', ...list(ordered.map(describe), MAX_TODOS.listed)]
+}
+
+function checkLines({ account }: Report, words: Words): string[] {
+  if (!account?.check) return [words.noCheck]
+  const { by, command = words.seeConversation, result } = account.check
+  const output = result?.outcome === 'failed' ? (result.output ?? '').split('\n').filter((line) => line.trim()) : []
+  return [
+    words.check(by, text(command)),
+    indent(describeCheckResult(result, words)),
+    ...output.slice(-MAX_LISTED.outputLines).map((line) => indent(`| ${text(line)}`)),
+  ]
+}
+
+function fileLines({ changes, commits, problems }: Report, words: Words, list: List): string[] {
+  const committed = [
+    commits.length > 0 ? words.commits(commits.length) : '',
+    ...list(
+      commits.map(({ hash, subject }) => `${hash} ${text(subject)}`),
+      MAX_LISTED.commits,
+    ),
+  ]
+  if (!changes) return [problems.length > 0 ? '' : words.noCheckpoints, ...committed]
+  const { files, turns } = changes
+  const describe = ({ path, kind, lines }: ReportedFile): string =>
+    [text(path), lines ? signedLines(lines) : words.binary, words.fileKinds[kind]].filter(Boolean).join('  ')
+  const latestFirst = turns
+    .toReversed()
+    .map((turn) => words.turn(turn.number, formatDate(turn.time, words.language), turn.files, signedLines(turn)))
+  return [
+    files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : words.noFiles,
+    ...list(files.map(describe), MAX_LISTED.files),
+    turns.length > 0 ? words.turns : '',
+    ...list(latestFirst, MAX_LISTED.turns),
+    ...committed,
+  ]
+}
+
+function askedLines({ plan, unanswered }: Report, words: Words, list: List): string[] {
+  const { true: open = [], false: closed = [] } = Object.groupBy(plan?.questions ?? [], (each) => String(each.open))
+  const waiting = [
+    ...open.map((question) => `[${words.askedKinds.gate}] ${oneLine(question.text, MAX_OBJECTIVE_CHARS)}`),
+    ...unanswered.map(
+      (request) =>
+        `[${words.askedKinds[request.kind]}, ${formatDate(request.time, words.language)}] ${text(request.text ?? words.seeConversation)}`,
+    ),
+  ]
+  const answered = closed.map((question) => `${text(question.text)} -> ${text(question.answer ?? '')}`)
+  return [
+    waiting.length > 0 ? words.asked : '',
+    ...list(waiting, MAX_LISTED.asked),
+    answered.length > 0 ? words.answered : '',
+    ...list(answered, MAX_LISTED.asked),
+  ]
+}

@@ -1,0 +1,73 @@
+// Ends a goal's turn that goes round in circles, or goes on for too long.
+
+import type { Goals } from '../../goal/service.ts'
+import type { StepCheck } from '../../goal/steps.ts'
+import type { Notice } from '../../platform/host/loop/step-notices.ts'
+import type { Context } from '../../platform/host/types.ts'
+import type { Turn } from '../../turns/history.ts'
+import type { Hold, PlannedTurn, Subject } from '../../turns/proposals.ts'
+import { handedBackAt } from '../../turns/stop.ts'
+import type { Happening } from '../../wire/reasons/table.ts'
+import { trailingCycle } from './cycles.ts'
+
+const WARN_AT_REPEATS = 3
+const REPEATS_AFTER_WARNING = 2
+const STUCK_AFTER_TURNS = 3
+
+const HAPPENINGS: Record<string, Happening> = { repeating: 'ended_repeating', 'too-many-steps': 'ended_too_long' }
+
+const WHY_IT_WAS_ENDED: Record<string, string> = {
+  repeating:
+    'Your last turn was ended because it kept repeating the same tool calls with the same results. Do not make them again: take another approach, or say what blocks you.',
+  'too-many-steps':
+    'Your last turn was ended because it reached the limit on steps in one turn. Nothing is lost: look at what is done, and go on from there.',
+  budget:
+    "Your last turn was ended at the goal's budget, which has now been raised. Look at what is done, and go on from there.",
+}
+
+export function addWatchdog(ctx: Context, goals: Goals, maxStepsPerTurn: number): void {
+  const { gate } = goals
+  ctx.effect(() => goals.addStepCheck(watchSteps(maxStepsPerTurn)))
+  ctx.effect(() => gate.addCheck({ order: 20, objection: stuck }))
+  ctx.effect(() =>
+    gate.on('turnEnded', ({ journal }, { ending }) => {
+      const happening = ending.kind === 'ended-by-us' && HAPPENINGS[ending.cause]
+      if (happening) journal.record(happening)
+    }),
+  )
+}
+
+function watchSteps(maxStepsPerTurn: number): StepCheck {
+  const warnedAt = new WeakMap<Turn, number>()
+  return ({ conversation }, { number, subagent }) => {
+    const { open, last } = conversation.history
+    if (maxStepsPerTurn > 0 && number > maxStepsPerTurn) return { end: 'too-many-steps' }
+    if (subagent || !open) return undefined
+    const why = number === 1 && last?.ending.kind === 'ended-by-us' && WHY_IT_WAS_ENDED[last.ending.cause]
+    return why ? { notice: { summary: 'Why the last turn was ended', text: why } } : checkRepetition(open, warnedAt)
+  }
+}
+
+/** `warnedAt` holds how many calls each turn had made when it was warned. */
+function checkRepetition(turn: Turn, warnedAt: WeakMap<Turn, number>): ReturnType<StepCheck> {
+  const length = trailingCycle(turn.calls, WARN_AT_REPEATS)
+  if (length === undefined) return undefined
+  const warned = warnedAt.get(turn)
+  if (warned === undefined) {
+    warnedAt.set(turn, turn.calls.length)
+    return { notice: warning(length) }
+  }
+  return turn.calls.length - warned >= length * REPEATS_AFTER_WARNING ? { end: 'repeating' } : undefined
+}
+
+function warning(length: number): Notice {
+  const what = length === 1 ? 'the same tool call' : `the same ${length} tool calls`
+  const text = `You have made ${what} ${WARN_AT_REPEATS} times in a row, with the same result. Do something else, or this turn will be ended. If you are waiting for something, sleep between looks.`
+  return { summary: 'The turn is repeating itself', text }
+}
+
+function stuck(subject: Subject, { goal }: PlannedTurn): Hold | undefined {
+  const latest = subject.history.endedByUs.filter(({ seq }) => seq > handedBackAt(subject)).slice(-STUCK_AFTER_TURNS)
+  const repeating = latest.filter(({ cause }) => cause === 'repeating')
+  return goal && repeating.length === STUCK_AFTER_TURNS ? { reason: 'stuck' } : undefined
+}

@@ -1,0 +1,132 @@
+// The commands and the judge, on DSH's real loop, with a check that is scripted to produce faults.
+import { globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { end } from '../../src/goal/life.ts'
+import { registerCommands } from '../../src/platform/host/commands.ts'
+import { termsCommands } from '../../src/views/commands/index.ts'
+import { Judge } from '../../src/work/proof/judge.ts'
+import { manualDriver, settle } from '../turns/loop.ts'
+import { bootGoals } from './loop.ts'
+
+const failed = { exitCode: 1, timedOut: false, stdout: 'hunter2', stderr: '' }
+
+async function withTerms({ budget = {}, redact = async (text) => text, result = failed } = {}) {
+  const loop = await bootGoals({ defaults: { budget, prices: {} } })
+  const { ctx, goals, agent, keeper } = loop
+  const commands = {}
+  ctx.provide('commands', {
+    register: (command) => Object.assign(commands, { [command.name]: command }) && (() => undefined),
+  })
+  registerCommands(ctx, ...termsCommands(goals))
+  await loop.type('hello')
+  await settle()
+  const ran = []
+  const judge = new Judge({
+    maxRepairTurns: 3,
+    redact,
+    run: async (_agent, { command }) => ran.push(command) && result,
+  })
+  return {
+    ...loop,
+    ran,
+    stored: () =>
+      globSync(join(loop.home, '.dsh/**/events.jsonl'))
+        .map((file) => readFileSync(file, 'utf8'))
+        .join(),
+    account: async () => (await goals.completeRecord(agent.id)).account,
+    say: async (name, rawInput = '') =>
+      (await commands[`loopx-${name}`].handler({ agent, rawInput, signal: new AbortController().signal })).text,
+    async startGoal(proposedCheck) {
+      if (keeper.goal) end(keeper, keeper.goal, 'replaced')
+      await loop.say('/loopx A task')
+      await loop.bind(keeper.goal.id)
+      if (proposedCheck && !keeper.goal.check)
+        keeper.record(keeper.goal, { type: 'check', command: proposedCheck, by: 'agent' })
+      loop.conversation.journal.record('turn')
+    },
+    judge: () => judge.judge(keeper, 0, new AbortController().signal, () => undefined),
+  }
+}
+
+test("the person's check goes before the agent's, off removes either, and neither outlives its goal", async () => {
+  const { say, startGoal, judge, ran } = await withTerms()
+  await say('check', 'mine')
+  await startGoal('proposed')
+  await judge()
+  await startGoal('proposed')
+  await judge()
+  expect(await say('check', 'off')).toMatch(/^Check: none/)
+  expect(await judge()).toEqual({ reason: 'done' })
+  await startGoal(undefined)
+  expect([await judge(), ran]).toEqual([{ reason: 'done' }, ['mine', 'proposed']])
+})
+
+test("a check that is set for the next goal does not take the finished goal's pass", async () => {
+  const { say, startGoal, judge, ran, account } = await withTerms({ result: { ...failed, exitCode: 0 } })
+  await startGoal('first')
+  await judge()
+  expect(await say('check', 'second')).toMatch(/^For the next goal.*\nsecond$/)
+  expect((await account()).check).toMatchObject({
+    command: 'first',
+    by: 'agent',
+    result: { outcome: 'passed' },
+  })
+
+  await startGoal('proposed')
+  await judge()
+  expect(ran).toEqual(['first', 'second'])
+})
+
+test('a goal that ended with no check and no budget is not shown with those of the next', async () => {
+  const { say, startGoal, judge, account } = await withTerms()
+  await startGoal()
+  await judge()
+  await say('check', 'next')
+  await say('budget', '2M tokens')
+  expect([(await account()).check, (await account()).budget.tokens]).toEqual([undefined, undefined])
+  await startGoal()
+  expect(await account()).toMatchObject({ check: { command: 'next' }, budget: { tokens: 2_000_000 } })
+})
+
+test('output that cannot be redacted reaches neither the model nor the disk', async () => {
+  const { startGoal, judge, stored } = await withTerms({ redact: async () => undefined })
+  await startGoal('test')
+  const { repair } = await judge()
+  expect(repair).toContain('withheld')
+  expect(stored()).toContain('"verdict"')
+  expect(repair + stored()).not.toContain('hunter2')
+})
+
+test("Windows' line ends in the output do not break its indent", async () => {
+  const { startGoal, judge } = await withTerms({ redact: async () => 'one\r\ntwo\r\n' })
+  await startGoal('test')
+  expect((await judge()).repair).toContain('\n    one\n    two\n')
+})
+
+test('a budget adds to the default, a refused one changes nothing, and a silent provider is named', async () => {
+  const { say, startGoal } = await withTerms({ budget: { time: { since: 0, spanMs: 3_600_000 } } })
+  expect(await say('budget', '2M')).toBe('Budget for the next goal: 2M tokens, 1 hr from its start.')
+  expect(await say('budget', '$5')).toMatch(/^scripted\/scripted has no price in USD.*\[price_missing\]$/)
+  expect(await say('budget', '3M or so')).toMatch(/\[usage\]$/)
+  await startGoal()
+  expect(await say('budget')).toMatch(
+    /^Budget: 2M tokens, until .*\nSpent: 0 tokens.*\nscripted\/scripted reported no usage for 1 of them/,
+  )
+  expect(await say('budget', 'off')).toMatch(/^Budget: none\./)
+})
+
+test('a budget that is set while a turn is being confirmed withdraws that turn', async () => {
+  const { gate, activate, say, heard } = await withTerms()
+  const driver = manualDriver()
+  gate.addProposer('goal', driver)
+  await activate()
+  const confirmed = Promise.withResolvers()
+  await driver.allow('todo 1', () => confirmed.promise)
+  await say('budget', '1 token')
+  confirmed.resolve(true)
+  await settle()
+  expect(heard()).not.toContain('todo 1')
+  await driver.allow('todo 2')
+  expect(heard()).toContain('todo 2')
+})
