@@ -16,11 +16,16 @@ export async function actOutStory(scene: Scene): Promise<Conversations> {
   const phone = await startAlertService()
   scene.home.cleanups.push(phone.close)
   scene.home.env[story.SAVED.hookVariable] = phone.url
-  await scene.restart()
-  await saveSettings(scene)
   const alerted = (count: number) => waitFor(() => phone.received.length >= count, { what: `alert ${count}` })
+  await saveSettings(scene)
 
   const goal = await withTerms(scene)
+  await scene.restart({ env: story.observing(goal.id) })
+  await pauseHalfWay(scene, goal)
+  await run(scene, goal, ...Object.entries(story.NOTES).map(([scope, text]) => `/remember --${scope} ${text}`))
+
+  // The observer goes off, since it counts another conversation's events against its ledger.
+  await scene.restart({ env: {} })
   const undone = await finishedAfterNoAnswer(scene)
   await alerted(1)
   await run(scene, undone, '/loopx-undo', '/loopx-undo confirm')
@@ -34,12 +39,7 @@ export async function actOutStory(scene: Scene): Promise<Conversations> {
   await waitFor(async () => (await asking.status()).includes('An alert'))
 
   // With the row off, whatever alert is due stays so.
-  await scene.restart({ disabled: ['loopx-alerts'], env: story.observing(goal.id) })
-  await pauseHalfWay(scene, goal)
-  await run(scene, goal, ...Object.entries(story.NOTES).map(([scope, text]) => `/remember --${scope} ${text}`))
-
-  // The observer goes off, since it counts another conversation's events against its ledger.
-  await scene.restart({ env: {} })
+  await scene.restart({ disabled: ['loopx-alerts'] })
   await finishSecondGoal(scene, twice)
   const stopped = await hangingInItsTurn(scene, ownWayWorker({ todos: 1 }), TYPED.stopped)
   await scene.dsh.cancel(stopped.id)
@@ -67,7 +67,7 @@ async function saveSettings({ dsh }: Scene): Promise<void> {
   if (problems.length > 0) throw new Error(`The settings were not saved: ${JSON.stringify(problems)}`)
 }
 
-/** The observer needs this conversation's id before DSH starts, so it is opened long before its goal. */
+/** A conversation with no event is not kept, and the observer needs its id before DSH starts. */
 async function withTerms(scene: Scene): Promise<Chat> {
   const { check, tokens, hours } = story.PAUSED
   const chat = await scene.chat(goalWorker({ todos: story.TODOS }))
