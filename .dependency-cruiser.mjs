@@ -49,7 +49,7 @@ export default {
     layer(
       'observer',
       'platform/host/(loop/feed|row|types)\\.ts$',
-      'platform/runtime/(paths|state-root)\\.ts$',
+      'platform/runtime/paths\\.ts$',
       'platform/system/(environment|hash)\\.ts$',
     ),
     rule(

@@ -10,7 +10,7 @@ import { goalFolder } from '../src/goal/paths.ts'
 import { recordOf } from '../src/goal/record.ts'
 import { GoalStore } from '../src/goal/store.ts'
 import { stateFolder } from '../src/platform/system/dsh-home.ts'
-import { listGoals } from '../src/views/board/list.ts'
+import { listGoals } from '../src/views/board/readings.ts'
 import { CALLS } from '../src/wire/board/wire.ts'
 import { costOf, figure } from './figures.ts'
 

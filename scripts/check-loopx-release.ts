@@ -2,10 +2,8 @@
 // Usage: node scripts/check-loopx-release.ts <version>
 import assert from 'node:assert/strict'
 import { workLog } from '../smoke/harness/project.ts'
-import { askAdmission } from '../src/platform/loopx/admission.ts'
-import { resolveBinding } from '../src/platform/loopx/binding.ts'
-import { readActive, readTodos, setActive } from '../src/platform/loopx/goal.ts'
-import { heartbeatText } from '../src/platform/loopx/heartbeat.ts'
+import { askAdmission, heartbeatText } from '../src/platform/loopx/admission.ts'
+import { readActive, readTodos, resolveBinding, setActive } from '../src/platform/loopx/goal.ts'
 import { THREAD, withRelease } from '../test/platform/loopx/real-loopx.ts'
 
 const version = process.argv[2]

@@ -3,13 +3,11 @@
 import assert from 'node:assert/strict'
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { askAdmission } from '../src/platform/loopx/admission.ts'
-import { resolveBinding } from '../src/platform/loopx/binding.ts'
-import { readActive, readTodos, setActive } from '../src/platform/loopx/goal.ts'
-import { heartbeatText } from '../src/platform/loopx/heartbeat.ts'
+import { askAdmission, heartbeatText } from '../src/platform/loopx/admission.ts'
+import type { Project } from '../src/platform/loopx/ask.ts'
+import { readActive, readTodos, resolveBinding, setActive } from '../src/platform/loopx/goal.ts'
 import { sourceRevision } from '../src/platform/loopx/revision.ts'
-import type { Project } from '../src/platform/loopx/types.ts'
-import type { Runtime } from '../src/platform/runtime/types.ts'
+import type { Runtime } from '../src/platform/runtime/index.ts'
 import { THREAD, withRelease } from '../test/platform/loopx/real-loopx.ts'
 
 const version = process.argv[2]

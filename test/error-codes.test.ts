@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CURES } from '../src/memory/breakers.ts'
-import { FAILURES_ZH } from '../src/wire/failures.zh.ts'
+import { FAILURES_ZH } from '../src/wire/failure.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8')

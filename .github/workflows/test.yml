@@ -61,8 +61,8 @@ jobs:
           pnpm build
           pnpm exec publint
           pnpm exec vitest run --project unit test/package.test.ts test/programs/client test/platform/host test/views/goalbar/row \
-            test/work/driver/schedule test/work/resume/policy test/views/commands/status-text test/turns/history \
-            test/platform/loopx/admission test/platform/loopx/binding test/platform/loopx/differences test/platform/loopx/heartbeat
+            test/work/driver/waits test/work/resume/policy test/views/commands/status test/turns/history \
+            test/platform/loopx/admission test/platform/loopx/goal.test test/platform/loopx/differences
           python -m pip install --requirement scripts/python-tools.txt
           python -m pytest test/python/test_redact.py test/python/test_redact_known.py
 

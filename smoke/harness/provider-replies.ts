@@ -1,5 +1,5 @@
 // Failures in the shapes that providers send them, each with its cause. The codes are theirs; the sentences are ours.
-import type { Cause } from '../../src/wire/reasons/causes.ts'
+import type { Cause } from '../../src/wire/reasons/table.ts'
 import type { Reply } from './model.ts'
 
 /** DSH's own adapter or a gateway's, on the older host or the newer. */

@@ -1,16 +1,9 @@
 // All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
 
-import type { Route, Tokens } from '../platform/host/loop/usage.ts'
-import type { Pair, TodoCounts } from '../platform/loopx/types.ts'
+import type { Route, Tokens } from '../platform/host/loop/requests.ts'
+import type { Pair, TodoCounts } from '../platform/loopx/ask.ts'
 import type { LogPlace } from '../turns/history.ts'
-import type {
-  Account,
-  CheckResult,
-  GoalRecord,
-  GoalState,
-  TimelineEntry,
-  Unanswered,
-} from '../wire/report/goal-record.ts'
+import type { Account, CheckResult, GoalRecord, GoalState, TimelineEntry, Unanswered } from '../wire/report/report.ts'
 import type { Limits } from './limits.ts'
 import type { Prices } from './spend.ts'
 

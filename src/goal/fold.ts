@@ -1,7 +1,7 @@
 // What a goal's events add up to. Pure: an event that its phase does not allow changes nothing.
-import type { TodoCounts } from '../platform/loopx/types.ts'
+import type { TodoCounts } from '../platform/loopx/ask.ts'
 import { isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
-import type { Account, CheckResult, GoalRecord, GoalState, Phase } from '../wire/report/goal-record.ts'
+import type { Account, CheckResult, GoalRecord, GoalState, Phase } from '../wire/report/report.ts'
 import type { Defaults, Ending, GoalEvent, LoopxGoal, PauseReason, Progress } from './events.ts'
 import type { Limits } from './limits.ts'
 import { type Metered, withRequest } from './spend.ts'

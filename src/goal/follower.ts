@@ -1,10 +1,10 @@
 // Keeps the present goal's record up with its conversation. It compares the two, so it also mends what a crash cut off.
 import { isDeepStrictEqual } from 'node:util'
 import { ownEvents } from '../platform/host/loop/facts.ts'
-import { type Usage, UsageFold } from '../platform/host/loop/usage.ts'
+import { type Usage, UsageFold } from '../platform/host/loop/requests.ts'
 import { guarded } from '../platform/host/row.ts'
+import { readStateFile } from '../platform/loopx/registry.ts'
 import { splitObjective } from '../platform/loopx/short-way.ts'
-import { readStateFile } from '../platform/loopx/state-file.ts'
 import type { Status } from '../turns/proposals.ts'
 import { type Happening, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Change } from './events.ts'

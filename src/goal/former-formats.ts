@@ -1,8 +1,7 @@
 // The files in which releases 0.2.0 and 0.3.0 kept a goal, as far as the migration reads them.
 import { z } from 'zod'
 import { AccountView } from '../wire/goalbar/wire.ts'
-import { CAUSES } from '../wire/reasons/causes.ts'
-import { HAPPENINGS, REASONS } from '../wire/reasons/table.ts'
+import { CAUSES, HAPPENINGS, REASONS } from '../wire/reasons/table.ts'
 import { Limits } from './limits.ts'
 
 const number = z.number()

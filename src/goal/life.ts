@@ -1,9 +1,8 @@
 // How a goal begins, which of LoopX's goals is its own, and how it makes way for the next.
 import { randomBytes } from 'node:crypto'
 import { basename } from 'node:path'
-import { goalName } from '../platform/loopx/goal-name.ts'
-import { isShortWay } from '../platform/loopx/short-way.ts'
-import { type Pair, samePair } from '../platform/loopx/types.ts'
+import { type Pair, samePair } from '../platform/loopx/ask.ts'
+import { goalName, isShortWay } from '../platform/loopx/short-way.ts'
 import type { LogPlace } from '../turns/history.ts'
 import type { Change, PauseReason } from './events.ts'
 import { type Goal, isDamaged, isUnderWay } from './fold.ts'

@@ -1,7 +1,7 @@
 // A budget, as people type it.
 
 import { z } from 'zod'
-import { sumSpan, UNIT_MS } from '../wire/spans.ts'
+import { sumSpan, UNIT_MS } from '../wire/format.ts'
 
 const positive = z.number().positive()
 

@@ -1,7 +1,6 @@
 // What a conversation is waiting to be told, for the page and /loopx-status.
 import { askedBy } from '../platform/host/loop/asking.ts'
-import { redact } from '../platform/runtime/redact.ts'
-import type { Runtime } from '../platform/runtime/types.ts'
+import { type Runtime, redact } from '../platform/runtime/index.ts'
 import type { Question } from '../wire/board/wire.ts'
 import { clip } from '../wire/text.ts'
 import type { GoalKeeper } from './keeper.ts'

@@ -1,9 +1,9 @@
 // A goal as every view shows it: its fold, with the account added up and without the check's command as it was typed.
+
+import type { Pair } from '../platform/loopx/ask.ts'
 import { SHORT_WAY_AGENT } from '../platform/loopx/short-way.ts'
-import type { Pair } from '../platform/loopx/types.ts'
 import { type Reason, TRAITS } from '../wire/reasons/table.ts'
-import type { Account, GoalRecord, GoalState, TimelineEntry } from '../wire/report/goal-record.ts'
-import type { Outage } from '../wire/report/report.ts'
+import type { Account, GoalRecord, GoalState, Outage, TimelineEntry } from '../wire/report/report.ts'
 import { clip } from '../wire/text.ts'
 import { type Goal, isDamaged, timeAt } from './fold.ts'
 import { deadlineOf, type Limits } from './limits.ts'

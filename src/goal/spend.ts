@@ -1,6 +1,6 @@
 // What a goal's requests add up to, in tokens and in money, and whether that is within its budget.
 import { z } from 'zod'
-import type { Route, Tokens } from '../platform/host/loop/usage.ts'
+import type { Route, Tokens } from '../platform/host/loop/requests.ts'
 import { deadlineOf, type Limits } from './limits.ts'
 
 export type Currency = 'usd' | 'cny'

@@ -1,9 +1,7 @@
 // What a goal does before each request to the model: it is born, and its turns are checked against its limits.
 import pTimeout from 'p-timeout'
-import type { Step, StepDecision } from '../platform/host/loop/activity.ts'
-import { isTyped, textOf } from '../platform/host/loop/messages.ts'
-import { type Notice, withNotice } from '../platform/host/loop/step-notices.ts'
-import { invokesSkill } from '../platform/host/prompt/skills.ts'
+import { type Notice, type Step, type StepDecision, withNotice } from '../platform/host/loop/activity.ts'
+import { invokesSkill, isTyped, textOf } from '../platform/host/loop/messages.ts'
 import { guarded, sayFailure } from '../platform/host/row.ts'
 import { isUnderWay } from './fold.ts'
 import { type Redact, taskIn } from './follower.ts'

@@ -1,7 +1,7 @@
 // What /loopx-check and /loopx-budget answer, and their lines in /loopx-status.
 import { counted, formatDate, formatMoney, formatNumber, formatSpan, formatTokens } from '../wire/format.ts'
 import { type Refusal, translated } from '../wire/language.ts'
-import type { CheckResult } from '../wire/report/goal-record.ts'
+import type { CheckResult } from '../wire/report/report.ts'
 import type { Goal } from './fold.ts'
 import { deadlineOf, type Limits } from './limits.ts'
 import { limitsOf, spendOf } from './record.ts'

@@ -1,5 +1,5 @@
 // The person's check and budget: of the present goal until it ends, and then of the next.
-import { routeOf } from '../platform/host/loop/usage.ts'
+import { routeOf } from '../platform/host/loop/requests.ts'
 import type { Context } from '../platform/host/types.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import type { Conversation } from '../turns/conversation.ts'

@@ -1,7 +1,8 @@
 // Asks LoopX about a conversation's goal for whoever is looking, and records what a shell or a terminal has changed.
+
+import type { Pair, Project, TodoCounts } from '../platform/loopx/ask.ts'
 import { isUnfinished, type Plan } from '../platform/loopx/plan.ts'
 import { sourceRevision } from '../platform/loopx/revision.ts'
-import type { Pair, Project, TodoCounts } from '../platform/loopx/types.ts'
 import { asFailure, type Failure } from '../wire/failure.ts'
 import { backoffMs } from '../wire/waiting.ts'
 import type { GoalKeeper } from './keeper.ts'

@@ -3,8 +3,7 @@
 import { createHash } from 'node:crypto'
 import type { Answer } from '../platform/host/web/routes.ts'
 import type { Language } from '../wire/language.ts'
-import { DATA_KINDS, describePanel, type EntryList, type LabelledValue } from '../wire/memory/panel.ts'
-import { panelCss } from '../wire/memory/style.ts'
+import { DATA_KINDS, describePanel, type EntryList, type LabelledValue, panelCss } from '../wire/memory/panel.ts'
 import type { Overview } from '../wire/memory/wire.ts'
 import { MEMORY_WORDS } from '../wire/memory/words.ts'
 

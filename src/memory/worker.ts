@@ -1,6 +1,7 @@
 import pTimeout from 'p-timeout'
-import type { Resident, StartResident } from '../platform/runtime/python/resident.ts'
+import type { StartResident } from '../platform/runtime/python.ts'
 import { parseJson } from '../platform/system/files.ts'
+import type { Resident } from '../platform/system/process.ts'
 import { asFailure, Failure } from '../wire/failure.ts'
 import { type Breakers, memoryFailure } from './breakers.ts'
 import { type Op, Reply, type Requests, VALUES, type Value } from './protocol.ts'

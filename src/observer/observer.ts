@@ -3,8 +3,7 @@ import type { FeedListener, Happening, Sighting } from '../platform/host/loop/fe
 import type { Env } from '../platform/system/environment.ts'
 import { Failure } from '../wire/failure.ts'
 import type { ObserverConfig } from '../wire/observer/config.ts'
-import { appendBatch, type LedgerEnd } from './ledger.ts'
-import { prepareLedger, Refusal } from './place.ts'
+import { appendBatch, type LedgerEnd, prepareLedger, Refusal } from './ledger.ts'
 import {
   addTallies,
   emptyTally,

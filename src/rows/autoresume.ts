@@ -1,10 +1,8 @@
 import { sharedGoals } from '../goal/service.ts'
 import { guarded, withServices } from '../platform/host/row.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
-import { addFallback } from '../work/resume/fallback.ts'
-import { compactOverflows } from '../work/resume/overflow.ts'
-import { pickUpAfterBoot } from '../work/resume/pick-up.ts'
-import { Resumer } from '../work/resume/resumer.ts'
+import { addFallback, compactOverflows } from '../work/resume/recovery.ts'
+import { pickUpAfterBoot, Resumer } from '../work/resume/resumer.ts'
 import { Settings } from '../work/resume/settings.ts'
 
 export const name = 'loopx-autoresume'

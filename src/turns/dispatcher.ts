@@ -4,10 +4,9 @@ import { isTyped } from '../platform/host/loop/messages.ts'
 import { guarded } from '../platform/host/row.ts'
 import type { Agent } from '../platform/host/types.ts'
 import { asFailure } from '../wire/failure.ts'
-import { setAlarm } from './alarm.ts'
-import { automaticMessage, isAutomatic } from './automatic.ts'
+import { poll, sleep } from '../wire/waiting.ts'
 import { type Decision, decideFromLog, decideWithGoal, type Surroundings } from './decide.ts'
-import { hasInput, wakeForQueue, withdrawAutomatic } from './inbox.ts'
+import { automaticMessage, hasInput, isAutomatic, wakeForQueue, withdrawAutomatic } from './inbox.ts'
 import type { Hold, PlannedTurn, Proposers, Status, Subject, TurnCheck } from './proposals.ts'
 import { lastTurnWasStopped, markStop } from './stop.ts'
 
@@ -210,4 +209,25 @@ function mayJoinTyped(queued: Queued | undefined): boolean {
 async function unlessAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   signal.throwIfAborted()
   return pTimeout(work(), { milliseconds: Number.POSITIVE_INFINITY, signal })
+}
+
+const POLL_MS = 2000
+/** Timers stand still while a laptop sleeps, so a long wait keeps looking at the clock. */
+const CLOCK_CHECK_MS = 30_000
+
+/** Calls `ring` once, when the hold's time has come or what it watches has changed. Returns the way to cancel. */
+function setAlarm({ until = Number.POSITIVE_INFINITY, changed }: Hold, ring: () => void): () => void {
+  const cancelled = new AbortController()
+  const { signal } = cancelled
+  const waitMs = (): number => Math.max(0, Math.min(until - Date.now(), changed ? POLL_MS : CLOCK_CHECK_MS))
+
+  async function look(): Promise<number | undefined> {
+    const due = Date.now() >= until || (await changed?.().catch(() => false))
+    if (!due) return waitMs()
+    if (!signal.aborted) ring()
+    return undefined
+  }
+
+  if (changed || Number.isFinite(until)) void sleep(waitMs(), signal).then(() => poll(signal, look))
+  return () => cancelled.abort()
 }

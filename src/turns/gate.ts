@@ -9,8 +9,7 @@ import {
   liveAgents,
   rootIdOf,
 } from '../platform/host/loop/agents.ts'
-import { guarded } from '../platform/host/row.ts'
-import { sharedService } from '../platform/host/shared-service.ts'
+import { guarded, sharedService } from '../platform/host/row.ts'
 import type { Agent, Context } from '../platform/host/types.ts'
 import { stateFolder } from '../platform/system/dsh-home.ts'
 import { personLanguage } from '../platform/system/language.ts'

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto'
-import type { FinishedCall } from '../platform/host/loop/calls.ts'
 import {
   asksThePerson,
   type Ending,
@@ -10,10 +9,10 @@ import {
   type Queue,
   skillLoadedBy,
 } from '../platform/host/loop/facts.ts'
-import { isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
-import { invokesSkill } from '../platform/host/prompt/skills.ts'
+import { invokesSkill, isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
+import type { FinishedCall } from '../platform/host/loop/tool-calls.ts'
 import type { Message, Session } from '../platform/host/types.ts'
-import { GOAL_LABEL, isAutomatic } from './automatic.ts'
+import { GOAL_LABEL, isAutomatic } from './inbox.ts'
 
 /** A place in the log. */
 export interface LogPlace {

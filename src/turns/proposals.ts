@@ -1,10 +1,9 @@
 // What features give the gate: two proposers of turns, and any number of checks that can hold one back.
 import type { Failure } from '../wire/failure.ts'
-import type { Quota } from '../wire/goalbar/quota.ts'
-import type { Cause } from '../wire/reasons/causes.ts'
-import { type Reason, TRAITS } from '../wire/reasons/table.ts'
-import type { AutomaticKind } from './automatic.ts'
+import type { Quota } from '../wire/goalbar/wire.ts'
+import { type Cause, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { History } from './history.ts'
+import type { AutomaticKind } from './inbox.ts'
 import type { Journal } from './journal.ts'
 
 /** Why a conversation is or is not running. */

@@ -1,5 +1,8 @@
 // The one place that says whether the person has stopped a conversation.
-import type { History } from './history.ts'
+
+import { pluginMessage } from '../platform/host/loop/messages.ts'
+import type { Agent } from '../platform/host/types.ts'
+import { foldHistory, type History } from './history.ts'
 import type { Journal } from './journal.ts'
 
 interface Logs {
@@ -37,4 +40,17 @@ export function lastTurnWasStopped({ history }: Pick<Logs, 'history'>): boolean 
 /** Whether the person pressed Start after the last turn ended, which overrules how it ended. */
 export function startedSinceLastTurn({ history, journal }: Logs): boolean {
   return history.last !== undefined && journal.marks.startSeq >= history.last.end.seq
+}
+
+/**
+ * The way to tell the model about something that the person has just asked for. A notice authorises nothing, so it needs
+ * no admission; but it starts a turn, so none is sent once the person has pressed Stop.
+ */
+export function openNotices(agent: Agent): (summary: string, text: string) => Promise<void> {
+  const before = foldHistory(agent.session).stopSeq
+  return async (summary, text) => {
+    // A Stop is in the log only when its turn has ended.
+    await agent.whenIdle()
+    if (foldHistory(agent.session).stopSeq === before) agent.followup(pluginMessage(agent.session, summary, text))
+  }
 }

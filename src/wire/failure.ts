@@ -1,3 +1,5 @@
+import type { Language } from './language.ts'
+
 /** What a cure depends on, apart from the fault: where it is read, and what was being done. */
 export interface HintWording {
   /** The command that repairs LoopX or tries again. */
@@ -62,4 +64,68 @@ export function asFailure(error: unknown): Failure {
 /** Asks without `asFailure`, which would log an error that the caller may yet explain. */
 export function hasFailureCode(error: unknown, ...codes: string[]): error is Failure {
   return error instanceof Failure && codes.includes(error.code)
+}
+
+// The cause and the cure in Chinese, by code. A command's own refusals are worded where they arise, and are not here.
+
+export const FAILURES_ZH: Record<string, string> = {
+  python_missing: '找不到 Python 3.11 或更新的版本。请安装，或改正 PYTHON_BIN。',
+  python_too_old: '所选的 LoopX 需要更新的 Python。请设置 PYTHON_BIN，或用 loopxVersion 固定旧版本。',
+  node_missing: '找不到 LoopX 所需版本的 Node.js。请安装 Node.js 24。',
+  bad_setting: '有一项设置不正确。请改正它。',
+  installer_missing: '下载 LoopX 需要 pip 或 uv。请安装其一，或使用 wheelhouse。',
+  installer_failed: '安装程序失败。请手动运行 pip download 查看原因，或使用 wheelhouse。',
+  index_unreachable: '无法访问软件包索引。请检查网络和 pip 的设置，或设置 indexUrl，或使用 wheelhouse。',
+  version_unavailable: '索引或 wheelhouse 中没有所需的 LoopX 版本。请更换来源，或修改 loopxVersion。',
+  dependency_missing: '缺少 LoopX 依赖的软件包。请把它加入 wheelhouse 或索引。',
+  pip_policy: 'pip 的约束或 require-hashes 禁止了这次下载。请放行，或使用 wheelhouse。',
+  wheelhouse_missing: 'wheelhouse 目录不存在。请改正 wheelhouse 或 LOOPX_WHEELHOUSE。',
+  wheelhouse_unreadable: '无法读取 wheelhouse 中的文件。请检查其权限。',
+  not_text: '文件中有一行不是 UTF-8 文本。请重新输入或删除该行，并以 UTF-8 保存。',
+  checksum_mismatch: 'wheel 与 SHA256SUMS 不符。请重新复制或打包 wheelhouse。',
+  install_failed: 'wheel 已损坏。请重新下载。',
+  loopx_unusable: '新安装的 LoopX 无法工作。请允许 Node.js 监听本机回环地址，或换用其他版本。',
+  disk_full: '磁盘已满。请腾出空间。',
+  home_unwritable: 'DSH_AGENTS_HOME 不可写。请改为可写，或换一个目录。',
+  skill_conflict: '你的某个技能与 LoopX 的技能同名。请移走或重命名它。',
+  skills_failed: '技能安装失败。请确认技能目录可写。',
+  skill_status_unknown: 'LoopX 返回了未知的技能状态。请更新插件，或固定旧版 LoopX。',
+  runtime_missing: 'LoopX 尚未安装，或其文件已被删除。请输入 /loopx-init。',
+  timed_out: '子进程未及时响应。请在机器空闲一些时重试。',
+  spawn_failed: '子进程未能启动，或被终止。请确认对话的目录存在。',
+  output_too_large: '子进程的输出超过上限。请在终端运行该命令查看原因。',
+  loopx_invalid_reply: '无法读取 LoopX 的回复。请输入 /loopx-init。',
+  loopx_refused: 'LoopX 拒绝了请求。请运行原文中给出的检查。',
+  operation_result_unknown: '操作已发出，但结果未知。重试前请先查看 /loopx-status。',
+  binding_mismatch: '此对话的目标已经变化。请查看目标栏后重试。',
+  folder_missing: '对话的目录已不存在。请恢复它，或打开其他目录。',
+  git_origin_missing: '此目录所在的仓库没有 origin。请运行 git remote add origin <URL>。',
+  git_origin_unusable: 'origin 是本地路径或含有密码。请用 git remote set-url origin 改为普通 URL。',
+  state_root_untrusted:
+    '项目把 LoopX 的状态指向了不受信任的位置。请改正 .loopx/registry.json，或设置 LOOPX_RUNTIME_ROOT。',
+  no_sandbox: '没有可用于运行验收命令的沙箱。请启用 DSH 的 shell 和 sandbox 行，或输入 /loopx-check off。',
+  terms_damaged: '保存验收命令和预算的文件无法读取。请删除该文件后重新设置。',
+  git_missing: '找不到 git，因此没有检查点。请安装 git。',
+  checkpoint_failed: 'git 处理检查点时失败。请在 DSH_HOME 腾出空间，并使用 git 2.32 或更新的版本。',
+  checkpoint_too_large: '目录太大，无法建立检查点。请把大目录写入 .gitignore。',
+  checkpoint_damaged: '检查点缺少撤销所需的文件，未写入任何内容。请从 git 或备份恢复项目。',
+  too_large: '内容超过长度上限。请缩短或拆分。',
+  redaction_failed: '脱敏失败，因此未保存或显示任何内容。请确认 secrets.files 中的文件可读。',
+  store_unwritable: '记忆库不可写。请检查其目录、磁盘空间或 storeRoot。',
+  store_busy: '另一个进程正在使用记忆库。请稍后重试。',
+  store_too_new: '记忆库由更新的版本写入。请更新插件。',
+  memory_paused: '记忆连续多次出错，已暂停，十分钟内会自动重试。',
+  memory_stopped: '记忆的 Python 进程已结束或无响应，下次使用时会重新启动。若持续出现，请运行 dsh-loopx doctor。',
+  memory_protocol: '插件的文件在 DSH 运行期间发生了变化。请重启 DSH。',
+  unknown_op: '插件的文件在 DSH 运行期间发生了变化。请重启 DSH。',
+  memory_closed: '记忆正在重新加载。请重试。',
+  internal: '发生了意外错误。请重启 DSH；若再次出现，请附上 dsh-loopx doctor 的输出报告问题。',
+}
+
+/** In Chinese the English line follows, since it alone has the particulars, such as which file or which Python. */
+export function failureLine({ line }: Pick<Failure, 'line'>, language: Language): string {
+  // A goal's record keeps the line alone.
+  const code = /\[(\w+)\]$/.exec(line)?.[1] ?? ''
+  const chinese = language === 'zh' ? FAILURES_ZH[code] : undefined
+  return chinese ? `${chinese}原文：${line}` : line
 }

@@ -1,4 +1,4 @@
-// Cuts, cleans and joins plain text.
+// Cuts, cleans, joins and parses plain text.
 
 /** At most `maxChars` characters, the last of them "…" where something was cut. */
 export function clip(text: string, maxChars: number): string {
@@ -40,3 +40,16 @@ const TIMES = new RegExp(
 export function timeless(text: string): string {
   return text.replace(TIMES, '')
 }
+
+/** Undefined unless the text is a JSON object. */
+export function parseObject(text: string): Record<string, unknown> | undefined {
+  try {
+    const value = JSON.parse(text)
+    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** The longest answer, check or budget that the page sends. */
+export const MAX_TYPED_CHARS = 2000

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { addUp, budgetObjection, hasPrice, withRequest } from '../../src/goal/spend.ts'
-import { UsageFold } from '../../src/platform/host/loop/usage.ts'
+import { UsageFold } from '../../src/platform/host/loop/requests.ts'
 
 const spendOf = (requests, prices) => addUp(requests.reduce(withRequest, {}), prices)
 const costOf = (request, tokens, currency, prices) => spendOf([{ ...request, tokens }], prices).money[currency].amount

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { parseRemember } from '../../src/memory/remember.ts'
 import { placesOf, Settings } from '../../src/memory/settings.ts'
-import { typedIn } from '../../src/platform/host/loop/typing.ts'
-import { checkTrust } from '../../src/platform/host/web/fence.ts'
+import { typedIn } from '../../src/platform/host/loop/messages.ts'
+import { checkTrust } from '../../src/platform/host/web/routes.ts'
 
 test.each([
   ['use tabs', undefined, 'use tabs'],

@@ -1,7 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isAutomatic } from '../../src/turns/automatic.ts'
+import { isAutomatic } from '../../src/turns/inbox.ts'
 import { bootLoop, settle, typed } from './loop.ts'
 
 const ACTIONS = [

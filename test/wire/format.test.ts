@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
-import { counted, formatDate, formatExactSpan, formatSpan } from '../../src/wire/format.ts'
+import { counted, formatDate, formatExactSpan, formatSpan, parseSpan, sumSpan } from '../../src/wire/format.ts'
 import { WORDS } from '../../src/wire/report/words.ts'
-import { parseSpan } from '../../src/wire/spans.ts'
 
 test.each([
   [0, '0 requests reported no usage.', '0 次请求未报告用量。'],
@@ -37,4 +36,28 @@ test('a date is on a clock of 24 hours in both languages', () => {
   const time = new Date(2026, 2, 4, 0, 5, 9).getTime()
   expect([formatDate(time, 'en'), formatDate(time, 'zh')]).toEqual(['Mar 4, 00:05', '3月4日 00:05'])
   expect([formatDate(time, 'en', 'clock'), formatDate(time, 'zh', 'clockWithSeconds')]).toEqual(['00:05', '00:05:09'])
+})
+
+test.each([
+  ['0s', 0],
+  ['1 second', 1000],
+  ['.5h', 1_800_000],
+  ['1 Hour and 30 mins', 5_400_000],
+  ['半个小时', 1_800_000],
+  ['1时30分', 5_400_000],
+  ['2天', 172_800_000],
+])('%s is %i ms', (typed, ms) => {
+  expect(parseSpan(typed)).toBe(ms)
+})
+
+test.each(['', '30', '-5 min', '30m 1h', '1h 1h', '1 week', 'an hour', '1h or so'])('"%s" is refused', (typed) => {
+  expect(parseSpan(typed)).toBeUndefined()
+})
+
+test.each([
+  ['half an hour', 1_800_000],
+  ['one week, 2 days', 777_600_000],
+  ['二十五秒', 25_000],
+])('in prose, %s adds up to %i ms', (text, ms) => {
+  expect(sumSpan(text)).toBe(ms)
 })

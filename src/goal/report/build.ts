@@ -1,13 +1,10 @@
 // Gathers a goal's report from its record, LoopX, the checkpoints and git's reflog. It needs no running DSH.
 import { countTodos, type Plan, readPlan } from '../../platform/loopx/plan.ts'
-import { redactAll } from '../../platform/runtime/redact.ts'
-import type { Runtime } from '../../platform/runtime/types.ts'
+import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import type { Report } from '../../wire/report/report.ts'
+import type { GoalRecord, Report } from '../../wire/report/report.ts'
 import { outagesIn } from '../record.ts'
-import { checkpointsOf, readChanges } from './changes.ts'
-import { readCommits } from './commits.ts'
+import { checkpointsOf, readChanges, readCommits } from './changes.ts'
 
 type ProjectParts = Pick<Report, 'plan' | 'changes' | 'commits'>
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { isRoot, liveAgent, liveAgents } from '../../platform/host/loop/agents.ts'
-import type { Opening, Section } from '../../platform/host/prompt/assembly.ts'
-import { type Assembling, followPrompt } from '../../platform/host/prompt/listener.ts'
+import { type Assembling, followPrompt, type Opening, type Section } from '../../platform/host/prompt/system-prompt.ts'
 import { registerTool } from '../../platform/host/prompt/tools.ts'
 import type { Context, Session } from '../../platform/host/types.ts'
 import type { RecallStatus } from '../../wire/memory/wire.ts'

@@ -1,6 +1,6 @@
-import { sinceCompaction } from '../../platform/host/loop/compaction.ts'
 import { isOurs, pluginMessage, textOf } from '../../platform/host/loop/messages.ts'
-import type { Entering } from '../../platform/host/prompt/listener.ts'
+import { sinceCompaction } from '../../platform/host/prompt/history.ts'
+import type { Entering } from '../../platform/host/prompt/system-prompt.ts'
 import type { Message, Session } from '../../platform/host/types.ts'
 import type { RecallStatus } from '../../wire/memory/wire.ts'
 

@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
 import { readProjectFile } from '../loopx/untrusted-file.ts'
-import { isInside } from '../system/paths.ts'
+import { isInside, readText, replaceFile } from '../system/files.ts'
+import { sha256 } from '../system/hash.ts'
+import { foldersOf, type Repository } from './git.ts'
 
 export const MAX_FILE_BYTES = 5 * 2 ** 20
 
@@ -73,4 +75,27 @@ async function inheritedRules(project: string): Promise<string[]> {
     rules.unshift(...lines.filter((line) => /^!?(\*\*\/)?[^/]+\/?$/.test(line) && !/^\*+\/?$/.test(line)))
   }
   return rules
+}
+
+// The names that a checkpoint left out. Without them, a file that a turn stopped ignoring would pass for one that it made.
+
+const fileOf = ({ gitDir }: Repository, name: string): string => join(gitDir, 'left-out-v1', name)
+
+/** Resolves with the list's name. Most turns share one list. */
+export async function keepLeftOutList(repository: Repository, paths: readonly string[]): Promise<string> {
+  const text = paths.join('\0')
+  const name = sha256(text)
+  if (!existsSync(fileOf(repository, name))) await replaceFile(fileOf(repository, name), text, 0o600)
+  return name
+}
+
+/** Whether a path may have been there unrecorded. Where the list is lost, any may. */
+export async function readLeftOutList(
+  repository: Repository,
+  name: string | undefined,
+): Promise<(path: string) => boolean> {
+  const text = name && (await readText(fileOf(repository, name)))
+  if (text === undefined) return () => true
+  const listed = new Set(text.split('\0'))
+  return (path) => listed.has(path) || foldersOf(path).some((folder) => listed.has(`${folder}/`))
 }

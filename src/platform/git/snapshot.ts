@@ -1,9 +1,8 @@
 // Records the work tree as a commit. `git add` is never used: it would run git inside a nested repository, with that one's settings.
 import { access, constants, lstat } from 'node:fs/promises'
 import { Failure } from '../../wire/failure.ts'
-import { git, type Repository } from './git.ts'
+import { git, pathIn, type Repository } from './git.ts'
 import { isSecretFile, MAX_FILE_BYTES } from './left-out.ts'
-import { pathIn } from './paths.ts'
 
 const MAX_NEW_FILES = 250_000
 const MAX_NEW_BYTES = 2 ** 30

@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import type { Quota } from '../../wire/goalbar/quota.ts'
-import { ask, pairArgs } from './ask.ts'
-import { describeQuota, QuotaFigures } from './quota.ts'
-import type { Admission, Pair, Project, Refusal, WaitPlan } from './types.ts'
+import type { Quota } from '../../wire/goalbar/wire.ts'
+import { type Admission, ask, type Pair, type Project, pairArgs, type Refusal, type WaitPlan } from './ask.ts'
+import { HEARTBEAT_SCHEMAS } from './differences.ts'
 
 const MIN_DELAY_MS = 1000
 const MAX_DELAY_MS = 24 * 60 * 60_000
@@ -128,4 +127,83 @@ function waitPlan({ scheduler_hint: hint }: Decision): WaitPlan | undefined {
     limit: hint.unchanged_poll?.limits.local_scheduler ?? null,
     resetToken: hint.reset_policy?.reset_token ?? '',
   }
+}
+
+// LoopX's quota: `compute` is the share of a rolling window's slots that the goal may spend, one for each turn.
+
+const HOUR_MS = 3_600_000
+/** A turn leaves a few runs in LoopX's history beside its spend. */
+const RUNS_FOR_EACH_TURN = 5
+
+const QuotaFigures = z.object({
+  spent_slots: z.number(),
+  allowed_slots: z.number(),
+  window_hours: z.number().positive(),
+  slot_minutes: z.number().positive(),
+})
+
+export function describeQuota(figures: z.infer<typeof QuotaFigures>): Quota {
+  const { spent_slots: spent, allowed_slots: allowed, window_hours: windowHours } = figures
+  const slots = (windowHours * 60) / figures.slot_minutes
+  // LoopX keeps two decimals.
+  const compute = Math.min(100, Math.ceil((100 * Math.max(2 * spent, 1)) / slots)) / 100
+  const raised = { allowed: Math.round(slots * compute), compute }
+  return { spent, allowed, windowHours, raised: raised.allowed > spent ? raised : undefined }
+}
+
+/** Undefined for a quota of zero, which time does not lift. */
+export async function readReturnTime(project: Project, goalId: string, quota: Quota): Promise<number | undefined> {
+  if (quota.allowed === 0) return undefined
+  const { runs } = await ask(project, {
+    purpose: "list the goal's turns",
+    args: ['history', `--goal-id=${goalId}`, `--limit=${RUNS_FOR_EACH_TURN * (quota.spent + 1)}`],
+    reply: z.object({ runs: z.array(z.object({ classification: z.string().nullish(), generated_at: z.string() })) }),
+  })
+  const latestFirst = runs
+    .filter(({ classification }) => classification === 'quota_slot_spent')
+    .map(({ generated_at }) => Date.parse(generated_at))
+    .sort((a, b) => b - a)
+  const spentAt = latestFirst[quota.allowed - 1]
+  return spentAt ? spentAt + quota.windowHours * HOUR_MS : undefined
+}
+
+export async function setQuota(project: Project, goalId: string, compute: number): Promise<void> {
+  await ask(project, {
+    purpose: "raise the goal's quota",
+    args: ['configure-goal', `--goal-id=${goalId}`, `--quota-compute=${compute}`, '--execute'],
+    reply: z.object({ ok: z.literal(true) }),
+  })
+}
+
+const MAX_CHARS = 32_000
+// `LOOPX_TURN=id` in a POSIX shell, `$LOOPX_TURN = "id"` in PowerShell.
+const TURN_ASSIGNMENT = /\bLOOPX_TURN *= *(["']?)([^\s"'`;]+)\1/g
+
+/** LoopX's own instructions for one turn. They hold local paths: for the model, never for a log or a wire. */
+export async function heartbeatText(project: Project, pair: Pair, turnId: string): Promise<string> {
+  const reply = await ask(project, {
+    purpose: "write the next turn's instructions",
+    args: [
+      ...['heartbeat-prompt', '--thin', ...pairArgs(pair)],
+      ...['--runtime-profile', 'generic_cli', `--turn-instance-id=${turnId}`],
+    ],
+    reply: z.object({
+      ok: z.literal(true),
+      schema_version: z.enum(HEARTBEAT_SCHEMAS),
+      goal_id: z.literal(pair.goalId),
+      agent_id: z.literal(pair.agentId),
+      turn_instance_id: z.literal(turnId),
+      task_body: z
+        .string()
+        .max(MAX_CHARS)
+        .refine((text) => assignsOnly(text, turnId)),
+    }),
+  })
+  return reply.task_body
+}
+
+/** A model that settled under another id would leave the admitted turn open for ever. */
+function assignsOnly(text: string, turnId: string): boolean {
+  const ids = [...text.matchAll(TURN_ASSIGNMENT)].map((match) => match[2])
+  return ids.length === 1 && ids[0] === turnId
 }

@@ -1,7 +1,6 @@
 // The changes to a goal's plan that both `loopx-goal` and the page make.
-import { pairArgs } from './ask.ts'
+import { type Pair, pairArgs } from './ask.ts'
 import type { Plan } from './plan.ts'
-import type { Pair } from './types.ts'
 
 export const lastTodoNumber = ({ todos }: Plan): number => Math.max(0, ...todos.map((todo) => todo.number ?? 0))
 

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
-import { isUsageError, jsonOf, refused, run } from './ask.ts'
-import type { Project } from './types.ts'
+import { isUsageError, jsonOf, type Project, refused, run } from './ask.ts'
 
 const PURPOSE = "read the observer's ledger"
 const count = z.int().nonnegative()

@@ -1,10 +1,20 @@
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
-import type { RunResult } from '../runtime/types.ts'
-import { ask, isUsageError, jsonOf, pairArgs, refused, run } from './ask.ts'
+import type { RunResult } from '../system/process.ts'
+import {
+  ask,
+  type Binding,
+  isUsageError,
+  jsonOf,
+  type Pair,
+  type Project,
+  pairArgs,
+  refused,
+  run,
+  type TodoCounts,
+} from './ask.ts'
 import { LIFECYCLE_ACTOR_ARGS } from './differences.ts'
-import { readStateFile } from './state-file.ts'
-import type { Pair, Project, TodoCounts } from './types.ts'
+import { HOST_SURFACE, readRegisteredGoal, readStateFile } from './registry.ts'
 
 const count = z.int().nonnegative()
 // `spawn_failed` is not among these: it also names a child that a signal ended halfway.
@@ -84,4 +94,53 @@ async function execute(project: Project, goalId: string, operation: string): Pro
 function unknownResult(operation: string, cause?: unknown): Failure {
   const message = `LoopX was asked to ${operation} the goal, but did not confirm it.`
   return new Failure('operation_result_unknown', message, 'Check /loopx-status before you try again.', { cause })
+}
+
+// These ids come from a project file and go on to paths, argv and the browser.
+export const GoalId = z.string().regex(/^(?!\.\.?$)[^/\\\p{Cc}]{1,512}$/u)
+const AgentId = z.string().regex(/^[a-z][a-z0-9_.:@-]{0,79}$/)
+
+/** Which goal and agent this conversation is bound to. */
+export async function resolveBinding(project: Project, threadId: string): Promise<Binding> {
+  const echo = z.object({
+    schema_version: z.literal('loopx_thread_agent_binding_resolution_v0'),
+    host_surface: z.literal(HOST_SURFACE),
+    thread_id: z.literal(threadId),
+  })
+  const reply = await ask(project, {
+    purpose: "find this conversation's goal",
+    args: ['resolve-agent-thread', ...threadArgs(threadId)],
+    reply: z.discriminatedUnion('status', [
+      echo.extend({ status: z.literal('bound'), ok: z.literal(true), goal_id: GoalId, agent_id: AgentId }),
+      echo.extend({ status: z.literal('missing'), ok: z.literal(true) }),
+      echo.extend({ status: z.literal('ambiguous') }),
+    ]),
+  })
+  if (reply.status !== 'bound') return { status: reply.status }
+  return { status: 'bound', goalId: reply.goal_id, agentId: reply.agent_id }
+}
+
+/** Frees a conversation from a goal. Doing so again changes nothing. */
+export async function unbindThread(project: Project, pair: Pair, threadId: string): Promise<void> {
+  await ask(project, {
+    purpose: 'unbind the conversation',
+    args: ['unbind-agent-thread', ...pairArgs(pair), ...threadArgs(threadId), '--execute'],
+    reply: z.object({ ok: z.literal(true) }),
+  })
+}
+
+export function threadArgs(threadId: string): string[] {
+  return ['--host-surface', HOST_SURFACE, `--thread-id=${threadId}`]
+}
+
+/** Stops the goal, and frees every conversation from it. Its files stay. Safe to repeat after being cut at any point. */
+export async function endGoal(project: Project, pair: Pair, threadId: string): Promise<void> {
+  const { goalId } = pair
+  if (await readActive(project, goalId)) await setActive(project, goalId, false)
+  const threads = (await readRegisteredGoal(project.cwd, goalId))?.threads ?? []
+  for (const other of threads.filter((thread) => thread.threadId !== threadId)) {
+    await unbindThread(project, { goalId, agentId: other.agentId }, other.threadId)
+  }
+  // Last: while this binding stands, the Driver sees that the ending is unfinished.
+  await unbindThread(project, pair, threadId)
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import { ask } from './ask.ts'
+import { ask, type Project, type TodoCounts } from './ask.ts'
+import { readStateFile } from './registry.ts'
 import { DROPPED, splitObjective, splitTitle } from './short-way.ts'
-import { readStateFile } from './state-file.ts'
-import type { Project, TodoCounts } from './types.ts'
 
 export interface Todo {
   id: string

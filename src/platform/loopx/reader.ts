@@ -1,12 +1,11 @@
 import type { Failure } from '../../wire/failure.ts'
-import { resolveBinding } from './binding.ts'
+import type { Binding, Pair, Project, TodoCounts } from './ask.ts'
 import { folderProblem, missingFolder } from './folder.ts'
-import { readActive, readTodos } from './goal.ts'
+import { readActive, readTodos, resolveBinding } from './goal.ts'
 import { countTodos, type Plan, readPlan } from './plan.ts'
 import { hasRegistry } from './registry.ts'
 import { sourceRevision, watchRevision } from './revision.ts'
 import { isShortWay } from './short-way.ts'
-import type { Binding, Pair, Project, TodoCounts } from './types.ts'
 import { realPathInside } from './untrusted-file.ts'
 
 /** `urgent`: a person is waiting, so the question does not queue behind other goals'. */

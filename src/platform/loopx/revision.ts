@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { loopxStateRoot } from '../runtime/state-root.ts'
+import { loopxStateRoot } from '../runtime/paths.ts'
 import { sha256 } from '../system/hash.ts'
 import { parseRegistry, REGISTRY } from './registry.ts'
 import { readSmallFile, realPathInside } from './untrusted-file.ts'

@@ -1,9 +1,9 @@
 // The one routine behind start-up and /loopx-init.
 
 import { Failure } from '../../wire/failure.ts'
+import type { InstallRequest } from '../runtime/index.ts'
 import { agentsHomeFault, runtimeDir } from '../runtime/paths.ts'
 import { readReceipt } from '../runtime/receipt.ts'
-import type { InstallRequest } from '../runtime/types.ts'
 import { parsePin } from '../runtime/versions.ts'
 
 export interface SetupResult {

@@ -1,5 +1,5 @@
 // Where to look for Python, Node and uv, in order. Nothing here runs them.
-import { existsSync, lstatSync } from 'node:fs'
+import { accessSync, constants, existsSync, lstatSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import which from 'which'
 import { type Env, homeDir, pathFolders, typedPath } from '../system/environment.ts'
@@ -24,6 +24,15 @@ function versionsIn(parent: string, ...rest: string[]): string[] {
   return namesIn(parent)
     .sort(highestFirst)
     .map((version) => join(parent, version, ...rest))
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
 }
 
 export function executablesIn(folders: readonly string[], name: string): string[] {

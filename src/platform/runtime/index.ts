@@ -1,16 +1,54 @@
 import { existsSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
+import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import { type Env, pathKey } from '../system/environment.ts'
-import { runProcess } from '../system/process.ts'
-import { isExecutable, launchLoopx } from './launcher.ts'
-import { launcherPath, runtimeDir } from './paths.ts'
-import { findPython, neutralDir, scriptArgs, scriptEnv } from './python/interpreter.ts'
+import { parseJson } from '../system/files.ts'
+import { type RunResult, runProcess } from '../system/process.ts'
+import { isExecutable } from './candidates.ts'
+import { launchLoopx, type RunOptions } from './launcher.ts'
+import { launcherPath, loopxStateRoot, runtimeDir, usualRoots } from './paths.ts'
+import { type CallContext, findPython, neutralDir, scriptArgs, scriptEnv } from './python.ts'
 import { readReceipt } from './receipt.ts'
 import { createSlots } from './slots.ts'
-import { loopxStateRoot, usualRoots } from './state-root.ts'
-import type { Runtime } from './types.ts'
+
+type PythonOptions = Pick<RunOptions, 'signal' | 'timeoutMs'> & { input?: string }
+
+/**
+ * The one way to LoopX. It follows the receipt on disk, so a repair made by any row or process shows at the next call.
+ * Rejects with a Failure: `runtime_missing`, `timed_out`, `spawn_failed`, `output_too_large` or
+ * `state_root_untrusted`; or with the signal's reason.
+ */
+export interface Runtime {
+  loopx(args: readonly string[], options: RunOptions): Promise<RunResult>
+  /**
+   * Runs a file of the package's python/ folder, in isolated mode: the script's own folder is not on `sys.path`.
+   * Needs an interpreter but no LoopX; rejects with `python_missing` when there is none.
+   */
+  python(script: string, args: readonly string[], options?: PythonOptions): Promise<RunResult>
+  /** From the receipt alone. */
+  versions(): Promise<{ python?: string; loopx?: string }>
+}
+
+export type BootstrapState = { phase: 'installing' | 'ready' } | { phase: 'failed'; failure: Failure }
+
+/** The `loopxBootstrap` service: how the latest install or repair in this process went. */
+export interface Bootstrap {
+  state(): BootstrapState
+}
+
+/** What the person asked of an install. */
+export interface InstallRequest extends CallContext {
+  wheelhouse?: string | undefined
+  indexUrl?: string | undefined
+  /** The only LoopX version to accept. */
+  loopxVersion?: string | undefined
+  /** Fetch the newest accepted LoopX, or the pinned one, into a new generation even if the current one is healthy. */
+  upgrade?: boolean | undefined
+  /** Hears each step as it begins. */
+  onProgress?: ((step: string) => void) | undefined
+}
 
 const PYTHON_TIMEOUT_MS = 60_000
 
@@ -68,4 +106,23 @@ export function exposeLauncher(env: Env = process.env): void {
   const key = pathKey(env)
   const others = env[key] ? env[key].split(delimiter).filter((folder) => folder !== bin) : []
   env[key] = [bin, ...others].join(delimiter)
+}
+
+const Answer = z.object({ text: z.string() })
+
+/** `text` without its secrets, or undefined if that could not be done: never the text as it was. */
+export async function redact(runtime: Runtime, text: string, signal?: AbortSignal): Promise<string | undefined> {
+  return (await redactAll(runtime, [text], signal))?.[0]
+}
+
+/** The same for many texts, in one process. */
+export async function redactAll(
+  runtime: Pick<Runtime, 'python'>,
+  texts: readonly string[],
+  signal?: AbortSignal,
+): Promise<string[] | undefined> {
+  const input = texts.map((text, id) => `${JSON.stringify({ id, text })}\n`).join('')
+  const result = await runtime.python('redact.py', ['--jsonl'], { input, signal }).catch(() => signal?.throwIfAborted())
+  const answers = (result?.stdout ?? '').split('\n').flatMap((line) => parseJson(Answer, line)?.text ?? [])
+  return answers.length === texts.length ? answers : undefined
 }

@@ -1,16 +1,15 @@
 // The executables of `bin/`, for each shell, and our own calls through the launcher.
 // The executables hold absolute paths: the model's shell has no `DSH_AGENTS_HOME`.
 
-import { accessSync, constants, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type Env, withoutVariables } from '../system/environment.ts'
 import { replaceFile } from '../system/files.ts'
-import { ISOLATED, runProcess } from '../system/process.ts'
-import { hasPowerShell7, type Machine } from './candidates.ts'
+import { ISOLATED, type RunResult, runProcess } from '../system/process.ts'
+import { hasPowerShell7, isExecutable, type Machine } from './candidates.ts'
 import { pythonFile } from './paths.ts'
-import { pythonEnv } from './python/interpreter.ts'
-import type { RunOptions, RunResult } from './types.ts'
+import { pythonEnv } from './python.ts'
 
 /** How we know a launcher of ours on PATH, from whichever home. */
 export const LAUNCHER_MARK = 'Written by dsh-loopx-plugin'
@@ -119,15 +118,6 @@ function holds(path: string, data: Buffer): boolean {
   }
 }
 
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return true
-  } catch {
-    return false
-  }
-}
-
 export function launcherInPlace(root: string, tools: Tools, machine: Machine = process): boolean {
   return staleFiles(root, tools, machine).length === 0
 }
@@ -139,6 +129,17 @@ export async function writeLauncher(root: string, tools: Tools, machine: Machine
 /** LoopX's helper outlives the call and keeps its environment, so it gets no more secrets than the model's shell. */
 export const loopxEnv = (env: Env): Env =>
   withoutVariables(pythonEnv(env), /KEY|PASSWORD|SECRET|TOKEN|^LOOPX_REGISTRY$/i)
+
+export interface RunOptions {
+  /** The project folder. LoopX reads `.loopx/` there; no code is ever imported from it. */
+  cwd: string
+  signal?: AbortSignal | undefined
+  /** Goes ahead of the calls that wait for a free core. */
+  urgent?: boolean | undefined
+  timeoutMs?: number
+  /** Added to the child's environment. */
+  env?: Record<string, string>
+}
 
 interface Install {
   root: string

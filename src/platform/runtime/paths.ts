@@ -1,6 +1,10 @@
 // Where everything lives. Nothing here or in what it imports starts a process.
-import { join, resolve } from 'node:path'
-import { type Env, homeDir, typedPath } from '../system/environment.ts'
+
+import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve, sep } from 'node:path'
+import { Failure } from '../../wire/failure.ts'
+import { type Env, expandHome, homeDir, typedPath } from '../system/environment.ts'
+import { decodeText } from '../system/files.ts'
 
 export function agentsHome(env: Env = process.env): string {
   return resolve(typedPath(env.DSH_AGENTS_HOME, env) ?? join(homeDir(env), '.agents'))
@@ -35,3 +39,93 @@ export function packageFile(folder: string, name: string): string {
 }
 
 export const pythonFile = (name: string): string => packageFile('python', name)
+
+const MAX_REGISTRY_BYTES = 8 * 1024 * 1024
+const LOCAL_ROOT = join('.loopx', 'runtime')
+
+/** LoopX's two default roots, the one in use first. */
+export function usualRoots(env: Env): [string, string] {
+  const current = join(homeDir(env), '.loopx')
+  const legacy = join(homeDir(env), '.codex', 'loopx')
+  const inUse = (root: string): boolean => existsSync(join(root, 'registry.global.json'))
+  return inUse(legacy) && !inUse(current) ? [legacy, current] : [current, legacy]
+}
+
+/**
+ * LoopX's runtime root for the project in `cwd`, by the rule of python/launcher.py.
+ * The model can edit the project and we run outside its sandbox, so a root anywhere else throws `state_root_untrusted`.
+ */
+export function loopxStateRoot(cwd: string, env: Env = process.env): string {
+  const project = realPath(resolve(cwd))
+  const root = chooseRoot(project, env)
+  const allowed = [...usualRoots(env), typedPath(env.LOOPX_RUNTIME_ROOT, env)]
+  const target = realPath(root)
+  if (target.startsWith(join(project, sep)) || allowed.some((path) => path && realPath(resolve(path)) === target)) {
+    return root
+  }
+  throw untrusted()
+}
+
+function untrusted(): Failure {
+  return new Failure(
+    'state_root_untrusted',
+    "The project's .loopx folder sends LoopX's state outside both the project and LoopX's usual folder.",
+    'Check common_runtime_root in .loopx/registry.json and any link in .loopx. If you meant it, set LOOPX_RUNTIME_ROOT to that folder and restart DSH.',
+  )
+}
+
+function chooseRoot(project: string, env: Env): string {
+  const local = join(project, LOCAL_ROOT)
+  const registry = readRegistry(join(project, '.loopx', 'registry.json'))
+  const declared = registry.common_runtime_root
+  if (typeof declared === 'string' && declared) {
+    const root = resolve(project, expandHome(declared, env))
+    // A project that was moved or copied still names its old folder.
+    return root.endsWith(sep + LOCAL_ROOT) && isFolder(local) ? local : root
+  }
+  const [usual] = usualRoots(env)
+  return isFolder(local) || (Object.keys(registry).length === 0 && !isWritable(usual)) ? local : usual
+}
+
+function readRegistry(path: string): Record<string, unknown> {
+  try {
+    const stats = statSync(path)
+    if (!stats.isFile() || stats.size > MAX_REGISTRY_BYTES) return {}
+    // A goal's own text may hold U+FFFD.
+    const value: unknown = JSON.parse(decodeText(readFileSync(path), 'the registry', () => ''))
+    // LoopX's strict format is [header, payload].
+    const payload: unknown = Array.isArray(value) && value.length === 2 ? value[1] : value
+    return typeof payload === 'object' && payload && !Array.isArray(payload) ? { ...payload } : {}
+  } catch {
+    return {}
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory()
+}
+
+function isWritable(path: string): boolean {
+  if (!existsSync(path) && dirname(path) !== path) return isWritable(dirname(path))
+  try {
+    accessSync(path, constants.W_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Resolves links in the part of `path` that exists. */
+function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync(path)
+  if (isDanglingLink(path)) throw untrusted()
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))
+}
+
+function isDanglingLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink()
+  } catch {
+    return false
+  }
+}

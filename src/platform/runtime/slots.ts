@@ -1,5 +1,5 @@
 import type PQueue from 'p-queue'
-import type { RunOptions } from './types.ts'
+import type { RunOptions } from './launcher.ts'
 
 type Ticket = Pick<RunOptions, 'signal' | 'urgent'>
 

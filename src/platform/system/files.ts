@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import path, { dirname, type PlatformPath } from 'node:path'
 import type { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 
@@ -78,4 +78,10 @@ export function replacePrivateFileSync(path: string, text: string, { flush = fal
 /** For leftovers: what cannot go now, such as a file that Windows holds open, is swept by a later install. */
 export async function discardLeftover(path: string): Promise<void> {
   await rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined)
+}
+
+/** By their names alone. A folder counts as inside itself. */
+export function isInside(folder: string, other: string, paths: PlatformPath = path): boolean {
+  const way = paths.relative(folder, other)
+  return way.split(paths.sep)[0] !== '..' && !paths.isAbsolute(way)
 }

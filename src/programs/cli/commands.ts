@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type SetupResult, setUp } from '../../platform/loopx/setup.ts'
+import type { InstallRequest } from '../../platform/runtime/index.ts'
 import { writeWheelhouse } from '../../platform/runtime/install/bundle.ts'
 import { uninstallRuntime } from '../../platform/runtime/install/uninstall.ts'
 import { runtimeDir } from '../../platform/runtime/paths.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
-import type { InstallRequest } from '../../platform/runtime/types.ts'
 import { type Env, typedPath } from '../../platform/system/environment.ts'
 import { Failure, type HintWording } from '../../wire/failure.ts'
 import { describe } from '../../work/init/command.ts'

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type DoctorCheck, type Finding, RUNTIME_CHECKS } from '../../platform/runtime/checks.ts'
 import { createRuntime } from '../../platform/runtime/index.ts'
-import type { CallContext } from '../../platform/runtime/python/interpreter.ts'
+import type { CallContext } from '../../platform/runtime/python.ts'
 import { dshHome } from '../../platform/system/dsh-home.ts'
 import type { Env } from '../../platform/system/environment.ts'
 import { errorLogFiles } from '../../platform/system/error-log.ts'

@@ -1,8 +1,8 @@
 // The verbs of `loopx-goal`: how each is typed, what it means, and the options that it takes.
 import { Command } from 'commander'
 import { z } from 'zod'
-import { GoalId } from '../../platform/loopx/binding.ts'
-import { Refusal } from './change.ts'
+import { GoalId } from '../../platform/loopx/goal.ts'
+import { Refusal } from './goal.ts'
 
 /** LoopX lists 500 characters of a todo, its number and priority included. */
 const MAX_TODO_CHARS = 480

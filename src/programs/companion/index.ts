@@ -1,16 +1,13 @@
 // `loopx-goal`, the model's short way through LoopX. It runs in the model's shell, keeps no state and prints little.
 
 import { dirname } from 'node:path'
+import type { Pair, Project } from '../../platform/loopx/ask.ts'
 import { readActive, setActive } from '../../platform/loopx/goal.ts'
-import type { Pair, Project } from '../../platform/loopx/types.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
-import { Refusal } from './change.ts'
-import { findGoal, type Goal, openGoal } from './goal.ts'
-import { addTodos, defer, reword, show } from './planning.ts'
-import { openProject, type Shell } from './shell.ts'
+import { findGoal, type Goal, openGoal, openProject, Refusal, type Shell } from './goal.ts'
 import { start } from './start.ts'
-import { askPerson, done, drop, progress, recordAnswer, review } from './work.ts'
+import { addTodos, askPerson, defer, done, drop, progress, recordAnswer, review, reword, show } from './verbs.ts'
 
 type PlanVerb = Exclude<Verb, 'start' | 'pause'>
 

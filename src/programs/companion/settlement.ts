@@ -9,8 +9,7 @@ import { readActive } from '../../platform/loopx/goal.ts'
 import type { Todo } from '../../platform/loopx/plan.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { clip } from '../../wire/text.ts'
-import { attempt, Refusal, type Reply, refusalOf, wordsOf } from './change.ts'
-import type { Goal } from './goal.ts'
+import { attempt, type Goal, Refusal, type Reply, refusalOf, wordsOf } from './goal.ts'
 
 /** What LoopX takes in each field of a review. */
 const MAX_REVIEW_CHARS = 220

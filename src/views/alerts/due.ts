@@ -1,7 +1,7 @@
 // Whether a goal's record calls for an alert, and when. Pure, so that every case is a plain test.
 import { outagesIn } from '../../goal/record.ts'
 import { type Reason, TRAITS } from '../../wire/reasons/table.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
 
 export interface Alert {
   event: 'done' | 'needs_you' | 'outage'

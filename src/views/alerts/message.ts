@@ -1,18 +1,18 @@
 // What an alert says. Every title opens with "LoopX", for the bots that demand a keyword.
-
 import { randomUUID } from 'node:crypto'
 import { basename } from 'node:path'
+import { readPlan } from '../../platform/loopx/plan.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
+import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { ALERT_WORDS } from '../../wire/alerts/words.ts'
 import { formatSpan, formatTokens } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
 import { verdictOf, WORDS } from '../../wire/report/words.ts'
-import type { Detail } from './detail.ts'
+import { oneLine } from '../../wire/text.ts'
 import type { Alert } from './due.ts'
-import { inert } from './inert.ts'
 
 const MAX_NAME_CHARS = 80
 const MAX_TEXT_CHARS = 300
@@ -83,4 +83,50 @@ function detailLines({ questions, failure, objective, path }: Detail, language: 
     line(WORDS[language].objective, objective),
     line(words.folder, path),
   ]
+}
+
+// The project's own texts, which an alert holds only with `detail: true`.
+
+const MAX_QUESTIONS = 3
+
+/** Redacted. A text that is not known is empty. */
+export interface Detail {
+  objective: string
+  path: string
+  failure: string
+  questions: string[]
+}
+
+/** Undefined if it cannot be redacted. The alert then goes without it. */
+export async function readDetail(
+  record: GoalRecord,
+  runtime: Runtime,
+  signal: AbortSignal,
+): Promise<Detail | undefined> {
+  const { goalId, goalFolder, project, state } = record
+  const plan =
+    state.reason === 'needs_gate'
+      ? await readPlan({ runtime, cwd: goalFolder, signal }, goalId).catch(() => undefined)
+      : undefined
+  const asked = (plan?.questions ?? []).filter(({ open }) => open).slice(0, MAX_QUESTIONS)
+  const texts = [record.objective ?? '', project, state.failure ?? '', ...asked.map(({ text }) => text)]
+  const safe = await redactAll(runtime, texts, signal)
+  if (!safe) return undefined
+  const [objective = '', path = '', failure = '', ...questions] = safe
+  return { objective, path, failure, questions }
+}
+
+// A project's text, made unable to mention, format or link in any of the services.
+
+const FULL_WIDTH_OFFSET = 0xfee0
+/** An underscore within a word is markup nowhere, and is common in names. */
+const MARKUP = /[@<>[\]*~`|\\&#:$]|(?<![a-z\d])_|_(?![a-z\d])/gi
+/** Chat apps make a link of a bare `name.com`. */
+const DOT_OF_A_HOST = /(?<=[\p{L}\d])\.(?=\p{L})/gu
+
+/** Each service escapes differently, and some not at all, so markup becomes a character that looks like it. */
+function inert(text: string, maxChars: number): string {
+  return oneLine(text, maxChars)
+    .replace(MARKUP, (mark) => String.fromCharCode(mark.charCodeAt(0) + FULL_WIDTH_OFFSET))
+    .replace(DOT_OF_A_HOST, '\u2024')
 }

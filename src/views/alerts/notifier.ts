@@ -5,13 +5,10 @@ import { personLanguage } from '../../platform/system/language.ts'
 import type { Alerts, Target, TestResult } from '../../wire/alerts/target.ts'
 import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
 import { formatDate } from '../../wire/format.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import { Delivery } from './delivery.ts'
-import type { Detail } from './detail.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
+import { Delivery, type ReadSecret, send, storedTargetIds, targetId } from './delivery.ts'
 import { type Alert, alertFor } from './due.ts'
-import { storedTargetIds, targetId } from './ledger.ts'
-import { goalMessage, type Message, testMessage } from './message.ts'
-import { type ReadSecret, send } from './send.ts'
+import { type Detail, goalMessage, type Message, testMessage } from './message.ts'
 
 /** Older news is no news. It also keeps an alert that has left its ledger from being sent again. */
 const MAX_AGE_MS = 7 * 86_400_000

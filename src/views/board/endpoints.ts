@@ -1,15 +1,24 @@
+import type { GoalKeeper } from '../../goal/keeper.ts'
 import { readQuestion } from '../../goal/question.ts'
 import type { Goals } from '../../goal/service.ts'
 import { isArchived, liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { type Endpoint, endpoint } from '../../platform/host/web/channel.ts'
-import { setQuota } from '../../platform/loopx/quota.ts'
+import { setQuota } from '../../platform/loopx/admission.ts'
 import { sha256 } from '../../platform/system/hash.ts'
-import { CALLS, type CallName, type FollowedName, type ReplyOf, type RequestOf } from '../../wire/board/wire.ts'
-import { Actions, STALE } from './actions.ts'
-import { readDiff } from './diff.ts'
-import { listGoals } from './list.ts'
-import { LiveReports } from './reports.ts'
+import { personLanguage } from '../../platform/system/language.ts'
+import {
+  CALLS,
+  type CallName,
+  type FollowedName,
+  type Refusal,
+  type ReplyOf,
+  type RequestOf,
+  type ShownGoal,
+} from '../../wire/board/wire.ts'
+import { asFailure, failureLine } from '../../wire/failure.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
+import { LiveReports, listGoals, readDiff } from './readings.ts'
 
 type Handlers<Names extends CallName> = { [Name in Names]: (request: RequestOf<Name>) => Promise<ReplyOf<Name>> }
 
@@ -92,5 +101,44 @@ function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, Followe
       act.onGoal(request, async (keeper) =>
         goals.driver ? { value: await goals.driver.undo.confirm(keeper, request.token) } : DRIVER_OFF,
       ),
+  }
+}
+
+// Each action of the page runs alone, and only on the goal that was shown.
+
+export type Result<T> = { value: T } | { refused: Refusal }
+
+const STALE = { refused: 'stale' } as const
+
+export class Actions {
+  readonly #goals: Pick<Goals, 'record' | 'keeperOf'>
+  readonly #underWay = new Set<string>()
+
+  constructor(goals: Pick<Goals, 'record' | 'keeperOf'>) {
+    this.#goals = goals
+  }
+
+  /** For what needs no live conversation. A failure becomes its line. */
+  async onRecord<T>(shown: ShownGoal, act: (record: GoalRecord) => Promise<Result<T>>): Promise<Result<T>> {
+    const record = await this.#goals.record(shown.sessionId, shown.goalSeq)
+    if (record?.goalId !== shown.goalId) return STALE
+    return act(record).catch((error: unknown) => ({
+      refused: { line: failureLine(asFailure(error), personLanguage()) },
+    }))
+  }
+
+  /** For what can be done to an earlier goal of an open conversation too. */
+  onGoal<T>(shown: ShownGoal, act: (keeper: GoalKeeper, goalSeq: number) => Promise<Result<T>>): Promise<Result<T>> {
+    return this.onRecord(shown, async ({ sessionId, goalSeq }) => {
+      const keeper = this.#goals.keeperOf(sessionId)
+      if (!keeper || keeper.conversation.ownership.isLost()) return STALE
+      if (this.#underWay.has(sessionId)) return { refused: 'busy' }
+      this.#underWay.add(sessionId)
+      return act(keeper, goalSeq).finally(() => this.#underWay.delete(sessionId))
+    })
+  }
+
+  onPresentGoal<T>(shown: ShownGoal, act: (keeper: GoalKeeper) => Promise<Result<T>>): Promise<Result<T>> {
+    return this.onGoal(shown, async (keeper, goalSeq) => (keeper.goal?.seq === goalSeq ? act(keeper) : STALE))
   }
 }

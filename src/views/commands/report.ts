@@ -11,8 +11,7 @@ import {
   signedLines,
   totalLines,
 } from '../../wire/report/account-lines.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
-import type { Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
+import type { GoalRecord, Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
 import { remarksOn, verdictOf, WORDS, type Words } from '../../wire/report/words.ts'
 import { joinSections, oneLine } from '../../wire/text.ts'
 

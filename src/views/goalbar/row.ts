@@ -3,7 +3,7 @@ import type { Sight } from '../../goal/watch.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { type Action, type BarView, MAX_TIMELINE_ENTRIES, Problem, type State } from '../../wire/goalbar/wire.ts'
 import { type Reason, TRAITS, waitsForStart } from '../../wire/reasons/table.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
 
 export interface Situation extends Sight {
   record: GoalRecord | undefined

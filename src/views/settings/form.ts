@@ -2,13 +2,12 @@
 
 import { createHmac, randomBytes } from 'node:crypto'
 import type { z } from 'zod'
-import type { RowSettings } from '../../platform/saved-settings/row-settings.ts'
+import type { RowSettings } from '../../platform/saved-settings/store.ts'
 import { asTyped } from '../../wire/alerts/kinds.ts'
 import type { Target } from '../../wire/alerts/target.ts'
-import { formatExactSpan } from '../../wire/format.ts'
+import { formatExactSpan, parseSpan } from '../../wire/format.ts'
 import type { SettingKey } from '../../wire/settings/fields.ts'
 import type { FormValue, Problem, ShownSetting, ShownTarget, TargetForm } from '../../wire/settings/wire.ts'
-import { parseSpan } from '../../wire/spans.ts'
 
 const NO_LIMIT = /^(0|off|none|never|for\s*ever|关闭?|不限|永不|永远)$/i
 

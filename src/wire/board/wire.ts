@@ -1,11 +1,10 @@
 // The board's wire. Unlike the GoalBar's it carries the project's texts, each of them redacted.
 import { z } from 'zod'
 import { AccountView, Cursor, SessionId } from '../goalbar/wire.ts'
-import { CAUSES } from '../reasons/causes.ts'
-import { REASONS } from '../reasons/table.ts'
+import { CAUSES, REASONS } from '../reasons/table.ts'
 import type { Report } from '../report/report.ts'
+import { MAX_TYPED_CHARS } from '../text.ts'
 import { UndoPreview, UndoResult, UndoTarget } from '../undo/wire.ts'
-import { MAX_TYPED_CHARS } from './limits.ts'
 
 const typed = z.string().max(MAX_TYPED_CHARS)
 const conversation = { sessionId: SessionId }

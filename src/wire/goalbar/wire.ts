@@ -1,9 +1,19 @@
 // The GoalBar's wire. Every object is strict, so nothing but these ids, counts, times and codes can leave the host.
 import { z } from 'zod'
 import { LANGUAGES } from '../language.ts'
-import { CAUSES } from '../reasons/causes.ts'
-import { HAPPENINGS, REASONS } from '../reasons/table.ts'
-import { Quota } from './quota.ts'
+import { CAUSES, HAPPENINGS, REASONS } from '../reasons/table.ts'
+
+/** A used-up LoopX quota, in turns. */
+export const Quota = z.strictObject({
+  spent: z.number(),
+  allowed: z.number(),
+  windowHours: z.number(),
+  /** When a turn leaves the window, and so frees the next one. */
+  returnsAt: z.number().optional(),
+  /** Twice what is used, up to the whole window. Absent where the quota is at that already. */
+  raised: z.strictObject({ allowed: z.number(), compute: z.number() }).optional(),
+})
+export type Quota = z.infer<typeof Quota>
 
 export const MAX_TIMELINE_ENTRIES = 100
 

@@ -1,6 +1,6 @@
 // The shadow observer's environment variables, as the observer, /loopx-status and the doctor all read them.
 import { Failure } from '../failure.ts'
-import { parseObject } from '../json-object.ts'
+import { parseObject } from '../text.ts'
 import { isPublicSafe } from './public-safety.ts'
 
 export const OBSERVER_PREFIX = 'LOOPX_DSH_SHADOW_OBSERVER_'

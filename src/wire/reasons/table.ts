@@ -3,7 +3,7 @@
 
 export type Tone = 'moving' | 'waiting' | 'needs' | 'held' | 'done'
 
-export interface Traits {
+interface Traits {
   tone: Tone
   needsPerson: boolean
   /** With `once-given-up`, Start is offered when no further try is scheduled. */
@@ -127,3 +127,24 @@ export function isTimelineCode(code: string): code is Reason | Happening {
 
 /** `label` names the state in a word or two. `hint` says what is the case, and what to do about it. */
 export type ReasonTexts = Record<Reason, { label: string; hint: string }>
+
+/** Why a turn failed. It goes with the state, which says what happens next. */
+export const CAUSES = [
+  'rate_limit',
+  'usage_window',
+  'balance',
+  'overload',
+  'network',
+  'context',
+  'credentials',
+  'refusal',
+  'disk',
+  /** It holds one of the person's `retryablePatterns`. */
+  'listed',
+  'unknown',
+] as const
+
+export type Cause = (typeof CAUSES)[number]
+
+/** `label` names the cause in a word or two, and `hint` in a sentence. */
+export type CauseTexts = Record<Cause, { label: string; hint: string }>

@@ -1,6 +1,5 @@
 import { translated } from '../language.ts'
-import type { CauseTexts } from './causes.ts'
-import type { ReasonTexts } from './table.ts'
+import type { CauseTexts, ReasonTexts } from './table.ts'
 
 const GO_ON = 'Write a message or press Start to go on.'
 

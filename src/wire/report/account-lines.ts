@@ -1,8 +1,7 @@
 // What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
 
 import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
-import type { Account, CheckResult } from './goal-record.ts'
-import type { LineCounts, Report, ReportedFile } from './report.ts'
+import type { Account, CheckResult, LineCounts, Report, ReportedFile } from './report.ts'
 import type { Words } from './words.ts'
 
 export function describeCheckResult(result: CheckResult | undefined, words: Words): string {

@@ -1,10 +1,9 @@
 // The words of a report, for commands, the terminal and the page alike.
-import { failureLine } from '../failure-line.ts'
+import { failureLine } from '../failure.ts'
 import { counted, formatDate, formatNumber } from '../format.ts'
 import { translated } from '../language.ts'
 import { REASON_WORDS } from '../reasons/words.ts'
-import type { GoalRecord } from './goal-record.ts'
-import type { Report } from './report.ts'
+import type { GoalRecord, Report } from './report.ts'
 
 const en = {
   ...REASON_WORDS.en,

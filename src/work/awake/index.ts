@@ -6,11 +6,9 @@ import type { Goals } from '../../goal/service.ts'
 import { hasWorkingSubagents, liveAgents } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Status } from '../../turns/proposals.ts'
-import type { Language } from '../../wire/language.ts'
-import { translated } from '../../wire/language.ts'
+import { type Language, translated } from '../../wire/language.ts'
 import { TRAITS } from '../../wire/reasons/table.ts'
-import { inhibitorCommand } from './commands.ts'
-import { Inhibitor } from './inhibitor.ts'
+import { Inhibitor, inhibitorCommand } from './inhibitor.ts'
 
 const WORDS = translated(
   {

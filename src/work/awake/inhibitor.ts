@@ -1,5 +1,57 @@
-import { type Resident, startResidentProcess } from '../../platform/system/resident-process.ts'
-import type { InhibitorCommand } from './commands.ts'
+// Each system's own way to put off idle sleep. Every command holds until its input ends, as it does when DSH dies.
+import { win32 } from 'node:path'
+import { type Env, pathFolders } from '../../platform/system/environment.ts'
+import { type Resident, startResidentProcess } from '../../platform/system/process.ts'
+
+export interface Machine {
+  platform: NodeJS.Platform
+  env: Env
+}
+
+interface InhibitorCommand {
+  /** What the status calls it, since a path may hold a home folder. */
+  label: string
+  file: string
+  args: string[]
+  /** Never a project's folder, which could then be neither deleted nor unmounted. */
+  cwd: string
+  env: Env
+}
+
+const ES_CONTINUOUS = 0x8000_0000
+const ES_SYSTEM_REQUIRED = 0x1
+
+const WINDOWS_SCRIPT = [
+  "$ErrorActionPreference = 'Stop'",
+  `$power = Add-Type -PassThru -Name Power -MemberDefinition '[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);'`,
+  `if ($power::SetThreadExecutionState(${ES_CONTINUOUS + ES_SYSTEM_REQUIRED}) -eq 0) { exit 1 }`,
+  '[void][Console]::In.ReadToEnd()',
+].join('; ')
+
+/** What the programs need. DSH's keys stay out. */
+const PASSED_ON = /^(DBUS_SYSTEM_BUS_ADDRESS|SystemRoot|SystemDrive|windir|TEMP|TMP|USERPROFILE|LOCALAPPDATA)$/i
+
+export function inhibitorCommand(machine: Machine): InhibitorCommand {
+  const env = Object.fromEntries(Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name)))
+  if (machine.platform === 'darwin') {
+    return { label: 'caffeinate', file: '/usr/bin/caffeinate', args: ['-i', '/bin/cat'], cwd: '/', env }
+  }
+  if (machine.platform === 'win32') {
+    const cwd = machine.env.SystemRoot ?? 'C:\\Windows'
+    const file = win32.join(cwd, 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe')
+    // With any other input format, PowerShell reads the input itself.
+    const args = ['-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-Command', WINDOWS_SCRIPT]
+    return { label: 'PowerShell', file, args, cwd, env }
+  }
+  return {
+    label: 'systemd-inhibit',
+    file: 'systemd-inhibit',
+    // A `sleep` lock would also refuse the person's own suspend.
+    args: ['--what=idle', '--mode=block', '--who=dsh-loopx-plugin', '--why=A goal is under way', 'cat'],
+    cwd: '/',
+    env: { ...env, PATH: pathFolders(machine.env).join(':') },
+  }
+}
 
 /** One process for as long as it is wanted. One that fails is not started again until it is wanted anew. */
 export class Inhibitor {

@@ -4,7 +4,6 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import { notePause, reopen } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'
 import { askAdmission } from '../../platform/loopx/admission.ts'
-import { watchRevision } from '../../platform/loopx/revision.ts'
 import {
   type Admission,
   type Admitted,
@@ -12,7 +11,8 @@ import {
   type Refusal,
   samePair,
   type TodoCounts,
-} from '../../platform/loopx/types.ts'
+} from '../../platform/loopx/ask.ts'
+import { watchRevision } from '../../platform/loopx/revision.ts'
 import type { Conversation } from '../../turns/conversation.ts'
 import { type GoalProposer, type GoalTurn, type Hold, isHold, type ShowStatus } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'

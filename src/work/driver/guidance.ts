@@ -1,9 +1,8 @@
 // Leads the model to `loopx-goal` in the turns that the person starts. LoopX's skill is left as it is.
 import type { Goal } from '../../goal/fold.ts'
 import type { Goals } from '../../goal/service.ts'
-import { isTyped } from '../../platform/host/loop/messages.ts'
-import { addStepNotices, type Notice } from '../../platform/host/loop/step-notices.ts'
-import { invokesSkill } from '../../platform/host/prompt/skills.ts'
+import { addStepNotices, type Notice } from '../../platform/host/loop/activity.ts'
+import { invokesSkill, isTyped } from '../../platform/host/loop/messages.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { allowsShortWay } from '../../platform/loopx/differences.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'

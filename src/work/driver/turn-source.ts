@@ -1,13 +1,20 @@
 // The two kinds of goal, as the Driver sees them: what holds a turn beside LoopX's admission, and what a turn says.
-
 import type { GoalKeeper } from '../../goal/keeper.ts'
-import { heartbeatText } from '../../platform/loopx/heartbeat.ts'
-import { nextTodo } from '../../platform/loopx/plan.ts'
+import { heartbeatText } from '../../platform/loopx/admission.ts'
+import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
+import {
+  countTodos,
+  type GateQuestion,
+  isUnfinished,
+  labelOf,
+  nextTodo,
+  type Plan,
+  type Todo,
+} from '../../platform/loopx/plan.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
-import type { Admitted, Pair } from '../../platform/loopx/types.ts'
 import type { Hold } from '../../turns/proposals.ts'
-import type { TimelineEntry } from '../../wire/report/goal-record.ts'
-import { describeDecision, describeGoal, shortTurnText } from './short-text.ts'
+import type { TimelineEntry } from '../../wire/report/report.ts'
+import { clip } from '../../wire/text.ts'
 
 const AFTER_A_PAUSE =
   'The goal was paused, so LoopX may not have recorded the last turn. Look at what is already done, and record that without doing it again.'
@@ -73,4 +80,99 @@ function pausedSinceUnrecordedTurn(keeper: GoalKeeper): boolean {
   const codes = sinceLastTurn(keeper)
   const hadTurn = codes.length < (keeper.goal?.timeline.length ?? 0)
   return hadTurn && codes.includes('paused') && !codes.includes('todo_done')
+}
+
+// What the model is told in an automatic turn of a goal that `loopx-goal` set up. It must do after a compaction.
+
+const MAX_REQUEST_CHARS = 4000
+const MAX_LATER_CHARS = 400
+const MAX_ANSWER_CHARS = 2000
+const MAX_LISTED_CHARS = 100
+const LATER_MESSAGES = 3
+const TODOS_AHEAD = 5
+const ANSWERS = 5
+
+const REVIEW = 'one sentence on what is now true, and whether the plan still fits the objective'
+
+interface ShortTurn {
+  goalId: string
+  turnId: string
+  plan: Plan
+  /** Absent when LoopX grants a turn for a review alone. */
+  todo: Todo | undefined
+  review: 'now' | 'at-the-end' | undefined
+  /** What the person typed, from the message that asked for the goal on. */
+  said: readonly string[]
+}
+
+export function shortTurnText(turn: ShortTurn): string {
+  return [describeGoal(turn), ...(turn.todo ? describeWork(turn, turn.todo) : [describeReview(turn)])]
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')
+}
+
+/** How every automatic turn of ours opens. A goal that was set up in LoopX's own way has no `plan` here. */
+export function describeGoal({ plan, said }: { plan?: Plan; said: readonly string[] }): string[] {
+  const [request = '', ...later] = said.map((text) => text.replace(/^\s*\/loopx\b/, '').trim())
+  const { objective = '', questions = [] } = plan ?? {}
+  const addsNothing = request.replace(/\s+/g, ' ').includes(objective)
+  const answered = questions.filter(({ answer }) => answer).slice(-ANSWERS)
+  return [
+    'Automatic turn of a goal. The person is away, so work on without waiting for a reply.',
+    ...(request ? [`The person asked: ${quoted(request, MAX_REQUEST_CHARS)}`] : []),
+    ...(addsNothing ? [] : [`Objective: ${clip(objective, MAX_REQUEST_CHARS)}`]),
+    ...later
+      .filter((text) => !answered.some(({ answer }) => answer === text))
+      .slice(-LATER_MESSAGES)
+      .map((text) => `They later wrote: ${quoted(text, MAX_LATER_CHARS)}`),
+    ...answered.map(describeDecision),
+  ]
+}
+
+function describeDecision({ text, answer = '' }: GateQuestion): string {
+  return `Decided: ${clip(text, MAX_LATER_CHARS)} → ${clip(answer, MAX_ANSWER_CHARS)}`
+}
+
+/** On one line, so that nothing in it can pass for a line of ours. */
+const quoted = (text: string, maxChars: number): string => JSON.stringify(clip(text, maxChars))
+
+function describeWork(turn: ShortTurn, todo: Todo): string[][] {
+  const { goalId, turnId, plan, review } = turn
+  const { done, total } = countTodos(plan)
+  const ahead = plan.todos.filter((each) => each !== todo && isUnfinished(each))
+  const wantsReview = review === 'now' || (review === 'at-the-end' && ahead.length === 0)
+  const addition = wantsReview
+    ? `LoopX wants a review now, so add --review '${REVIEW}'.`
+    : "You may add --evidence 'what you checked'."
+  return [
+    [
+      `${done} of ${total} todos are done. This turn's todo:`,
+      `${labelOf(todo)}. ${todo.text}`,
+      ...(todo.note ? [`Your note on it: ${todo.note}`] : []),
+      describeAhead(ahead),
+    ],
+    [
+      `Do this todo and check it. Then run the next line, in the same call as your last check if you like. ${addition}`,
+      `loopx-goal done --goal ${goalId} --todo ${labelOf(todo)} --turn ${turnId}`,
+      'If it is not finished, put `progress --note TEXT` in place of `done`. If only the person can decide something, first' +
+        ' finish the todos that do not need it, then run `loopx-goal ask --question TEXT`. `loopx-goal help` shows how to add, reword,' +
+        ' drop or defer a todo. Use no other LoopX command or skill.',
+    ],
+  ]
+}
+
+function describeAhead(ahead: readonly Todo[]): string {
+  if (ahead.length === 0) return 'It is the last one.'
+  const listed = ahead.slice(0, TODOS_AHEAD).map((todo) => `${labelOf(todo)}. ${clip(todo.text, MAX_LISTED_CHARS)}`)
+  const more = ahead.length > TODOS_AHEAD ? [`and ${ahead.length - TODOS_AHEAD} more`] : []
+  return `For later turns: ${[...listed, ...more].join(' | ')}`
+}
+
+function describeReview({ goalId, turnId, plan }: ShortTurn): string[] {
+  const { done, total } = countTodos(plan)
+  return [
+    `${done} of ${total} todos are done, and none is open now. LoopX wants a review. If work is missing, first run` +
+      ` \`loopx-goal add --todo TEXT\`. Then run the next line, adding --text '${REVIEW}'.`,
+    `loopx-goal review --goal ${goalId} --turn ${turnId}`,
+  ]
 }

@@ -1,11 +1,10 @@
 // When the Driver looks again at a goal that cannot have a turn now.
-import { readReturnTime } from '../../platform/loopx/quota.ts'
+import { readReturnTime } from '../../platform/loopx/admission.ts'
+import type { Pair, Refusal } from '../../platform/loopx/ask.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
-import type { Pair, Refusal } from '../../platform/loopx/types.ts'
 import type { Hold } from '../../turns/proposals.ts'
-import type { Quota } from '../../wire/goalbar/quota.ts'
+import type { Quota } from '../../wire/goalbar/wire.ts'
 import type { Reason } from '../../wire/reasons/table.ts'
-import { nextWait, type Waiting } from './schedule.ts'
 
 /** LoopX keeps time in whole seconds. */
 const DUE_MARGIN_MS = 1000
@@ -73,4 +72,24 @@ export function holdForJobs(startTimes: () => number[], maxWaitMs: number): Hold
     until: Math.max(...awaited()) + maxWaitMs,
     changed: async () => awaited().length === 0,
   }
+}
+
+/** Quota and LoopX's other waits end with time alone, which no file shows. */
+const SLOW_CHECK_MS = 30 * 60_000
+
+/** How far into LoopX's schedule a wait is. */
+export interface Waiting {
+  token: string
+  polls: number
+}
+
+/** When to ask LoopX again; with no delay, only a change of the goal's state ends the wait. */
+export function nextWait({ why, plan }: Refusal, before: Waiting | undefined): { waiting?: Waiting; delayMs?: number } {
+  const afterSchedule = why === 'quota' || why === 'schedule' ? { delayMs: SLOW_CHECK_MS } : {}
+  if (!plan) return afterSchedule
+  const polls = before?.token === plan.resetToken ? before.polls + 1 : 0
+  const waiting = { token: plan.resetToken, polls }
+  const delayMs = plan.delaysMs[Math.min(polls, plan.delaysMs.length - 1)]
+  const over = plan.limit !== null && polls >= plan.limit
+  return over || delayMs === undefined ? { waiting, ...afterSchedule } : { waiting, delayMs }
 }

@@ -1,7 +1,7 @@
 import type { Command } from '../../platform/host/commands.ts'
 import { guarded } from '../../platform/host/row.ts'
 import type { SetupResult } from '../../platform/loopx/setup.ts'
-import { openNotices } from '../../turns/notice.ts'
+import { openNotices } from '../../turns/stop.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import { translated } from '../../wire/language.ts'
 

@@ -1,14 +1,15 @@
 // Ends a goal's turn that goes round in circles, or goes on for too long.
-
 import type { Goals } from '../../goal/service.ts'
 import type { StepCheck } from '../../goal/steps.ts'
-import type { Notice } from '../../platform/host/loop/step-notices.ts'
+import type { Notice } from '../../platform/host/loop/activity.ts'
+import { actionOf, type FinishedCall, isPoll, resultOf } from '../../platform/host/loop/tool-calls.ts'
 import type { Context } from '../../platform/host/types.ts'
+import { sha256 } from '../../platform/system/hash.ts'
 import type { Turn } from '../../turns/history.ts'
 import type { Hold, PlannedTurn, Subject } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
 import type { Happening } from '../../wire/reasons/table.ts'
-import { trailingCycle } from './cycles.ts'
+import { timeless } from '../../wire/text.ts'
 
 const WARN_AT_REPEATS = 3
 const REPEATS_AFTER_WARNING = 2
@@ -70,4 +71,27 @@ function stuck(subject: Subject, { goal }: PlannedTurn): Hold | undefined {
   const latest = subject.history.endedByUs.filter(({ seq }) => seq > handedBackAt(subject)).slice(-STUCK_AFTER_TURNS)
   const repeating = latest.filter(({ cause }) => cause === 'repeating')
   return goal && repeating.length === STUCK_AFTER_TURNS ? { reason: 'stuck' } : undefined
+}
+
+const LONGEST_CYCLE = 5
+
+const signatures = new WeakMap<FinishedCall, string>()
+
+function signatureOf(call: FinishedCall): string {
+  const signature = signatures.get(call) ?? sha256(`${actionOf(call)}\0${timeless(resultOf(call))}`)
+  signatures.set(call, signature)
+  return signature
+}
+
+/**
+ * The length of the shortest cycle that the calls end with, `times` over and with unchanged results. Tests that are
+ * rerun after different edits make no cycle; nor does anything that polls.
+ */
+export function trailingCycle(calls: readonly FinishedCall[], times: number): number | undefined {
+  for (let length = 1; length <= LONGEST_CYCLE && length * times <= calls.length; length += 1) {
+    const tail = calls.slice(-length * times)
+    const all = tail.map(signatureOf)
+    if (all.every((signature, n) => signature === all[n % length])) return tail.some(isPoll) ? undefined : length
+  }
+  return undefined
 }

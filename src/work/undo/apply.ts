@@ -1,14 +1,11 @@
 // Carries out a plan. Each file changes in one step, so a kill leaves it as it was or as it should be.
 import type { Stats } from 'node:fs'
 import { chmod, mkdir, readdir, rename, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises'
-import type { Repository } from '../../platform/git/git.ts'
-import { foldersOf, pathIn } from '../../platform/git/paths.ts'
+import { foldersOf, pathIn, type Repository } from '../../platform/git/git.ts'
 import { type Edit, isSameVersion, MODES, readBlobs, type Version } from '../../platform/git/versions.ts'
-import { type LoggedUndo, nextUndoNumber, writeUndo } from './log.ts'
-import { isSafePath } from './names.ts'
 import type { Plan } from './plan.ts'
-import type { GoalPast } from './steps.ts'
-import { readPresent, statIfThere } from './work-tree.ts'
+import { type GoalPast, type LoggedUndo, nextUndoNumber, writeUndo } from './steps.ts'
+import { isSafePath, readPresent, statIfThere } from './work-tree.ts'
 
 /** Resolves with what was done. A file that cannot be written is left, and the others go on. */
 export async function applyPlan(

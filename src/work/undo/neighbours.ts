@@ -3,10 +3,10 @@ import { realpathSync } from 'node:fs'
 import path, { type PlatformPath } from 'node:path'
 import { liveAgents, projectOf } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
-import { isInside } from '../../platform/system/paths.ts'
+import { isInside } from '../../platform/system/files.ts'
 import type { Gate } from '../../turns/gate.ts'
 import { TRAITS } from '../../wire/reasons/table.ts'
-import type { GoalRecord } from '../../wire/report/goal-record.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
 
 export function foldersOverlap(a: string, b: string, paths: PlatformPath = path): boolean {
   const [realA, realB] = [realFolder(a), realFolder(b)]

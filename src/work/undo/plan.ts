@@ -1,5 +1,5 @@
 // Decides, file by file, what taking some steps back would write. It changes nothing in the project.
-import type { Repository } from '../../platform/git/git.ts'
+import { foldersOf, type Repository } from '../../platform/git/git.ts'
 import {
   type Edit,
   isSameVersion,
@@ -10,14 +10,11 @@ import {
   type Version,
 } from '../../platform/git/versions.ts'
 import type { LeftReason, UndoAction } from '../../wire/undo/wire.ts'
-import { wasMovedIn } from './moved-in.ts'
-import { isSafePath } from './names.ts'
-import { earlierNames, findCrowdedOut, findStranded, type LeftFile } from './obstacles.ts'
-import type { Step } from './steps.ts'
-import { type PresentFile, WorkTree } from './work-tree.ts'
+import { type Step, wasMovedIn } from './steps.ts'
+import { foldName, isSafePath, type PresentFile, WorkTree } from './work-tree.ts'
 
 /** `before` is the file as it is now. */
-export interface Restoration extends Edit {
+interface Restoration extends Edit {
   action: UndoAction
 }
 
@@ -124,4 +121,47 @@ function actionOf({ before, after }: Edit, edits: readonly Edit[]): UndoAction {
   if (!after) return 'delete'
   if (!before) return 'recreate'
   return isSameVersion(after, edits[0]?.before) ? 'restore' : 'merge'
+}
+
+// What one file's restoration must not do to another's.
+
+interface LeftFile {
+  path: string
+  reason: LeftReason
+}
+
+/** For each file that was renamed, all the names that its content has had. */
+function earlierNames(steps: readonly Step[]): Map<string, Set<string>> {
+  const names = new Map<string, Set<string>>()
+  for (const { path, from } of steps) {
+    if (from) names.set(path, new Set([...(names.get(path) ?? []), from, ...(names.get(from) ?? [])]))
+  }
+  return names
+}
+
+/** A renamed file stays as it is if it cannot have its old name back. It is the only copy. */
+function findStranded(
+  edits: readonly Edit[],
+  left: readonly LeftFile[],
+  earlier: ReadonlyMap<string, ReadonlySet<string>>,
+): LeftFile[] {
+  // Where case does not count, two names that differ only by it are one file.
+  const reasons = new Map(left.map(({ path, reason }) => [foldName(path), reason]))
+  return edits.flatMap(({ path, after }) => {
+    const names = [...(earlier.get(path) ?? []), ...(after ? [] : [path])]
+    const reason = names.map((name) => reasons.get(foldName(name))).find(Boolean)
+    return reason ? { path, reason } : []
+  })
+}
+
+/** The files that would be brought back where something else is, or will be. */
+async function findCrowdedOut(tree: WorkTree, edits: readonly Edit[]): Promise<LeftFile[]> {
+  const hasRoom = tree.roomAfter(new Set(edits.filter(({ after }) => !after).map(({ path }) => path)))
+  const coming = edits.filter(({ before }) => !before).map(({ path }) => path)
+  const neededFolders = new Set(coming.flatMap(foldersOf))
+  const crowdedOut: LeftFile[] = []
+  for (const path of coming) {
+    if (neededFolders.has(path) || !(await hasRoom(path))) crowdedOut.push({ path, reason: 'in_the_way' })
+  }
+  return crowdedOut
 }

@@ -6,19 +6,18 @@ import { pause } from '../../goal/actions.ts'
 import { type Goal, isUnderWay } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import type { Goals } from '../../goal/service.ts'
-import type { Repository } from '../../platform/git/git.ts'
-import { textOfPath } from '../../platform/git/paths.ts'
+import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import type { Series } from '../../platform/git/series.ts'
+import { addStepNotices } from '../../platform/host/loop/activity.ts'
 import { projectOf } from '../../platform/host/loop/agents.ts'
 import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
 import type { Context } from '../../platform/host/types.ts'
-import { redactAll } from '../../platform/runtime/redact.ts'
+import { redactAll } from '../../platform/runtime/index.ts'
 import { personLanguage } from '../../platform/system/language.ts'
 import { Failure } from '../../wire/failure.ts'
 import { MAX_LISTED_FILES, type UndoPreview, type UndoResult, type UndoTarget } from '../../wire/undo/wire.ts'
 import { UNDO_WORDS, type UndoWords } from '../../wire/undo/words.ts'
 import { foldersOverlap, goalsSharingFolder, isFolderBusy } from './neighbours.ts'
-import { deliverNotices, noticeOf } from './notices.ts'
 import type { Plan } from './plan.ts'
 import type { GoalPast } from './steps.ts'
 
@@ -84,7 +83,7 @@ export class Undo {
     this.#offers.delete(keeper)
     const { target } = offer
     return this.#alone(keeper, async () => {
-      const { applyPlan } = await import('./work.ts')
+      const { applyPlan } = await import('./apply.ts')
       const { goal, repository, past, plan } = await this.#prepare(keeper, target, offer.goalSeq)
       if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
         throw new Failure('undo_stale', ...refusals().stale)
@@ -140,7 +139,8 @@ export class Undo {
     const goal = goalSeq === undefined ? keeper.goal : keeper.goals.find(({ seq }) => seq === goalSeq)
     if (!goal) throw new Failure('undo_no_target', ...refusals().noGoal)
     if (!existsSync(goal.project)) throw new Failure('undo_no_target', ...refusals().noFolder)
-    const { lastStandingUndo, planUndo, readPast, stepsSince } = await import('./work.ts')
+    const { lastStandingUndo, readPast, stepsSince } = await import('./steps.ts')
+    const { planUndo } = await import('./plan.ts')
     const series = this.#checkpoints.seriesOf(keeper, goal.seq)
     const past = series && (await readPast(series))
     if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
@@ -173,4 +173,41 @@ function listFiles(
     left: left.slice(0, MAX_LISTED_FILES).map(({ path, reason }) => ({ path: names.get(path) ?? '', reason })),
     leftCount: left.length,
   }
+}
+
+// Tells the model of an undo at its next turn. Until then the words wait in the goal's record.
+
+const MAX_NAMED_FILES = 20
+const ADVICE =
+  'What you remember of these files is out of date, so read them again before you rely on them. Commits and the todo list were not changed, so a todo that is marked done may have lost its work. Do not put undone work back unless the person or your present todo asks for it.'
+
+const WHAT_WAS_DONE = {
+  start: 'took back what this goal did to',
+  turn: "took back what this goal's later turns did to",
+  redo: 'reversed their last undo, in',
+}
+
+function noticeOf({ target, files, fileCount }: Pick<UndoPreview, 'target' | 'files' | 'fileCount'>): string {
+  const named = files.slice(0, MAX_NAMED_FILES).map(({ path }) => path)
+  const more = fileCount > named.length ? ` and ${fileCount - named.length} more` : ''
+  return `With /loopx-undo, the person ${WHAT_WAS_DONE[target.to]} these files: ${JSON.stringify(named)}${more}.`
+}
+
+function deliverNotices(ctx: Context, goals: Goals): void {
+  const told = new Set<string>()
+  addStepNotices(ctx, async ({ agent }, entering) => {
+    // A step that no message enters is not the start of a turn, or is one that the gate has withdrawn.
+    const waiting = entering.length > 0 ? goals.keeperOf(agent.id)?.goals.flatMap(({ undoNotices }) => undoNotices) : []
+    if (!waiting?.length) return undefined
+    told.add(agent.id)
+    return { summary: 'Files were restored', text: [...waiting, ADVICE].join('\n') }
+  })
+  // Only now is it surely in the log.
+  ctx.effect(() =>
+    goals.gate.on('stepEnded', ({ id }) => {
+      const keeper = told.delete(id) ? goals.keeperOf(id) : undefined
+      for (const goal of keeper?.goals ?? [])
+        if (goal.undoNotices.length > 0) keeper?.record(goal, { type: 'undo_told' })
+    }),
+  )
 }

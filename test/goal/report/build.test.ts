@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { buildReport } from '../../../src/goal/report/build.ts'
-import { readCommits } from '../../../src/goal/report/commits.ts'
+import { readCommits } from '../../../src/goal/report/changes.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { goalIn } from './goal-project.ts'
 

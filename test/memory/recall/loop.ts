@@ -10,7 +10,7 @@ import { viewRecall } from '../../../src/memory/recall/view.ts'
 import { Settings } from '../../../src/memory/settings.ts'
 import { MemoryWorker } from '../../../src/memory/worker.ts'
 import { textOf } from '../../../src/platform/host/loop/messages.ts'
-import { residentPython } from '../../../src/platform/runtime/python/resident.ts'
+import { residentPython } from '../../../src/platform/runtime/python.ts'
 import { bootLoop, settle, typed } from '../../turns/loop.ts'
 
 export const carrier = (sections, source = { kind: 'plugin', plugin: 'diary' }) => ({

@@ -2,10 +2,9 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, uti
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { footprint } from '../../../src/platform/git/footprint.ts'
 import { git } from '../../../src/platform/git/git.ts'
-import { KEPT, prune } from '../../../src/platform/git/pruning.ts'
-import { Series } from '../../../src/platform/git/series.ts'
+import { KEPT, prune, Series } from '../../../src/platform/git/series.ts'
+import { footprint } from '../../../src/platform/git/turns.ts'
 import { scratch, script, write } from '../runtime/scratch.ts'
 
 function workspace(files = {}, subfolder = '') {

@@ -1,8 +1,8 @@
 // Stand-ins for what DSH 0.2.2 and 0.2.3 change, laid over the loop that can be run. docs/compatibility.md lists them.
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { writesFile } from '../../../src/platform/host/loop/calls.ts'
+import { writesFile } from '../../../src/platform/host/loop/tool-calls.ts'
 import { registerTool } from '../../../src/platform/host/prompt/tools.ts'
-import { sharedService } from '../../../src/platform/host/shared-service.ts'
+import { sharedService } from '../../../src/platform/host/row.ts'
 import { foldHistory } from '../../../src/turns/history.ts'
 import { bootRecall } from '../../memory/recall/loop.ts'
 import { bootDeciding, bootLoop, settle } from '../../turns/loop.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { askAdmission } from '../../../src/platform/loopx/admission.ts'
+import { askAdmission, heartbeatText } from '../../../src/platform/loopx/admission.ts'
 import { altered, pair, recorded, replay } from './recorded.ts'
 
 const MINUTE = 60_000
@@ -81,4 +81,31 @@ test.each([
   { quota: undefined },
 ])('a "run" with %j is not believed', async (change) => {
   await expect(ask('eligible', change)).rejects.toMatchObject({ code: 'loopx_invalid_reply' })
+})
+
+const askHeartbeat = (changes) => heartbeatText(replay(altered('heartbeat', changes)), pair, 'eligible')
+
+test("LoopX's text is passed on unchanged", async () => {
+  expect(await askHeartbeat({})).toBe(recorded('heartbeat')[0].reply.task_body)
+})
+
+test.each(['$LOOPX_TURN = "eligible"\r\n', "$env:LOOPX_TURN='eligible'", 'Set `LOOPX_TURN=eligible`; go on.'])(
+  'the turn may be assigned as %j',
+  async (task_body) => {
+    expect(await askHeartbeat({ task_body })).toBe(task_body)
+  },
+)
+
+test.each([
+  ['no text', { task_body: '' }],
+  ['no turn', { task_body: 'Work.' }],
+  ['a longer id', { task_body: 'LOOPX_TURN=eligible-2' }],
+  ['two turns', { task_body: 'LOOPX_TURN=eligible\nLOOPX_TURN=other' }],
+  ['too much text', { task_body: `LOOPX_TURN=eligible\n${'x'.repeat(32_000)}` }],
+  ['another goal', { goal_id: 'other' }],
+  ['another agent', { agent_id: 'other' }],
+  ['another turn', { turn_instance_id: 'other' }],
+  ['an unknown schema', { schema_version: 'v9' }],
+])('a heartbeat with %s is not believed', async (_, change) => {
+  await expect(askHeartbeat(change)).rejects.toMatchObject({ code: 'loopx_invalid_reply' })
 })

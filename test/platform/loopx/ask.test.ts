@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { resolveBinding } from '../../../src/platform/loopx/binding.ts'
+import { resolveBinding } from '../../../src/platform/loopx/goal.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { recorded, replay } from './recorded.ts'
 

@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest'
-import { askAdmission } from '../../../src/platform/loopx/admission.ts'
-import { resolveBinding } from '../../../src/platform/loopx/binding.ts'
-import { readActive, readTodos, setActive } from '../../../src/platform/loopx/goal.ts'
-import { heartbeatText } from '../../../src/platform/loopx/heartbeat.ts'
+import { askAdmission, heartbeatText } from '../../../src/platform/loopx/admission.ts'
+import { readActive, readTodos, resolveBinding, setActive } from '../../../src/platform/loopx/goal.ts'
 import { pair, recorded, replay } from './recorded.ts'
 
 const oldest = (name) => replay(recorded(name, '0.5.4'))

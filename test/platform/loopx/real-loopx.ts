@@ -6,7 +6,7 @@ import { execa } from 'execa'
 import type { ModelMessage } from '../../../smoke/harness/model.ts'
 import { type OwnWayOptions, ownWayWorker } from '../../../smoke/harness/own-way-worker.ts'
 import { loopxTerminal, makeProject } from '../../../smoke/harness/project.ts'
-import type { Runtime } from '../../../src/platform/runtime/types.ts'
+import type { Runtime } from '../../../src/platform/runtime/index.ts'
 
 export const THREAD = 'session-1'
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import type { RunOptions, RunResult } from '../../../src/platform/runtime/types.ts'
+import type { RunOptions } from '../../../src/platform/runtime/launcher.ts'
+import type { RunResult } from '../../../src/platform/system/process.ts'
 
 export const pair = { goalId: 'demo', agentId: 'worker' }
 

@@ -6,7 +6,7 @@ import { isAppleStub, nodeCandidates, pythonCandidates } from '../../../src/plat
 import { createRuntime, exposeLauncher } from '../../../src/platform/runtime/index.ts'
 import { findNode } from '../../../src/platform/runtime/install/node.ts'
 import { launcherScripts } from '../../../src/platform/runtime/launcher.ts'
-import { findPython } from '../../../src/platform/runtime/python/interpreter.ts'
+import { findPython } from '../../../src/platform/runtime/python.ts'
 import { acceptsLoopx, atLeast, newestFirst } from '../../../src/platform/runtime/versions.ts'
 import { scratch, script } from './scratch.ts'
 

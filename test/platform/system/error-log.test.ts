@@ -5,14 +5,14 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { ROOT } from '../../../scripts/cache.mjs'
 import { systemPython } from '../../../scripts/toolchain.mjs'
 import { defineRow, guarded, NO_SETTINGS } from '../../../src/platform/host/row.ts'
-import { residentPython } from '../../../src/platform/runtime/python/resident.ts'
+import { residentPython } from '../../../src/platform/runtime/python.ts'
 import {
+  createTracebackReader,
   errorLogFiles,
   logTrace,
   logUnexpectedError,
   MAX_ERROR_LOG_BYTES,
 } from '../../../src/platform/system/error-log.ts'
-import { createTracebackReader } from '../../../src/platform/system/stack-frames.ts'
 import { errorsCheck } from '../../../src/programs/cli/doctor.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { CLI, commandIn } from '../../programs/cli/command.ts'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { objectiveWithCheck, splitObjective } from '../../../src/platform/loopx/short-way.ts'
 import { parseOptions } from '../../../src/programs/companion/arguments.ts'
-import { parseTime } from '../../../src/programs/companion/planning.ts'
+import { parseTime } from '../../../src/programs/companion/verbs.ts'
 
 test('texts are taken as they come: with a leading dash, after "=", on several lines', () => {
   const args = ['--objective=a=b', '--todo', '--force is gone', '--todo', ' 两\r\n行 ', '--check', ' a\nb ']

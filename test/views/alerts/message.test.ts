@@ -1,11 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
-import { readDetail } from '../../../src/views/alerts/detail.ts'
-import { goalMessage } from '../../../src/views/alerts/message.ts'
+import { goalMessage, readDetail } from '../../../src/views/alerts/message.ts'
 import { LANGUAGES } from '../../../src/wire/language.ts'
-import { CAUSES } from '../../../src/wire/reasons/causes.ts'
-import { REASONS } from '../../../src/wire/reasons/table.ts'
+import { CAUSES, REASONS } from '../../../src/wire/reasons/table.ts'
 import { accountWith, recordWith } from '../../goal/samples.ts'
 import { isolateEachTest } from './kit.ts'
 

@@ -5,23 +5,24 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { addStandInInhibitor, inhibitorLog, REFUSES } from '../../../smoke/harness/inhibitor.ts'
 import { waitFor } from '../../../smoke/harness/wait.ts'
-import { startResidentProcess } from '../../../src/platform/system/resident-process.ts'
+import { startResidentProcess } from '../../../src/platform/system/process.ts'
 import { addKeepAwake, needsMachineAwake } from '../../../src/work/awake/index.ts'
 import { bootGoals } from '../../goal/loop.ts'
 import { settle, skillInvoked } from '../../turns/loop.ts'
 
-vi.mock('../../../src/platform/system/resident-process.ts', async (original) => {
+vi.mock('../../../src/platform/system/process.ts', async (original) => {
   const { startResidentProcess: start } = await original()
   return {
+    ...(await original()),
     startResidentProcess: vi.fn((...args) => {
       const child = start(...args)
       return { ...child, end: vi.fn(child.end) }
     }),
   }
 })
-vi.mock('../../../src/work/awake/commands.ts', async (original) => {
+vi.mock('../../../src/work/awake/inhibitor.ts', async (original) => {
   const { inhibitorCommand } = await original()
-  return { inhibitorCommand: ({ env }) => inhibitorCommand({ platform: 'linux', env }) }
+  return { ...(await original()), inhibitorCommand: ({ env }) => inhibitorCommand({ platform: 'linux', env }) }
 })
 
 const LATER = Date.now() + 3_600_000

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { retryWaitMs } from '../../../src/work/resume/outage.ts'
-import { decideResume, environmentLanguage } from '../../../src/work/resume/policy.ts'
+import { decideResume, environmentLanguage, retryWaitMs } from '../../../src/work/resume/policy.ts'
 import { Settings } from '../../../src/work/resume/settings.ts'
 
 const MINUTE = 60_000

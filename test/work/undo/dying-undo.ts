@@ -3,9 +3,8 @@ import files from 'node:fs/promises'
 import { syncBuiltinESMExports } from 'node:module'
 import { Series } from '../../../src/platform/git/series.ts'
 import { applyPlan } from '../../../src/work/undo/apply.ts'
-import { readPast } from '../../../src/work/undo/past.ts'
 import { planUndo } from '../../../src/work/undo/plan.ts'
-import { stepsSince } from '../../../src/work/undo/steps.ts'
+import { readPast, stepsSince } from '../../../src/work/undo/steps.ts'
 
 const [gitDir, project, nth] = process.argv.slice(2)
 const { rename } = files

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { turnsIn } from '../../../src/platform/git/turns.ts'
 import { blobIdOf } from '../../../src/platform/git/versions.ts'
-import { CLOCK_SLACK_MS } from '../../../src/work/undo/moved-in.ts'
+import { CLOCK_SLACK_MS } from '../../../src/work/undo/steps.ts'
 import { script, write } from '../../platform/runtime/scratch.ts'
 import { contentsOf, lines, openProject, REDO, START } from './project.ts'
 

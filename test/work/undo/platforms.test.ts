@@ -1,8 +1,8 @@
 import { win32 } from 'node:path'
 import { expect, test } from 'vitest'
-import { wasMovedIn } from '../../../src/work/undo/moved-in.ts'
-import { isSafePath, linkAsRecorded } from '../../../src/work/undo/names.ts'
 import { foldersOverlap } from '../../../src/work/undo/neighbours.ts'
+import { wasMovedIn } from '../../../src/work/undo/steps.ts'
+import { isSafePath, linkAsRecorded } from '../../../src/work/undo/work-tree.ts'
 
 const bytes = (text) => Buffer.from(text).toString('latin1')
 

@@ -2,12 +2,11 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { textOfPath } from '../../../src/platform/git/paths.ts'
+import { textOfPath } from '../../../src/platform/git/git.ts'
 import { Series } from '../../../src/platform/git/series.ts'
 import { applyPlan } from '../../../src/work/undo/apply.ts'
-import { readPast } from '../../../src/work/undo/past.ts'
 import { planUndo } from '../../../src/work/undo/plan.ts'
-import { stepsSince } from '../../../src/work/undo/steps.ts'
+import { readPast, stepsSince } from '../../../src/work/undo/steps.ts'
 import { scratch, write } from '../../platform/runtime/scratch.ts'
 
 export const START = { to: 'start' }

@@ -1,5 +1,6 @@
 import { guarded } from '../row.ts'
 import type { Agent, Context, Message, Session, SessionEvent } from '../types.ts'
+import { pluginMessage } from './messages.ts'
 
 export type StepDecision = { kind: 'enter'; messages: readonly Message[] } | { kind: 'reject' }
 
@@ -12,7 +13,7 @@ export interface Step {
   signal: AbortSignal
 }
 
-export interface ActivityListener {
+interface ActivityListener {
   /** May be called more than once for one agent. */
   opened(agent: Agent): void
   closed(agent: Agent): void
@@ -52,4 +53,34 @@ export function isClosedAgentError(error: unknown): boolean {
   if (!(error instanceof Error)) return false
   if ('code' in error && (error.code === 'AGENT_CLOSED' || error.code === 'AGENT_INPUT_CLOSED')) return true
   return [error.name, error.constructor.name].includes('AgentClosedError')
+}
+
+/** To the model, a notice is one more user message. */
+const SENDER = '[LoopX plugin]'
+
+export interface Notice {
+  summary: string
+  text: string
+}
+
+/** Lets a notice of ours join a step that is taking place anyway. It starts no turn, and a fault costs only the notice. */
+export function addStepNotices(
+  ctx: Context,
+  noticeFor: (step: Step, entering: readonly Message[]) => Promise<Notice | undefined>,
+): void {
+  async function beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+    const decision = await next()
+    if (decision.kind !== 'enter') return decision
+    const pending = noticeFor(step, decision.messages)
+    guarded('A notice for the model', () => pending)()
+    const notice = await pending.catch(() => undefined)
+    return withNotice(decision, step, notice)
+  }
+  ctx.on('agent/pre-step', beforeStep, { prepend: true })
+}
+
+export function withNotice(decision: StepDecision, { agent }: Step, notice: Notice | undefined): StepDecision {
+  if (!notice || decision.kind !== 'enter') return decision
+  const message = pluginMessage(agent.session, notice.summary, `${SENDER} ${notice.text}`)
+  return { ...decision, messages: [...decision.messages, message] }
 }

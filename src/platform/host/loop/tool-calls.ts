@@ -1,5 +1,5 @@
 import pTimeout from 'p-timeout'
-import type { Agent, Context } from '../types.ts'
+import type { Agent, ContentBlock, Context } from '../types.ts'
 
 /** Lets each tool call wait for `prepare`. Its failure, like a Stop, only ends the wait. */
 export function beforeToolCalls(ctx: Context, prepare: (agent: Agent) => Promise<unknown>): void {
@@ -26,4 +26,41 @@ export function refuseMoves(ctx: Context, refusalFor: (agent: Agent) => string |
     const reason = agent && moves ? refusalFor(agent) : undefined
     return reason ? { kind: 'deny', reason } : next()
   })
+}
+
+// What a finished tool call says about the model's behaviour.
+
+export interface FinishedCall {
+  name: string
+  args: string
+  ok: boolean
+  result: readonly ContentBlock[]
+}
+
+/** What was asked for, without the `description` that the model words anew each time. */
+export function actionOf({ name, args }: FinishedCall): string {
+  try {
+    const { description: _, ...rest } = JSON.parse(args)
+    return `${name} ${JSON.stringify(Object.entries(rest).sort())}`
+  } catch {
+    return `${name} ${args}`
+  }
+}
+
+export const resultOf = ({ result }: FinishedCall): string => textIn(result)
+
+function textIn(blocks: readonly ContentBlock[]): string {
+  return blocks.map(({ text, content }) => text ?? textIn(Array.isArray(content) ? content : [])).join('\n')
+}
+
+/** It looks at a job or waits for one, so an unchanged result is to be expected. */
+export function isPoll({ name, args }: FinishedCall): boolean {
+  return (
+    ['job_output', 'job_list', 'list_agents', 'wait_agent'].includes(name) ||
+    /(\b|\\n)(sleep|Start-Sleep)( -\w+)? [\d$]/.test(args)
+  )
+}
+
+export function writesFile({ name, ok }: FinishedCall): boolean {
+  return ok && ['write', 'edit', 'apply_patch'].includes(name)
 }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { asFailure } from '../../../wire/failure.ts'
 import { say, withServices } from '../row.ts'
 import type { Context } from '../types.ts'
-import { isJson } from './fence.ts'
+import { isJson } from './routes.ts'
 
 /** DSH's page rejects a reply whose error code is not one of DSH's own, so our codes travel inside `value`. */
 type Result =

@@ -1,8 +1,8 @@
-import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
+import { isIPv4 } from 'node:net'
 import { asFailure } from '../../../wire/failure.ts'
 import { guarded, withServices } from '../row.ts'
 import type { Context } from '../types.ts'
-import { checkTrust, isJson } from './fence.ts'
 
 const MAX_BODY_BYTES = 2 ** 20
 const REFUSED =
@@ -26,7 +26,7 @@ export interface Answer {
   policy?: string
 }
 
-export interface Routes {
+interface Routes {
   prefix: string
   method: 'GET' | 'POST'
   /** Serve even where there is no way to check a request. A refusal by DSH always stands. */
@@ -77,4 +77,53 @@ function failed(error: unknown): Answer {
   const { code, line } = asFailure(error)
   const status = { bad_request: 400, not_found: 404, too_large: 413 }[code] ?? 503
   return json({ error: line, code }, status)
+}
+
+type Admission = { rejection: number } | { peer?: { principal?: { kind: string } } }
+
+interface Connection {
+  /** By DSH 0.2.1, and the only check after 0.2.2-rc.2. It also says who is asking. */
+  admit?(request: IncomingMessage): Admission
+  /** From DSH 0.1.5. It also checks the sign-in cookie. */
+  requestRejection?(request: IncomingMessage): number | undefined
+  /** What `--trusted-host` and DSH's own LAN addresses come to. */
+  trustedHosts?: unknown
+}
+
+/** DSH's browser-trust verdict on a request: a status to refuse with, or `unknown` when there is no way to check. */
+export function checkTrust(ctx: Context, request: IncomingMessage): 'trusted' | 'unknown' | number {
+  const connection = ctx.get('connection') as Connection | undefined
+  if (connection?.admit) return verdictOn(connection.admit(request))
+  if (connection?.requestRejection) return connection.requestRejection(request) ?? 'trusted'
+  // An older DSH has no sign-in and does not export its check, so its rules are repeated.
+  if (!Array.isArray(connection?.trustedHosts)) return 'unknown'
+  return isSameTrustedSite(request.headers, connection.trustedHosts) ? 'trusted' : 403
+}
+
+/** DSH admits guests too, and limits them call by call. Our routes show everything, so they are the owner's alone. */
+function verdictOn(admission: Admission): 'trusted' | number {
+  if ('rejection' in admission) return admission.rejection
+  return (admission.peer?.principal?.kind ?? 'owner') === 'owner' ? 'trusted' : 403
+}
+
+/** A form on another site cannot send this type. */
+export function isJson(contentType: string | null | undefined): boolean {
+  return /^application\/json\s*(;|$)/i.test(contentType ?? '')
+}
+
+function isSameTrustedSite(headers: IncomingHttpHeaders, trustedHosts: readonly string[]): boolean {
+  const target = URL.parse(`http://${headers.host ?? ''}`)
+  if (!target || headers['sec-fetch-site'] === 'cross-site') return false
+  if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== target.host) return false
+  return isLoopback(target.hostname) || trustedHosts.some((entry) => covers(entry, target))
+}
+
+function isLoopback(hostname: string): boolean {
+  return hostname === 'localhost' || hostname === '[::1]' || (isIPv4(hostname) && hostname.startsWith('127.'))
+}
+
+/** An entry without a port covers every port. */
+function covers(entry: string, target: URL): boolean {
+  const trusted = URL.parse(`http://${entry}`)
+  return /:\d+$/.test(entry) ? trusted?.host === target.host : trusted?.hostname === target.hostname
 }

@@ -4,10 +4,11 @@ import { existsSync } from 'node:fs'
 import { mkdir, rename, stat, utimes } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
-import { discardLeftover, namesIn, replaceFile } from '../../system/files.ts'
+import { discardLeftover, namesIn, readText, replaceFile } from '../../system/files.ts'
 import { ISOLATED, runProcess } from '../../system/process.ts'
 import { listFiles } from '../health.ts'
-import { pythonEnv } from '../python/interpreter.ts'
+import { LAUNCHER_MARK } from '../launcher.ts'
+import { pythonEnv } from '../python.ts'
 import type { KeptFile, Managed, Receipt, Tool } from '../receipt.ts'
 import { type InstallerContext, installWheels } from './installers.ts'
 import { copyChecked, dependencyWheels, keptFiles, type Wheel } from './wheels.ts'
@@ -95,7 +96,35 @@ export async function pruneGenerations(root: string, { loopx, previous }: Receip
   }
 }
 
-export async function discardIfOld(path: string): Promise<void> {
+async function discardIfOld(path: string): Promise<void> {
   const stats = await stat(path).catch(() => undefined)
   if (stats && Date.now() - stats.mtimeMs > KEEP_RETIRED_MS) await discardLeftover(path)
+}
+
+// The original dsh-loopx-plugin used this same folder: a `pip install --target` folder, and `loopx_cli.py` to run it.
+
+/** Any Python may run it, so it only hands over to the one in the receipt. */
+const FORWARDER = `# ${LAUNCHER_MARK}. Conversations that the original plugin began still run this file.
+import json, os, subprocess, sys
+
+here = os.path.dirname(os.path.abspath(__file__))
+with open(os.path.join(here, "current.json"), "rb") as receipt:
+    python = json.loads(receipt.read().decode("utf-8"))["python"]["path"]
+sys.exit(subprocess.call([python, "-I", "-S", "-X", "utf8", os.path.join(here, "launcher.py")] + sys.argv[1:]))
+`
+
+export function formerInstalls(root: string): string[] {
+  const folders = namesIn(root).map((name) => join(root, name))
+  return folders.filter((folder) => namesIn(folder).some((name) => /^loopx-.+\.dist-info$/.test(name)))
+}
+
+/** Once ours works: one LoopX serves old conversations too, and the former install is retired like a generation. */
+export async function takeOver(root: string): Promise<void> {
+  const script = join(root, 'loopx_cli.py')
+  const text = await readText(script)
+  if (text !== undefined && text !== FORWARDER) {
+    await replaceFile(script, FORWARDER, 0o755)
+    for (const folder of formerInstalls(root)) await utimes(folder, new Date(), new Date())
+  }
+  for (const folder of formerInstalls(root)) await discardIfOld(folder)
 }

@@ -4,15 +4,14 @@ import { healthyReceipt, listFiles, pinsOf } from '../health.ts'
 import { createRuntime } from '../index.ts'
 import { writeLauncher } from '../launcher.ts'
 import { installLockPath, runtimeDir, skillsDir } from '../paths.ts'
-import { findPython } from '../python/interpreter.ts'
+import { findPython } from '../python.ts'
 import { type FileList, type Managed, type Receipt, readReceipt, writeReceipt } from '../receipt.ts'
 import { chooseLoopx, type InstallOptions, type ProvenLoopx, type StagedInstall } from './choice.ts'
-import { moveGenerationIn, pruneGenerations, retireGeneration } from './generation.ts'
+import { blameFullDisk, ensureWritable, explainStorage } from './failures.ts'
+import { moveGenerationIn, pruneGenerations, retireGeneration, takeOver } from './generation.ts'
 import { findNode } from './node.ts'
 import { ensureSkills, type RunLoopx, type SkillInspection } from './skills.ts'
 import { sweepStages, withStage } from './stage.ts'
-import { blameFullDisk, ensureWritable, explainStorage } from './storage.ts'
-import { takeOver } from './takeover.ts'
 
 const SKILLS_TIMEOUT_MS = 120_000
 

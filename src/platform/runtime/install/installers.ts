@@ -5,11 +5,19 @@ import { type Failure, hasFailureCode } from '../../../wire/failure.ts'
 import { discardLeftover, namesIn } from '../../system/files.ts'
 import { runProcess } from '../../system/process.ts'
 import { highestFirst, uvCandidates } from '../candidates.ts'
-import { type CallContext, otherPythons, probePython, scriptArgs } from '../python/interpreter.ts'
+import { type CallContext, otherPythons, probePython, scriptArgs } from '../python.ts'
 import { requirementFor } from '../versions.ts'
 import { noInstaller, unexplainedFailure, wheelFailure } from './failures.ts'
-import { downloadLoopx, INSTALL_TIMEOUT_MS, installerEnv, installWheel, type Pip, type WantedRelease } from './pip.ts'
-import { fetchWithUv, installWithUv } from './uv.ts'
+import {
+  downloadLoopx,
+  fetchWithUv,
+  INSTALL_TIMEOUT_MS,
+  installerEnv,
+  installWheel,
+  installWithUv,
+  type Pip,
+  type WantedRelease,
+} from './pip.ts'
 import { copyChecked } from './wheels.ts'
 
 export interface InstallerContext extends CallContext {

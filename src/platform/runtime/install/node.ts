@@ -5,7 +5,7 @@ import { withoutVariables } from '../../system/environment.ts'
 import { parseJson } from '../../system/files.ts'
 import { runProcess } from '../../system/process.ts'
 import { nodeCandidates } from '../candidates.ts'
-import { type CallContext, neutralDir, PROBE_TIMEOUT_MS } from '../python/interpreter.ts'
+import { type CallContext, neutralDir, PROBE_TIMEOUT_MS } from '../python.ts'
 import type { Tool } from '../receipt.ts'
 import { atLeast, MIN_NODE } from '../versions.ts'
 

@@ -7,7 +7,7 @@ import { type Env, expandHome, homeDir, typedPath } from '../../system/environme
 import { decodeText, parseJson } from '../../system/files.ts'
 import { runProcess } from '../../system/process.ts'
 import type { Machine } from '../candidates.ts'
-import { type CallContext, neutralDir, pythonEnv, scriptArgs } from '../python/interpreter.ts'
+import { type CallContext, neutralDir, pythonEnv, scriptArgs } from '../python.ts'
 import { unexplainedFailure } from './failures.ts'
 
 const PARSE_TIMEOUT_MS = 60_000

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Failure, type Hint } from '../../../wire/failure.ts'
 import { discardLeftover, namesIn, parseJson } from '../../system/files.ts'
-import type { RunResult } from '../types.ts'
+import type { RunResult } from '../../system/process.ts'
 
 export type RunLoopx = (args: readonly string[]) => Promise<RunResult>
 

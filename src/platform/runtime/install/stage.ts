@@ -7,7 +7,7 @@ import { Failure, type Hint } from '../../../wire/failure.ts'
 import { discardLeftover, namesIn, parseJson, readText } from '../../system/files.ts'
 import { launchLoopx, writeLauncher } from '../launcher.ts'
 import { skillsDir } from '../paths.ts'
-import type { CallContext } from '../python/interpreter.ts'
+import type { CallContext } from '../python.ts'
 import { type Receipt, writeReceipt } from '../receipt.ts'
 import { inspectSkills, type RunLoopx, type SkillInspection } from './skills.ts'
 

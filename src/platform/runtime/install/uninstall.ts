@@ -8,9 +8,9 @@ import { withLock } from '../../system/lock.ts'
 import { listFiles } from '../health.ts'
 import { createRuntime } from '../index.ts'
 import { installLockPath, runtimeDir, skillsDir } from '../paths.ts'
-import type { CallContext } from '../python/interpreter.ts'
+import type { CallContext } from '../python.ts'
 import { type FileList, type Receipt, readReceipt } from '../receipt.ts'
-import { ensureWritable, explainStorage } from './storage.ts'
+import { ensureWritable, explainStorage } from './failures.ts'
 
 export interface SkillRemoval {
   removedSkills: string[]

@@ -1,9 +1,9 @@
 // The frames and the small forms of the Goal tab.
 
 import { type FormEvent, type ReactNode, useState } from 'react'
-import { MAX_TYPED_CHARS } from '../../../wire/board/limits.ts'
 import type { Report } from '../../../wire/report/report.ts'
 import type { Words } from '../../../wire/report/words.ts'
+import { MAX_TYPED_CHARS } from '../../../wire/text.ts'
 import { type GoalControl, useBoardAction } from '../board-channel.tsx'
 import type { BoardWords } from './words.ts'
 

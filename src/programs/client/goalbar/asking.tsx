@@ -1,11 +1,10 @@
 // What the GoalBar asks of the person: an answer, or more quota.
 
 import { type FormEvent, type ReactNode, useState } from 'react'
-import { MAX_TYPED_CHARS } from '../../../wire/board/limits.ts'
 import type { RequestOf } from '../../../wire/board/wire.ts'
-import { formatSpan } from '../../../wire/format.ts'
-import type { Quota } from '../../../wire/goalbar/quota.ts'
-import { UNIT_MS } from '../../../wire/spans.ts'
+import { formatSpan, UNIT_MS } from '../../../wire/format.ts'
+import type { Quota } from '../../../wire/goalbar/wire.ts'
+import { MAX_TYPED_CHARS } from '../../../wire/text.ts'
 import { type GoalControl, useBoardAction, useFollowed } from '../board-channel.tsx'
 import { timeOf } from './describe.ts'
 

@@ -1,7 +1,6 @@
 import { formatDate } from '../../../wire/format.ts'
 import type { BarView, State } from '../../../wire/goalbar/wire.ts'
-import type { Cause } from '../../../wire/reasons/causes.ts'
-import { HAPPENING_TONES, isReason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
+import { type Cause, HAPPENING_TONES, isReason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
 import type { BarWords } from './words.ts'
 
 type Code = State | BarView['timeline'][number]['code']

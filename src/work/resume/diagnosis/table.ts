@@ -1,5 +1,5 @@
 // How each cause shows. The sources are in docs/errors.md.
-import type { Cause } from '../../../wire/reasons/causes.ts'
+import type { Cause } from '../../../wire/reasons/table.ts'
 import { HTML_PAGE, STOPPED_ON_ERROR } from './evidence.ts'
 
 export interface Signs {

@@ -1,0 +1,122 @@
+// Every goal of this DSH, from the plugin's own files. It opens no log and starts no process.
+import { basename } from 'node:path'
+import { assembleReport, type Gathered, gatherParts } from '../../goal/report/build.ts'
+import { checkpointsOf } from '../../goal/report/changes.ts'
+import type { ListedRecord } from '../../goal/store.ts'
+import { git } from '../../platform/git/git.ts'
+import { Series } from '../../platform/git/series.ts'
+import { diffTreeInput, joinSpans, turnsIn } from '../../platform/git/turns.ts'
+import type { GoalReader } from '../../platform/loopx/reader.ts'
+import { sourceRevision } from '../../platform/loopx/revision.ts'
+import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
+import type { ListedGoal } from '../../wire/board/wire.ts'
+import { hasFailureCode } from '../../wire/failure.ts'
+import { byUrgency } from '../../wire/reasons/table.ts'
+import type { GoalRecord, Report } from '../../wire/report/report.ts'
+import { oneLine } from '../../wire/text.ts'
+
+const MAX_OBJECTIVE_CHARS = 300
+
+/** Those that need the person, then those that run, then those at rest; within each, the latest to start first. */
+export function listGoals(
+  newestFirst: readonly ListedRecord[],
+  isArchived: (sessionId: string) => boolean,
+): ListedGoal[] {
+  return newestFirst
+    .filter(({ sessionId }) => !isArchived(sessionId))
+    .map(listed)
+    .sort((a, b) => byUrgency(a.state.reason, b.state.reason))
+}
+
+function listed(record: ListedRecord): ListedGoal {
+  const { sessionId, goalSeq, isEarlier, goalId, agentId, project, objective, state, todos, account } = record
+  return {
+    sessionId,
+    goalSeq,
+    isEarlier,
+    goal: goalId ? { goalId, agentId, project: basename(project) } : undefined,
+    objective: objective && oneLine(objective, MAX_OBJECTIVE_CHARS),
+    state: { reason: state.reason, until: state.until, cause: state.cause },
+    todos,
+    account: account && { checked: account.checked, spend: account.spend, budget: account.budget },
+    lastActivity: Math.max(record.startedAt, record.turns.at(-1)?.to ?? 0, record.timeline.at(-1)?.time ?? 0),
+  }
+}
+
+// A goal's report for a page that keeps asking. Processes are started only when what they read has changed.
+
+/** More than anyone has open at once. */
+const MAX_KEPT = 16
+const RETRY_MS = 60_000
+
+export class LiveReports {
+  readonly #runtime: Runtime
+  readonly #kept = new Map<string, { key: string; parts: Promise<Gathered>; readAt: number }>()
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime
+  }
+
+  /** `reader` is that of the live conversation, while this goal is bound to it. */
+  async of(record: GoalRecord, reader: GoalReader | undefined): Promise<Report> {
+    const { sessionId, goalSeq, goalFolder, goalId, state } = record
+    const checkpoints = await new Series(checkpointsOf(record, undefined)).list()
+    const name = `${sessionId} ${goalSeq}`
+    const key = JSON.stringify([state.since, checkpoints.length, await sourceRevision(goalFolder, goalId)])
+    const kept = this.#kept.get(name)
+    if (kept?.key === key) {
+      const parts = await kept.parts
+      if (parts.problems.length === 0 || Date.now() < kept.readAt + RETRY_MS) return assembleReport(record, parts)
+    }
+    const parts = gatherParts(record, { runtime: this.#runtime, plan: reader && (() => reader.plan(record)) })
+    this.#kept.delete(name)
+    this.#kept.set(name, { key, parts, readAt: Date.now() })
+    for (const oldest of [...this.#kept.keys()].slice(0, -MAX_KEPT)) this.#kept.delete(oldest)
+    return assembleReport(record, await parts)
+  }
+}
+
+const MAX_DIFF_BYTES = 256 * 1024
+const HIDDEN_LINE = '<REDACTED:line>'
+
+/** The hunks that the goal's own turns made in one file, redacted. Null if they are too large, or could not be. */
+export async function readDiff(record: GoalRecord, path: string, runtime: Runtime): Promise<string | null> {
+  const repository = checkpointsOf(record, undefined)
+  const spans = joinSpans(turnsIn(await new Series(repository).list()))
+  const args = ['diff-tree', '--stdin', '--no-commit-id', '-r', '-p', '--no-renames', '--no-textconv', '--no-ext-diff']
+  const input = diffTreeInput(spans)
+  try {
+    const patch = await git(repository, [...args, '--', `:(literal)${path}`], { input, maxOutputBytes: MAX_DIFF_BYTES })
+    const hunks = Buffer.from(patch, 'latin1')
+      .toString()
+      .split(/^diff --git .*\n/m)
+      .map((file) => /^@@.*/ms.exec(file)?.[0] ?? '')
+    return await redactHunks(hunks.join(''), runtime)
+  } catch (error) {
+    if (hasFailureCode(error, 'output_too_large')) return null
+    throw error
+  }
+}
+
+/** A sign before each line hides the forms that some secrets are known by, so the old and the new text are judged too. */
+async function redactHunks(hunks: string, runtime: Runtime): Promise<string | null> {
+  // After its numbers, a heading quotes part of some line above.
+  const lines = hunks.split('\n').map((line) => /^@@ [^@]+@@/.exec(line)?.[0] ?? line)
+  const sides = ['-', '+'].map((sign) =>
+    lines.filter((line) => line[0] === sign || line[0] === ' ').map((line) => line.slice(1)),
+  )
+  const safe = await redactAll(
+    runtime,
+    [lines, ...sides].map((each) => each.join('\n')),
+  )
+  if (!safe) return null
+  const [safeLines = [], ...safeSides] = safe.map((text) => text.split('\n'))
+  const secret = new Set(sides.flatMap((side, index) => linesThatChanged(side, safeSides[index] ?? [])))
+  return safeLines.map((line) => (secret.has(line.slice(1)) ? line[0] + HIDDEN_LINE : line)).join('\n')
+}
+
+/** Those of `before` that `after` has fewer of. Redacting may join lines, so their places say nothing. */
+function linesThatChanged(before: readonly string[], after: readonly string[]): string[] {
+  const kept = Map.groupBy(after, (line) => line)
+  return before.filter((line) => line.trim() && kept.get(line)?.pop() === undefined)
+}

@@ -1,0 +1,198 @@
+// Saves a goal's failing request: with another model while its own is down, or by compacting its context.
+import type { Goals } from '../../goal/service.ts'
+import {
+  canReroute,
+  compactForOverflow,
+  type FailedRequest,
+  offersModel,
+  type RequestConfig,
+  type Route,
+  recoverRequests,
+  routeRequests,
+} from '../../platform/host/loop/requests.ts'
+import { say } from '../../platform/host/row.ts'
+import type { Context } from '../../platform/host/types.ts'
+import type { Turn } from '../../turns/history.ts'
+import type { Marks } from '../../turns/journal.ts'
+import type { Subject } from '../../turns/proposals.ts'
+import type { Cause } from '../../wire/reasons/table.ts'
+import { diagnose } from './diagnosis/index.ts'
+import { lastFailure } from './policy.ts'
+import type { Settings } from './settings.ts'
+
+type Switch = NonNullable<Marks['fallback']>
+
+const PROVIDER_IS_DOWN: Cause[] = ['rate_limit', 'overload', 'network', 'balance', 'listed', 'usage_window']
+
+interface InTurn {
+  /** Where the last request went. */
+  config: RequestConfig
+  /** The switch that was set aside to try the goal's own model again. */
+  probing?: Switch | undefined
+  /** Every fallback has failed, so the turn ends with its own model's error. */
+  exhausted?: boolean
+}
+
+const sameRoute = (a: Route, b: Route | undefined): boolean => a.provider === b?.provider && a.model === b.model
+
+/** Also with no `fallbackModels`, to undo a switch that was made while there were some. */
+export function addFallback(ctx: Context, goals: Goals, settings: Settings): void {
+  new Fallback(ctx, goals, settings).listen()
+}
+
+class Fallback {
+  readonly #ctx: Context
+  readonly #goals: Goals
+  readonly #settings: Settings
+  readonly #turns = new WeakMap<Subject, InTurn & { turn: Turn }>()
+  #saidUnused = false
+
+  constructor(ctx: Context, goals: Goals, settings: Settings) {
+    this.#goals = goals
+    this.#ctx = ctx
+    this.#settings = settings
+  }
+
+  listen(): void {
+    const { gate } = this.#goals
+    const ctx = this.#ctx
+    routeRequests(ctx, (agent, config, step) => {
+      if (!canReroute(agent)) {
+        this.#sayUnused()
+        return config
+      }
+      const subject = gate.get(agent.id)
+      return subject ? this.#route(subject, config, step) : config
+    })
+    recoverRequests(ctx, {
+      beforeRetries: async (request) => this.#probeFailed(gate.get(request.agent.id), request),
+      afterRetries: (request) => this.#switchOver(gate.get(request.agent.id), request),
+    })
+    ctx.effect(() =>
+      gate.on('turnEnded', (subject, { ending }) => ending.kind === 'completed' && this.#probeSucceeded(subject)),
+    )
+  }
+
+  /** A turn in which the person wrote is theirs, and gets the model that they chose. */
+  #runsUnattended({ id, history }: Subject): boolean {
+    return this.#goals.keeperOf(id)?.inGoalTurn === true && !history.open?.typed
+  }
+
+  #sayUnused(): void {
+    if (this.#saidUnused || this.#settings.fallbackModels.length === 0) return
+    this.#saidUnused = true
+    say(
+      'fallbackModels has no effect on this DSH, which allows no change of model in a step. A goal waits for its own.',
+    )
+  }
+
+  #route(subject: Subject, proposed: RequestConfig, step: number): RequestConfig {
+    const turn = subject.history.open
+    if (!turn) return proposed
+    const known = this.#turns.get(subject)
+    const state = known?.turn === turn ? known : { turn, config: proposed }
+    this.#turns.set(subject, state)
+    if (step > 1) this.#probeSucceeded(subject)
+    state.config = this.#choose(subject, proposed, state, known !== state)
+    return state.config
+  }
+
+  #choose(subject: Subject, proposed: RequestConfig, state: InTurn, opensTurn: boolean): RequestConfig {
+    const { journal } = subject
+    const { fallback } = journal.marks
+    if (!fallback) return proposed
+    const { own, route, tryOwnAt } = fallback
+    const routes = this.#routesFor(own)
+    const personChoseAnother = ![own, route, ...routes].some((each) => sameRoute(proposed, each))
+    const stays =
+      route && routes.some((each) => sameRoute(each, route)) && this.#runsUnattended(subject) && !personChoseAnother
+    if (stays && !(opensTurn && Date.now() >= tryOwnAt)) return { ...route }
+
+    journal.mark({ fallback: undefined })
+    if (stays) state.probing = fallback
+    else journal.record('own_model')
+    return personChoseAnother || sameRoute(proposed, own) ? proposed : own
+  }
+
+  #probeSucceeded(subject: Subject): void {
+    const state = this.#turns.get(subject)
+    if (!state?.probing) return
+    state.probing = undefined
+    subject.journal.record('own_model')
+  }
+
+  /** One request is enough to know, so DSH's retries are not waited for. */
+  #probeFailed(subject: Subject | undefined, request: FailedRequest): boolean {
+    const state = subject && this.#turns.get(subject)
+    if (!subject || !state?.probing || state.turn !== subject.history.open) return false
+    subject.journal.mark({ fallback: { ...state.probing, tryOwnAt: this.#nextTry(request) } })
+    state.probing = undefined
+    return true
+  }
+
+  async #switchOver(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
+    const state = subject && this.#turns.get(subject)
+    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !this.#runsUnattended(subject))
+      return false
+    const present = subject.journal.marks.fallback
+    if (!present && !this.#hasFailedLongEnough(subject, request)) return false
+    const own = present?.own ?? state.config
+    const route = await this.#nextOffered(own, present?.route)
+    if (!route && !present) return false
+    state.exhausted = !route
+    subject.journal.mark({ fallback: { own, route, tryOwnAt: present?.tryOwnAt ?? this.#nextTry(request) } })
+    if (route) subject.journal.record('fallback_model')
+    return true
+  }
+
+  #hasFailedLongEnough(subject: Subject, { error }: FailedRequest): boolean {
+    const { retryablePatterns, fallbackAfterMs } = this.#settings
+    const { cause } = diagnose(error, retryablePatterns, Date.now())
+    const before = lastFailure(subject, this.#settings)
+    const failingMs = before ? before.outageMs + before.waitMs : 0
+    return cause === 'usage_window' || (PROVIDER_IS_DOWN.includes(cause) && failingMs >= fallbackAfterMs)
+  }
+
+  #nextTry({ error }: FailedRequest): number {
+    const { retryablePatterns, fallbackAfterMs } = this.#settings
+    return diagnose(error, retryablePatterns, Date.now()).resetAt ?? Date.now() + fallbackAfterMs
+  }
+
+  async #nextOffered(own: Route, failed: Route | undefined): Promise<Route | undefined> {
+    const routes = this.#routesFor(own)
+    for (const route of routes.slice(routes.findIndex((each) => sameRoute(each, failed)) + 1)) {
+      if (await offersModel(this.#ctx, route)) return route
+      say(`fallbackModels names ${route.provider}/${route.model}, which DSH does not offer. It is passed over.`)
+    }
+    return undefined
+  }
+
+  #routesFor(own: Route): Route[] {
+    const routes = this.#settings.fallbackModels.map(({ provider = own.provider, model }) => ({ provider, model }))
+    return routes.filter(
+      (route, index) => !sameRoute(route, own) && routes.findIndex((each) => sameRoute(each, route)) === index,
+    )
+  }
+}
+
+/** DSH compacts by itself for this code. */
+const KNOWN_TO_DSH = 'CONTEXT_WINDOW_EXCEEDED'
+
+/** Compacts a goal's context for an overflow that DSH takes for something else, such as one that is sent as a 500. */
+export function compactOverflows(ctx: Context, goals: Goals): void {
+  /** How many calls each turn had made at its last try. Another needs some work in between. */
+  const triedAt = new WeakMap<Turn, number>()
+  recoverRequests(ctx, {
+    async beforeRetries(request) {
+      const keeper = goals.keeperOf(request.agent.id)
+      const turn = keeper?.inGoalTurn ? keeper.conversation.history.open : undefined
+      const overflowed =
+        request.error.code !== KNOWN_TO_DSH && diagnose(request.error, [], Date.now()).cause === 'context'
+      if (!turn || !overflowed || triedAt.get(turn) === turn.calls.length) return false
+      triedAt.set(turn, turn.calls.length)
+      const compacted = await compactForOverflow(ctx, request)
+      if (compacted) keeper?.conversation.journal.record('compacted')
+      return compacted
+    },
+  })
+}

@@ -1,0 +1,31 @@
+import { expect, test, vi } from 'vitest'
+import { Actions } from '../../../src/views/board/endpoints.ts'
+import { Failure } from '../../../src/wire/failure.ts'
+import { recordWith } from '../../goal/samples.ts'
+
+const record = recordWith()
+const shown = { sessionId: record.sessionId, goalId: record.goalId, goalSeq: record.goalSeq }
+const live = (isLost) => ({ goal: { seq: record.goalSeq }, conversation: { ownership: { isLost: () => isLost } } })
+const actionsOn = (keeper) =>
+  new Actions({ keeperOf: () => keeper, record: async (_id, goalSeq) => ({ ...record, goalSeq }) })
+
+test.each([
+  ['another goal', { goalId: 'other' }, live(false)],
+  ['an earlier goal of the same id', { goalSeq: 1 }, live(false)],
+  ['a conversation that is asleep', {}, undefined],
+  ['a conversation that another DSH has taken', {}, live(true)],
+])('nothing is done to %s', async (_, change, conversation) => {
+  const act = vi.fn()
+  expect(await actionsOn(conversation).onPresentGoal({ ...shown, ...change }, act)).toEqual({ refused: 'stale' })
+  expect(act).not.toHaveBeenCalled()
+})
+
+test('a second action is refused until the first has ended, and a failure gives its cause and cure', async () => {
+  const actions = actionsOn(live(false))
+  const slow = Promise.withResolvers()
+  const first = actions.onPresentGoal(shown, () => slow.promise)
+  expect(await actions.onPresentGoal(shown, vi.fn())).toEqual({ refused: 'busy' })
+  slow.reject(new Failure('timed_out', 'LoopX is silent.', 'Try again.'))
+  expect(await first).toEqual({ refused: { line: 'LoopX is silent. Try again. [timed_out]' } })
+  expect(await actions.onPresentGoal(shown, async () => ({ value: 1 }))).toEqual({ value: 1 })
+})

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest'
+import { renderStatus } from '../../../src/views/commands/status.ts'
+import { Failure } from '../../../src/wire/failure.ts'
+
+const REPORT = {
+  versions: { plugin: '0.2.0', DSH: undefined, Python: '3.11.2', LoopX: '2.1.1' },
+  goal: { goalId: 'demo', todos: { done: 1, total: 3 } },
+  status: { reason: 'working' },
+  totals: { turns: 2, todosDone: 1, resumes: 0, waitedMs: 7_500_000 },
+}
+
+test('the state comes first, and lines with nothing to say are left out', () => {
+  expect(renderStatus(REPORT, 0).split('\n')).toEqual([
+    'A turn is running. [working]',
+    'Goal: demo, 1 of 3 todos done.',
+    'Since your last message: automatic turns 2, todos done 1, resumes 0, waited 2 hr 5 min.',
+    'Versions: plugin 0.2.0, DSH unknown, Python 3.11.2, LoopX 2.1.1.',
+  ])
+})
+
+test("a retry, a goal that cannot be read and the observer's line are shown", () => {
+  const status = { reason: 'retrying', until: 90_000, attempt: 2 }
+  const goal = new Failure('timed_out', 'No answer.', 'Try again.')
+  const text = renderStatus({ ...REPORT, status, goal, errorCode: 'SERVER', observer: 'Observer: receipt valid.' }, 0)
+
+  expect(text).toMatch(/failed with SERVER\.\nLooks again in 1 min 30 sec, at [\d:]{8} \(attempt 2\)\./)
+  expect(text).toContain('Goal: unknown. No answer. Try again. [timed_out]')
+  expect(text).toContain('\nObserver: receipt valid.\n')
+})
+
+test('in Chinese every line is Chinese, the codes stay, and a failure keeps its particulars', () => {
+  const failure = new Failure('python_missing', 'Tried python3.', 'Install it.')
+  const status = { reason: 'retrying', cause: 'rate_limit', until: 90_000, attempt: 2, failure }
+  const quota = { spent: 2, allowed: 2, windowHours: 24, returnsAt: 600_000 }
+  const more = { question: '继续吗', errorCode: 'SERVER', endedBecause: 'budget' }
+  const lines = renderStatus({ ...REPORT, ...more, status: { ...status, quota } }, 0, 'zh').split('\n')
+
+  expect(lines.filter((line) => !/\p{Script=Han}/u.test(line))).toEqual([])
+  expect(lines[0]).toMatch(/\[retrying\]$/)
+  expect(lines).toContainEqual(
+    expect.stringMatching(/^找不到 Python.*原文：Tried python3. Install it. \[python_missing\]$/),
+  )
+  expect(lines).toContain('自你上一条消息以来：自动运行 2 轮，完成待办 1 项，恢复 0 次，等待 2小时5分钟。')
+})
