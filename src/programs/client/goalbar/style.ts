@@ -56,7 +56,7 @@ export const css = `
 .loopx-asking > form { margin-top: 8px; }
 .loopx-form { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
 .loopx-form > span { flex: 1 1 180px; }
-.loopx-form :is(input, select) {
+:is(.loopx-form, .loopx-chooser) :is(input, select) {
   box-sizing: border-box; flex: 1 1 180px; min-width: 0; height: 28px; padding: 0 10px;
   border: 1px solid var(--dsw-alias-border-l3); border-radius: 8px; background: none; color: var(--dsw-alias-label-primary); font: inherit;
 }
