@@ -59,7 +59,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const isRunning = async () => (await execa('pgrep', ['-fx', sleeper], { reject: false })).exitCode === 0
     const delegate = { name: 'subagent', args: { description: 'Look', prompt: 'Look around', run_in_background: true } }
     const leavesWork = inOrder(bash(sleeper, { run_in_background: true }), { tool: delegate }, { hang: true })
-    const isChild = (request) => promptOf(request).includes('Look around')
+    const isChild = ({ messages }) => messages.some(({ role, text }) => role === 'user' && text.includes('Look around'))
     chat.script = (request) => {
       if (isChild(request)) return bash(`sleep 0.2; echo ${chat.requests.length} >> child.log`)
       return (isAutomatic(request) ? leavesWork : goalWorker({ todos: 1 }))(request)
