@@ -1,11 +1,12 @@
-import { type CapturedMessage, toStoredCursor } from './protocol.ts'
+import type { TypedMessage } from '../platform/host/loop/messages.ts'
+import { toStoredCursor } from './protocol.ts'
 import type { Memory } from './worker.ts'
 
 const BATCH_CHARS = 2 ** 20
 const MAX_WAITING_CHARS = 32 * 2 ** 20
 
 /** `messages` in order, in groups of about a million characters. No message is cut: redaction needs it whole. */
-export function batchesOf<M extends CapturedMessage>(messages: readonly M[]): M[][] {
+export function batchesOf<M extends TypedMessage>(messages: readonly M[]): M[][] {
   const batches: M[][] = []
   let room = 0
   for (const message of messages) {
@@ -19,7 +20,7 @@ export function batchesOf<M extends CapturedMessage>(messages: readonly M[]): M[
   return batches
 }
 
-type Waiting = CapturedMessage & { projectFolderId: string | undefined }
+type Waiting = TypedMessage & { projectFolderId: string | undefined }
 
 /** Pipes typed messages to the store, off the turn's path. What cannot be stored is dropped and counted. */
 export class Capture {
@@ -35,7 +36,7 @@ export class Capture {
     this.#onDrop = onDrop
   }
 
-  add(message: CapturedMessage, projectFolderId: string | undefined): void {
+  add(message: TypedMessage, projectFolderId: string | undefined): void {
     this.counts.messages += 1
     if (this.#waitingChars > MAX_WAITING_CHARS) {
       this.#drop(1)

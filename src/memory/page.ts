@@ -84,10 +84,8 @@ function list(of: EntryList | undefined): string {
     (entry) =>
       `<li><div><p class="loopx-mem-text">${text(entry.text)}</p><small>${text([entry.about, entry.standing?.value].filter(Boolean).join(' · '))}</small></div></li>`,
   )
-  return section(
-    of.title,
-    items.length > 0 ? `<ul>${items.join('')}</ul>` : `<p class="loopx-mem-empty">${text(of.empty)}</p>`,
-  )
+  const html = items.length > 0 ? `<ul>${items.join('')}</ul>` : `<p class="loopx-mem-empty">${text(of.empty)}</p>`
+  return section(of.title, html)
 }
 
 function valueList(title: string, all: readonly LabelledValue[]): string {

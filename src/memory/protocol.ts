@@ -1,6 +1,8 @@
 // What python/memory-serve.py takes and answers, and the cursors that it writes. Its replies may gain fields.
+
 import { join } from 'node:path'
 import { z } from 'zod'
+import type { TypedMessage } from '../platform/host/loop/messages.ts'
 import { parseJson, readText } from '../platform/system/files.ts'
 import { Found, Hit, NotesHere, SavedNote, type Scope, StoreStatus } from '../wire/memory/wire.ts'
 
@@ -19,15 +21,6 @@ export const Pin = z.object({
 })
 export type Pin = z.infer<typeof Pin>
 
-export interface CapturedMessage {
-  id: string
-  session: string
-  seq?: number | undefined
-  ts?: number | undefined
-  text: string
-  cwd?: string | undefined
-}
-
 /** `cwd` names the project. Without it, the one known for `session` counts. */
 interface Place {
   session?: string | undefined
@@ -45,7 +38,7 @@ type Nothing = Record<string, never>
 
 export interface Requests {
   hello: Nothing
-  capture: { messages: readonly CapturedMessage[]; cursors?: Record<string, unknown>; backfill?: true }
+  capture: { messages: readonly TypedMessage[]; cursors?: Record<string, unknown>; backfill?: true }
   note: Place & { text: string; scope: Scope; by: 'person' | 'model'; section?: string; evidence?: string }
   'note.change': Place & { note: string; text?: string | undefined; scope?: Scope | undefined }
   'note.promote': Place & { message: string; from: string }
@@ -89,8 +82,6 @@ export const VALUES = {
   status: StoreStatus,
   data: z.record(z.string(), z.unknown()),
   housekeep: z.object({
-    sessionMemories: z.int(),
-    sessionsArchived: z.int(),
     agentsMd: z.enum(['written', 'unchanged', 'removed', 'none', 'failed']),
     warnings: z.array(z.string()),
   }),

@@ -30,10 +30,7 @@ const en = {
   notScope: 'That is not a scope, so nothing was saved. A note that starts with a flag needs a scope before it.',
   empty: 'There is nothing to remember.',
   usage: CURES.bad_request as string,
-  where: { global: 'every conversation', project: 'this project', session: 'this conversation' } as Record<
-    Scope,
-    string
-  >,
+  where: { global: 'every conversation', project: 'this project', session: 'this conversation' },
   saved: (where: string, note: string) => `Remembered for ${where}: ${note}`,
   duplicate: (where: string, note: string) => `Already remembered for ${where}: ${note}`,
   redacted: (count: number) => `${plural(count, 'A secret was', `${count} secrets were`)} left out.`,

@@ -52,10 +52,6 @@ export class MemoryWorker {
     this.#start = start
   }
 
-  get running(): boolean {
-    return this.#life !== undefined
-  }
-
   /** Python has started, so an answer need not wait for that. */
   get ready(): boolean {
     return this.#life?.hasAnswered ?? false

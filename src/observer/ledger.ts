@@ -1,4 +1,5 @@
 // The ledger file. Each batch ends in a stats line; one that a crash or a full disk cut short is taken off again.
+
 import {
   closeSync,
   constants,
@@ -16,6 +17,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { loopxStateRoot, usualRoots } from '../platform/runtime/paths.ts'
 import { type Env, expandHome } from '../platform/system/environment.ts'
 import { sha256 } from '../platform/system/hash.ts'
+import { orUndefined } from '../wire/failure.ts'
 import { LEDGER_FOLDER, MAX_BUFFER_BOUND, type ObserverConfig } from '../wire/observer/config.ts'
 import { OWN_ENVELOPE_START } from './records.ts'
 
@@ -87,11 +89,7 @@ function lineBefore(file: number, end: number): string {
 }
 
 function isRecord(line: string): boolean {
-  try {
-    return typeof JSON.parse(line) === 'object'
-  } catch {
-    return false
-  }
+  return typeof orUndefined(() => JSON.parse(line)) === 'object'
 }
 
 /** Why we will not write there, with the cure. Safe to print. */

@@ -1,5 +1,5 @@
 import { sharedGoals } from '../goal/service.ts'
-import { guarded, withServices } from '../platform/host/row.ts'
+import { guarded, unloadSignal, withServices } from '../platform/host/row.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
 import { addFallback, compactOverflows } from '../work/resume/recovery.ts'
 import { pickUpAfterBoot, Resumer } from '../work/resume/resumer.ts'
@@ -17,10 +17,6 @@ export const apply = defineAdjustableRow(name, Settings, (row, settings) => {
     ctx.effect(() => gate.addProposer('resume', resumer))
     compactOverflows(ctx, goals)
     addFallback(ctx, goals, settings)
-    ctx.effect(() => {
-      const unloaded = new AbortController()
-      guarded('Looking for cut turns', pickUpAfterBoot)(ctx, goals, resumer, settings, unloaded.signal)
-      return () => unloaded.abort()
-    })
+    guarded('Looking for cut turns', pickUpAfterBoot)(ctx, goals, resumer, settings, unloadSignal(ctx))
   })
 })

@@ -155,13 +155,8 @@ export class Dispatcher {
     const subject = this.#subject
     const { proposers, checks } = this.#wiring
     const show = (status: Status): void => void (signal.aborted || this.#wiring.held(status))
-    const decision =
-      known ??
-      decideWithGoal(
-        subject,
-        proposers,
-        (await proposers.goal?.propose(subject, signal, show)) ?? { reason: 'driver_off' },
-      )
+    const goal = known ? undefined : await proposers.goal?.propose(subject, signal, show)
+    const decision = known ?? decideWithGoal(subject, proposers, goal ?? { reason: 'driver_off' })
     if (decision.act !== 'send') return decision
     for (const check of checks.toSorted((a, b) => a.order - b.order)) {
       signal.throwIfAborted()

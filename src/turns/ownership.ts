@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { orUndefined } from '../wire/failure.ts'
 import { Persistence } from './persist.ts'
 import { hasUnfinishedWork, type Status, type Subject } from './proposals.ts'
 import type { Records } from './records.ts'
@@ -61,11 +62,7 @@ export class Ownership {
   }
 
   #readTally(): number {
-    try {
-      return statSync(this.#tallyFile).size
-    } catch {
-      return 0
-    }
+    return orUndefined(() => statSync(this.#tallyFile).size) ?? 0
   }
 }
 

@@ -1,17 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { namesIn } from '../platform/system/files.ts'
 import { isLocked, lockForLife } from '../platform/system/lock.ts'
+import { orUndefined } from '../wire/failure.ts'
 
 /** In the plugin's state folder. */
 export const OWNERS_FOLDER = 'owners-v1'
@@ -34,6 +26,7 @@ export function recordsOfThisProcess(folder: string): Records {
 /**
  * Which conversations this process has work for: `<folder>/<owner>/<conversation>`, empty files beside
  * `<folder>/<owner>.lock`. Calls are synchronous, so a record is on disk before the turn that it covers begins.
+ * Another process may have moved or removed the same thing a moment ago, so such a step may fail.
  */
 export class Records {
   readonly #folder: string
@@ -52,12 +45,12 @@ export class Records {
   }
 
   drop(id: string): void {
-    if (this.#locked) attempt(() => rmSync(join(this.#folder, this.#owner, encodeURIComponent(id))))
+    if (this.#locked) orUndefined(() => rmSync(join(this.#folder, this.#owner, encodeURIComponent(id))))
   }
 
   /** The conversations that this process has a record of. */
   mine(): string[] {
-    return list(join(this.#folder, this.#owner)).map(decodeURIComponent)
+    return namesIn(join(this.#folder, this.#owner)).map(decodeURIComponent)
   }
 
   heldByLiveOther(id: string): boolean {
@@ -69,8 +62,8 @@ export class Records {
   claim(wanted: (id: string) => boolean): Claim[] {
     const claims: Claim[] = []
     for (const folder of this.#others().filter((other) => !isLocked(`${other}.lock`))) {
-      for (const file of list(folder)) {
-        attempt(() => {
+      for (const file of namesIn(folder)) {
+        orUndefined(() => {
           const id = decodeURIComponent(file)
           if (!wanted(id)) return
           const touchedAt = statSync(join(folder, file)).mtimeMs
@@ -78,7 +71,7 @@ export class Records {
           claims.push({ id, touchedAt })
         })
       }
-      attempt(() => {
+      orUndefined(() => {
         rmdirSync(folder)
         rmSync(`${folder}.lock`, { force: true })
       })
@@ -87,7 +80,7 @@ export class Records {
   }
 
   #others(): string[] {
-    const owners = list(this.#folder).filter((name) => name !== this.#owner && !name.includes('.'))
+    const owners = namesIn(this.#folder).filter((name) => name !== this.#owner && !name.includes('.'))
     return owners.map((name) => join(this.#folder, name))
   }
 
@@ -103,18 +96,5 @@ export class Records {
     }
     mkdirSync(own, { recursive: true, mode: 0o700 })
     return own
-  }
-}
-
-function list(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? []
-}
-
-/** Another process may have moved or removed the same thing a moment ago. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action()
-  } catch {
-    return undefined
   }
 }

@@ -51,14 +51,22 @@ export function onUnexpectedError(listener: (error: unknown) => void): void {
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error
   if (['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException | undefined)?.code ?? '')) {
-    return new Failure('disk_full', 'The disk is full.', 'Make room; work goes on by itself when there is some.', {
-      cause: error,
-    })
+    const hint = 'Make room; work goes on by itself when there is some.'
+    return new Failure('disk_full', 'The disk is full.', hint, { cause: error })
   }
   unexpectedErrorListener?.(error)
   const kind = error instanceof Error ? ((error as NodeJS.ErrnoException).code ?? error.name) : typeof error
   const hint = 'Restart DSH. If it happens again, report it with the output of `dsh-loopx doctor`.'
   return new Failure('internal', `Unexpected error (${kind}).`, hint, { cause: error })
+}
+
+/** The result of `action`, for where its failure only means that there is none. */
+export function orUndefined<T>(action: () => T): T | undefined {
+  try {
+    return action()
+  } catch {
+    return undefined
+  }
 }
 
 /** Asks without `asFailure`, which would log an error that the caller may yet explain. */

@@ -1,4 +1,5 @@
 // Cuts, cleans, joins and parses plain text.
+import { orUndefined } from './failure.ts'
 
 /** At most `maxChars` characters, the last of them "…" where something was cut. */
 export function clip(text: string, maxChars: number): string {
@@ -7,13 +8,8 @@ export function clip(text: string, maxChars: number): string {
 
 /** A stranger's text as part of a line: it cannot start a line of its own, steer a terminal or reverse what follows. */
 export function oneLine(text: string, maxChars: number): string {
-  return clip(
-    text
-      .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
-      .replace(/ {2,}/g, ' ')
-      .trim(),
-    maxChars,
-  )
+  const plain = text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
+  return clip(plain.replace(/ {2,}/g, ' ').trim(), maxChars)
 }
 
 /** Sections of lines as plain text, with a blank line between two. Whatever is empty is left out. */
@@ -43,12 +39,8 @@ export function timeless(text: string): string {
 
 /** Undefined unless the text is a JSON object. */
 export function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(text)
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined
-  } catch {
-    return undefined
-  }
+  const value = orUndefined(() => JSON.parse(text))
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined
 }
 
 /** The longest answer, check or budget that the page sends. */

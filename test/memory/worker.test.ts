@@ -30,11 +30,11 @@ function realWorker(env = {}) {
 test('the worker starts at the first request, leaves when idle, and comes back after a kill', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   const { worker, children } = realWorker()
-  expect(worker.running).toBe(false)
+  expect(worker.ready).toBe(false)
   await Promise.all([worker.ask('hello', {}), worker.ask('status', {})])
   expect(children).toHaveLength(1)
   vi.advanceTimersByTime(3 * 60_000)
-  expect(worker.running).toBe(false)
+  expect(worker.ready).toBe(false)
 
   await worker.ask('hello', {})
   children[1].kill()

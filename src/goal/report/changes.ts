@@ -1,7 +1,7 @@
 // What a goal's own turns did to the project's files. The person's edits between turns are no part of it.
+
 import { existsSync } from 'node:fs'
-import { stat } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import { Series } from '../../platform/git/series.ts'
 import {
@@ -12,6 +12,7 @@ import {
   joinSpans,
   turnsIn,
 } from '../../platform/git/turns.ts'
+import { findGitDir } from '../../platform/loopx/folder.ts'
 import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
 import { totalLines } from '../../wire/report/account-lines.ts'
 import type { GoalRecord, Report, ReportedFile } from '../../wire/report/report.ts'
@@ -54,11 +55,8 @@ const MAX_LOG_BYTES = 32 * 2 ** 20
 const MADE_A_COMMIT =
   /^([\da-f]{40,64}) ([\da-f]{40,64}) .*> (\d+) [+-]\d+\t(?:commit|cherry-pick|revert)( \(\w+\))?: (.*)$/gm
 
-export async function readCommits({
-  project,
-  turns,
-}: Pick<GoalRecord, 'project' | 'turns'>): Promise<Report['commits']> {
-  const gitDir = await findGitDir(project)
+export async function readCommits({ project, turns }: GoalRecord): Promise<Report['commits']> {
+  const gitDir = (await findGitDir(project))?.gitDir
   const log = gitDir && (await readSmallFile(join(gitDir, 'logs', 'HEAD'), MAX_LOG_BYTES))
   const commits = new Map<string, string>()
   for (const [, replaced = '', hash = '', seconds, how, subject = ''] of String(log ?? '').matchAll(MADE_A_COMMIT)) {
@@ -68,14 +66,4 @@ export async function readCommits({
     commits.set(hash, subject)
   }
   return [...commits].map(([hash, subject]) => ({ hash: hash.slice(0, 10), subject }))
-}
-
-async function findGitDir(folder: string): Promise<string | undefined> {
-  const dotGit = join(folder, '.git')
-  const found = await stat(dotGit).catch(() => undefined)
-  if (!found) return dirname(folder) === folder ? undefined : findGitDir(dirname(folder))
-  if (found.isDirectory()) return dotGit
-  // A linked worktree names its folder. On Windows, merely touching a UNC path would contact that host.
-  const named = /^gitdir: (?![\\/]{2})(.+)/.exec(String((await readSmallFile(dotGit, 4096)) ?? ''))?.[1]
-  return named && resolve(folder, named.trim())
 }

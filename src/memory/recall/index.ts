@@ -33,8 +33,6 @@ export interface RecallCounters {
 export interface RecallDescription extends RecallStatus {
   /** What the latest step had in its prompt. */
   section: Recalled | null
-  /** Null until the conversation's first turn since DSH started. */
-  presetDropsSections: boolean | null
 }
 
 export interface RecallState {
@@ -85,7 +83,6 @@ export function addRecall(ctx: Context, memory: Memory): RecallState {
       prompt,
       contents: contentsOf(recalled?.text ?? '', recalled?.truncated ?? false),
       section: recalled ?? null,
-      presetDropsSections: live ? live.opening === 'never' : null,
       promotion: settings.promoteSnapshots ? (live?.promotion.route ?? 'waiting') : 'off',
       carriers: live?.promotion.senders ?? [],
       changingCarriers: live?.promotion.changing ?? [],

@@ -48,19 +48,13 @@ export async function excludeRules(project: string, ownFolders: readonly string[
   const realProject = await real(project)
   const inside = (await Promise.all(ownFolders.map(real)))
     .filter((folder) => isInside(realProject, folder))
-    .map((folder) => relative(realProject, folder))
+    .map((folder) => relative(realProject, folder).replaceAll(sep, '/'))
   return [
     await readProjectFile(project, join('.git', 'info', 'exclude')),
     ...(await inheritedRules(project)),
     ...[...AGENT_FOLDERS, ...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS].map((name) => `${name}/`),
     ...FOLDER_VIEW_FILES,
-    ...inside.map(
-      (way) =>
-        `/${way
-          .split(sep)
-          .join('/')
-          .replace(/[*?[\\]/g, '\\$&')}/`,
-    ),
+    ...inside.map((way) => `/${way.replace(/[*?[\\]/g, '\\$&')}/`),
     '',
   ].join('\n')
 }

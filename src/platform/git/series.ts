@@ -63,17 +63,13 @@ export class Series {
     const { repository } = this
     if (!this.#ready) await initRepository(repository)
     this.#ready = true
-    await writeFile(
-      join(repository.gitDir, 'info', 'exclude'),
-      await excludeRules(repository.project, [dshHome(), agentsHome()]),
-    )
+    const rules = await excludeRules(repository.project, [dshHome(), agentsHome()])
+    await writeFile(join(repository.gitDir, 'info', 'exclude'), rules)
     const { commit, leftOut: paths } = await snapshot(repository)
     const leftOut = place.side === 'before' ? await keepLeftOutList(repository, paths) : undefined
     // The line break comes first, so a line that a crash cut short spoils no other.
-    await appendFile(
-      join(repository.gitDir, LIST_FILE),
-      `\n${JSON.stringify({ ...place, commit, time: Date.now(), leftOut })}`,
-    )
+    const line = `\n${JSON.stringify({ ...place, commit, time: Date.now(), leftOut })}`
+    await appendFile(join(repository.gitDir, LIST_FILE), line)
     return commit
   }
 }

@@ -50,15 +50,13 @@ export async function snapshot(repository: Repository): Promise<Snapshot> {
   const leftOut = [...Array.from(status.matchAll(IGNORED_ENTRY), ([, path = '']) => path), ...unfit]
   if (head && add.length + remove.length === 0 && !staged) return { commit: head, leftOut }
 
-  const update = ['update-index', '-z']
-  if (remove.length > 0)
-    await git(repository, [...update, '--force-remove', '--stdin'], { input: `${remove.join('\0')}\0` })
-  if (add.length > 0)
-    await git(repository, [...update, '--add', '--remove', '--replace', '--stdin'], { input: `${add.join('\0')}\0` })
+  const updateIndex = (flags: string[], paths: string[]): Promise<string> =>
+    git(repository, ['update-index', '-z', ...flags, '--stdin'], { input: `${paths.join('\0')}\0` })
+  if (remove.length > 0) await updateIndex(['--force-remove'], remove)
+  if (add.length > 0) await updateIndex(['--add', '--remove', '--replace'], add)
   const tree = (await git(repository, ['write-tree'])).trim()
-  const commit = (
-    await git(repository, ['commit-tree', '-m', 'Checkpoint', ...(head ? ['-p', head] : []), tree])
-  ).trim()
+  const parent = head ? ['-p', head] : []
+  const commit = (await git(repository, ['commit-tree', '-m', 'Checkpoint', ...parent, tree])).trim()
   await git(repository, ['update-ref', 'HEAD', commit])
   return { commit, leftOut }
 }

@@ -3,6 +3,7 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasFailureCode } from '../../wire/failure.ts'
+import type { ReportedFile } from '../../wire/report/report.ts'
 import { timeless } from '../../wire/text.ts'
 import { stateFolder } from '../system/dsh-home.ts'
 import { sha256 } from '../system/hash.ts'
@@ -56,13 +57,8 @@ export function diffTreeInput(spans: readonly Span[]): string {
   return spans.map(({ before, after }) => `${after} ${before}\n`).join('')
 }
 
-export interface FileChange {
-  /** Bytes, one in each character. */
-  path: string
-  kind: 'added' | 'deleted' | 'changed'
-  /** Absent for a binary file. */
-  lines: { added: number; removed: number } | undefined
-}
+/** Its `path` is bytes, one in each character. */
+export type FileChange = ReportedFile
 
 const KINDS: Record<string, FileChange['kind']> = { A: 'added', D: 'deleted' }
 
@@ -110,12 +106,8 @@ function changesOfFile(patch: string): string[] {
   // A binary file, an empty one or a change of mode: the header says all.
   if (hunks.length === 0) return header ? [header] : []
   const lines = timeless(hunks.join('')).split('\n')
-  const [removed, added] = ['-', '+'].map((sign) =>
-    lines
-      .filter((line) => line[0] === sign)
-      .map((line) => line.slice(1))
-      .join('\n'),
-  )
+  const signed = (sign: string): string => lines.flatMap((line) => (line[0] === sign ? line.slice(1) : [])).join('\n')
+  const [removed, added] = [signed('-'), signed('+')]
   const onlyTimesChanged = removed === added && lines.some((line) => line[0] === '-')
   return onlyTimesChanged ? [] : [`${header.split('\n')[0]}\n-${removed}\n+${added}`]
 }

@@ -5,8 +5,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import { git, type Repository, runGit } from './git.ts'
-import type { Span } from './turns.ts'
-import { diffTreeInput } from './turns.ts'
+import { diffTreeInput, type Span } from './turns.ts'
 
 export const MODES = { file: '100644', executable: '100755', link: '120000' } as const
 const BATCH_BYTES = 16 * 2 ** 20
@@ -78,11 +77,8 @@ export async function sizesOf(repository: Repository, blobs: readonly string[]):
   const output = await git(repository, ['cat-file', '--batch-check=%(objectsize)'], { input: lines(blobs) })
   const sizes = output.split('\n').slice(0, -1).map(Number)
   if (!sizes.some(Number.isNaN)) return sizes
-  throw new Failure(
-    'checkpoint_damaged',
-    "A file is missing from this goal's checkpoints.",
-    'Restore the project from git or a backup.',
-  )
+  const hint = 'Restore the project from git or a backup.'
+  throw new Failure('checkpoint_damaged', "A file is missing from this goal's checkpoints.", hint)
 }
 
 export async function storeBlob(repository: Repository, content: string): Promise<string> {

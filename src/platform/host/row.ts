@@ -36,6 +36,13 @@ export function withServices(ctx: Context, services: readonly string[], use: (ct
   ctx.inject(services, guarded(`Setting up ${services.join(', ')}`, use))
 }
 
+/** Aborts when the row unloads. */
+export function unloadSignal(ctx: Context): AbortSignal {
+  const unloaded = new AbortController()
+  ctx.effect(() => () => unloaded.abort())
+  return unloaded.signal
+}
+
 interface Issue {
   path: readonly PropertyKey[]
   message: string

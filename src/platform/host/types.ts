@@ -14,6 +14,10 @@ export interface ContentBlock {
   type: string
   text?: string
   isError?: boolean
+  /** Of a tool's call. */
+  id?: string
+  name?: string
+  arguments?: string
   /** Of a tool's result. */
   content?: readonly ContentBlock[]
 }
@@ -39,7 +43,6 @@ export interface SessionHeader {
   cwd?: string
   origin?: string
   parentSession?: string
-  agentPreset?: string
   /** Before DSH 0.1.5: how many events a fork copied from its parent. */
   seedLength?: number
 }

@@ -1,6 +1,15 @@
 import { z } from 'zod'
 import type { Quota } from '../../wire/goalbar/wire.ts'
-import { type Admission, ask, type Pair, type Project, pairArgs, type Refusal, type WaitPlan } from './ask.ts'
+import {
+  type Admission,
+  ask,
+  type Pair,
+  type Project,
+  pairArgs,
+  type Refusal,
+  shouldRunArgs,
+  type WaitPlan,
+} from './ask.ts'
 import { HEARTBEAT_SCHEMAS } from './differences.ts'
 
 const MIN_DELAY_MS = 1000
@@ -64,10 +73,7 @@ const WHY_BY_STATE = new Map<string, Why>([
 export async function askAdmission(project: Project, pair: Pair, turnId: string): Promise<Admission> {
   const decision = await ask(project, {
     purpose: 'decide whether a turn may run',
-    args: [
-      ...['quota', 'should-run', ...pairArgs(pair), '--runtime-profile', 'generic_cli'],
-      ...['--include-detail', 'scheduler', `--turn-instance-id=${turnId}`],
-    ],
+    args: [...shouldRunArgs(pair), '--include-detail', 'scheduler', `--turn-instance-id=${turnId}`],
     reply: decisionFor(pair, turnId),
   })
   return mayRun(decision) ? admitted(decision) : held(decision, turnId)

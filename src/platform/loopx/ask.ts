@@ -68,6 +68,7 @@ export interface TodoCounts {
 
 const RETRY_DELAYS_MS = [200, 750]
 const PASSING_FAULTS = new Set(['timed_out', 'spawn_failed'])
+const COMMON_ARGS = ['--registry', '.loopx/registry.json', '--format', 'json']
 const USAGE_ERROR = 2
 const DOCTOR = 'Run `loopx doctor` in the project folder for the detail.'
 
@@ -83,13 +84,12 @@ export function pairArgs({ goalId, agentId }: Pair): string[] {
   return [`--goal-id=${goalId}`, `--agent-id=${agentId}`]
 }
 
+export function shouldRunArgs(pair: Pair): string[] {
+  return ['quota', 'should-run', ...pairArgs(pair), '--runtime-profile', 'generic_cli']
+}
+
 export function run({ runtime, cwd, signal, urgent }: Project, args: readonly string[]): Promise<RunResult> {
-  return runtime.loopx(['--registry', '.loopx/registry.json', '--format', 'json', ...args], {
-    cwd,
-    signal,
-    urgent,
-    env: QUIET_ENV,
-  })
+  return runtime.loopx([...COMMON_ARGS, ...args], { cwd, signal, urgent, env: QUIET_ENV })
 }
 
 /** Asks a question that is safe to repeat: three tries for a timeout, a failed start, a crash or a stalled helper. */

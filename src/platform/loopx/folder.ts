@@ -50,18 +50,25 @@ function badOrigin(): Failure {
   return new Failure('git_origin_unusable', message, 'Run `git remote set-url origin <plain https or ssh URL>`.')
 }
 
-async function findRepository(root: string): Promise<Repository | undefined> {
+/** The repository that holds `root`, from its files alone. */
+export async function findGitDir(root: string): Promise<{ root: string; gitDir: string } | undefined> {
   const dotGit = join(root, '.git')
   const stats = await stat(dotGit).catch(() => undefined)
-  if (!stats) return dirname(root) === root ? undefined : findRepository(dirname(root))
+  if (!stats) return dirname(root) === root ? undefined : findGitDir(dirname(root))
   const gitDir = stats.isDirectory() ? dotGit : await pointerIn(dotGit)
-  if (!gitDir) return undefined
+  return gitDir ? { root, gitDir } : undefined
+}
+
+async function findRepository(folder: string): Promise<Repository | undefined> {
+  const found = await findGitDir(folder)
+  if (!found) return undefined
+  const { root, gitDir } = found
   const commonDir = await pointerIn(join(gitDir, 'commondir'))
   const config = await readSmallFile(join(commonDir ?? gitDir, 'config'), MAX_GIT_FILE_BYTES)
   return config && { root, linked: commonDir !== undefined, config: config.toString().trim() }
 }
 
-/** The folder that one of git's one-line files names. A network path is never followed. */
+/** The folder that one of git's one-line files names. A network path is never followed: on Windows, that contacts its host. */
 async function pointerIn(file: string): Promise<string | undefined> {
   const text = (await readSmallFile(file, MAX_GIT_FILE_BYTES))?.toString()
   const path = text?.trim().replace(/^gitdir: */, '')

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { GateQuestion } from '../../wire/report/report.ts'
 import { ask, type Project, type TodoCounts } from './ask.ts'
 import { readStateFile } from './registry.ts'
 import { DROPPED, splitObjective, splitTitle } from './short-way.ts'
@@ -14,14 +15,6 @@ export interface Todo {
   /** When a deferred todo is due. */
   dueAt: number | undefined
   completedAt: number | undefined
-}
-
-/** A LoopX gate: the goal waits until the person has answered. */
-export interface GateQuestion {
-  id: string
-  text: string
-  open: boolean
-  answer: string | undefined
 }
 
 /** A goal with its texts. They are the project's: for the model and the person, never for a log or the GoalBar's wire. */

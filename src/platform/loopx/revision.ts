@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
+import { orUndefined } from '../../wire/failure.ts'
 import { loopxStateRoot } from '../runtime/paths.ts'
 import { sha256 } from '../system/hash.ts'
 import { parseRegistry, REGISTRY } from './registry.ts'
@@ -55,13 +56,9 @@ async function readSources(cwd: string, goalId?: string): Promise<{ revision: st
 
 /** Undefined while a file is too fresh for its times to be trusted. */
 function settledStamps(files: readonly string[]): string | undefined {
-  try {
-    const all = files.map((file) => statSync(file, { throwIfNoEntry: false }))
-    if (all.some((stats) => stats && Date.now() - stats.ctimeMs < SETTLED_MS)) return undefined
-    return all.map((stats) => stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`).join()
-  } catch {
-    return undefined
-  }
+  const all = orUndefined(() => files.map((file) => statSync(file, { throwIfNoEntry: false })))
+  if (!all || all.some((stats) => stats && Date.now() - stats.ctimeMs < SETTLED_MS)) return undefined
+  return all.map((stats) => stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`).join()
 }
 
 /** A project file's bytes, or its stamp when it is too large to hash at every poll. */
@@ -80,12 +77,9 @@ async function stampOf(path: string | undefined): Promise<string> {
 /** Where todos live in SQLite, the state file is only a projection, written later or not at all. */
 async function databaseOf(cwd: string, goalId: string): Promise<{ files: string[]; stamps: string[] }> {
   const database = join('authority', 'sqlite-v0', `authority-${sha256(goalId)}.sqlite`)
-  try {
-    const root = loopxStateRoot(cwd)
-    const files = [database, `${database}-wal`].map((file) => join(root, file))
-    return { files, stamps: await Promise.all(files.map((file) => realPathInside(root, file).then(stampOf))) }
-  } catch {
-    // The project names a root that we do not trust. The next question to LoopX reports that.
-    return { files: [], stamps: [] }
-  }
+  const root = orUndefined(() => loopxStateRoot(cwd))
+  // The project names a root that we do not trust. The next question to LoopX reports that.
+  if (!root) return { files: [], stamps: [] }
+  const files = [database, `${database}-wal`].map((file) => join(root, file))
+  return { files, stamps: await Promise.all(files.map((file) => realPathInside(root, file).then(stampOf))) }
 }

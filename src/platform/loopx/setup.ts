@@ -34,9 +34,8 @@ export async function setUp(request: InstallRequest): Promise<SetupResult> {
   }).catch((error: unknown) => {
     // Why the user's own LoopX was passed over may be the easier thing to cure.
     if (notes.length === 0 || !(error instanceof Failure)) throw error
-    throw new Failure(error.code, [...notes, error.message].join(' '), (wording) => error.hintFor(wording), {
-      cause: error,
-    })
+    const message = [...notes, error.message].join(' ')
+    throw new Failure(error.code, message, (wording) => error.hintFor(wording), { cause: error })
   })
   // LoopX works by now, so a leftover is no failure.
   await removeFormerSkills(env, former, receipt).catch(() => {

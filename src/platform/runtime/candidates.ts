@@ -1,9 +1,12 @@
 // Where to look for Python, Node and uv, in order. Nothing here runs them.
-import { accessSync, constants, existsSync, lstatSync } from 'node:fs'
+
+import { constants, existsSync, lstatSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import which from 'which'
+import { orUndefined } from '../../wire/failure.ts'
 import { type Env, homeDir, pathFolders, typedPath } from '../system/environment.ts'
 import { namesIn } from '../system/files.ts'
+import { mayAccess } from './paths.ts'
 
 export interface Machine {
   env: Env
@@ -26,14 +29,7 @@ function versionsIn(parent: string, ...rest: string[]): string[] {
     .map((version) => join(parent, version, ...rest))
 }
 
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return true
-  } catch {
-    return false
-  }
-}
+export const isExecutable = (path: string): boolean => mayAccess(path, constants.X_OK)
 
 export function executablesIn(folders: readonly string[], name: string): string[] {
   // A full path, because on Windows `which` would otherwise look in the working folder first.
@@ -120,11 +116,6 @@ export function nodeCandidates(machine: Machine): string[] {
 export function hasPowerShell7({ env }: Machine): boolean {
   const usual = join(env.ProgramFiles ?? 'C:\\Program Files', 'PowerShell', '7')
   // Unlike `existsSync` on Windows, this does not follow the Store's alias, which only the system can.
-  return [usual, ...pathFolders(env)].some((folder) => {
-    try {
-      return !lstatSync(join(folder, 'pwsh.exe')).isDirectory()
-    } catch {
-      return false
-    }
-  })
+  const holdsIt = (folder: string) => orUndefined(() => !lstatSync(join(folder, 'pwsh.exe')).isDirectory())
+  return [usual, ...pathFolders(env)].some(holdsIt)
 }

@@ -97,12 +97,8 @@ async function checkLoopx({ env }: CallContext): Promise<Finding> {
   const wanted = pinsOf(env)
   if (pins.python !== wanted.python || pins.loopx !== wanted.loopx) {
     const detail = `LoopX ${loopx.version} was set up with another PYTHON_BIN or LOOPX_BIN than this shell has.`
-    return {
-      status: 'warn',
-      code: 'settings_differ',
-      detail,
-      cure: 'Set them as DSH has them; each start follows its own.',
-    }
+    const cure = 'Set them as DSH has them; each start follows its own.'
+    return { status: 'warn', code: 'settings_differ', detail, cure }
   }
   if (loopx.kind === 'external') return ok(`${loopx.version}, your own, at ${loopx.path}`)
   const back = previous && previous.version !== loopx.version ? `; rollback gives ${previous.version}` : ''
@@ -116,10 +112,8 @@ async function checkLauncher({ python, node, loopx }: Receipt, { env, signal }: 
   if (!isExecutable(python.path) || (loopx.kind === 'managed' && !(await generationIntact(root, loopx, 'quick')))) {
     return { status: 'skipped', detail: 'It has no whole install to run.' }
   }
-  const { exitCode, stdout, stderr } = await launchLoopx({ root, python: python.path, env }, ['--version'], {
-    cwd: neutralDir(),
-    signal,
-  })
+  const install = { root, python: python.path, env }
+  const { exitCode, stdout, stderr } = await launchLoopx(install, ['--version'], { cwd: neutralDir(), signal })
   if (exitCode === 0 && stdout.includes(loopx.version)) return ok(launcherPath(env))
   return damaged(`loopx --version gave exit code ${exitCode}: ${(stderr || stdout).trim().split('\n').at(-1)}`)
 }

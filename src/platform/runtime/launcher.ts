@@ -4,6 +4,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { orUndefined } from '../../wire/failure.ts'
 import { type Env, withoutVariables } from '../system/environment.ts'
 import { replaceFile } from '../system/files.ts'
 import { ISOLATED, type RunResult, runProcess } from '../system/process.ts'
@@ -107,15 +108,7 @@ function staleFiles(root: string, tools: Tools, machine: Machine): [string, Buff
   for (const [name, text] of Object.entries(launcherScripts(root, tools, machine))) {
     wanted.push([join(root, 'bin', name), Buffer.from(text)])
   }
-  return wanted.filter(([path, data]) => !holds(path, data) || !isExecutable(path))
-}
-
-function holds(path: string, data: Buffer): boolean {
-  try {
-    return readFileSync(path).equals(data)
-  } catch {
-    return false
-  }
+  return wanted.filter(([path, data]) => !orUndefined(() => readFileSync(path).equals(data)) || !isExecutable(path))
 }
 
 export function launcherInPlace(root: string, tools: Tools, machine: Machine = process): boolean {

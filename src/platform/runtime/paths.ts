@@ -2,7 +2,7 @@
 
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
-import { Failure } from '../../wire/failure.ts'
+import { Failure, orUndefined } from '../../wire/failure.ts'
 import { type Env, expandHome, homeDir, typedPath } from '../system/environment.ts'
 import { decodeText } from '../system/files.ts'
 
@@ -106,9 +106,12 @@ function isFolder(path: string): boolean {
 }
 
 function isWritable(path: string): boolean {
-  if (!existsSync(path) && dirname(path) !== path) return isWritable(dirname(path))
+  return !existsSync(path) && dirname(path) !== path ? isWritable(dirname(path)) : mayAccess(path, constants.W_OK)
+}
+
+export function mayAccess(path: string, mode: number): boolean {
   try {
-    accessSync(path, constants.W_OK)
+    accessSync(path, mode)
     return true
   } catch {
     return false
@@ -118,14 +121,7 @@ function isWritable(path: string): boolean {
 /** Resolves links in the part of `path` that exists. */
 function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path)
-  if (isDanglingLink(path)) throw untrusted()
+  const isDanglingLink = orUndefined(() => lstatSync(path).isSymbolicLink())
+  if (isDanglingLink) throw untrusted()
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))
-}
-
-function isDanglingLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink()
-  } catch {
-    return false
-  }
 }

@@ -104,7 +104,7 @@ export function residentPython(script: string, args: readonly string[], env: Env
   let worked: string | undefined
 
   return async (listener) => {
-    const python = worked && isExecutable(worked) ? worked : await probedPython(env)
+    const python = worked && isExecutable(worked) ? worked : await probedPython({ env })
     const options = { cwd: neutralDir(), env: scriptEnv(env) }
     return startResidentProcess(python, scriptArgs(script, args), options, {
       outputLine(line) {
@@ -121,6 +121,6 @@ export function residentPython(script: string, args: readonly string[], env: Env
 }
 
 /** The receipt's Python is probed too: it may be the very part of the install that is broken. */
-async function probedPython(env: Env): Promise<string> {
-  return (await findPython({ env }, readReceipt(runtimeDir(env))?.python.path)).path
+export async function probedPython(context: CallContext): Promise<string> {
+  return (await findPython(context, readReceipt(runtimeDir(context.env))?.python.path)).path
 }

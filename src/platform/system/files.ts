@@ -3,15 +3,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path, { dirname, type PlatformPath } from 'node:path'
 import type { z } from 'zod'
-import { Failure } from '../../wire/failure.ts'
+import { Failure, orUndefined } from '../../wire/failure.ts'
 
 /** A folder's entries; none when it cannot be read. */
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-  } catch {
-    return []
-  }
+  return orUndefined(() => readdirSync(folder)) ?? []
 }
 
 /** `path`, or the closest folder above it that exists. */
@@ -24,11 +20,7 @@ export function readText(path: string): Promise<string | undefined> {
 }
 
 export function readTextSync(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8')
-  } catch {
-    return undefined
-  }
+  return orUndefined(() => readFileSync(path, 'utf8'))
 }
 
 /**
@@ -47,12 +39,8 @@ export function decodeText(data: Buffer, name: string, partRead = (line: string)
 
 /** Undefined when the text is absent, not JSON or of another shape. */
 export function parseJson<S extends z.ZodType>(schema: S, text: string | undefined): z.output<S> | undefined {
-  try {
-    // zod would first compile a parser, which pays only for a schema in constant use.
-    return schema.safeParse(JSON.parse(text ?? ''), { jitless: true }).data
-  } catch {
-    return undefined
-  }
+  // zod would first compile a parser, which pays only for a schema in constant use.
+  return orUndefined(() => schema.safeParse(JSON.parse(text ?? ''), { jitless: true }).data)
 }
 
 /** Readers see the old file or the new one, whole. */

@@ -120,11 +120,8 @@ export const COMMANDS: Record<string, Verb> = {
       const folder = resolve(typedPath(operand, env) ?? operand)
       const result = await writeWheelhouse(folder, { env, signal, ...options, onProgress: progress })
       const next = 'Copy the folder to the other machine, and there run: dsh-loopx init --wheelhouse <folder>'
-      return {
-        ok: true,
-        data: { folder, ...result },
-        lines: [`Wrote ${result.files.join(', ')} in ${folder}.`, ...result.notes, next],
-      }
+      const lines = [`Wrote ${result.files.join(', ')} in ${folder}.`, ...result.notes, next]
+      return { ok: true, data: { folder, ...result }, lines }
     },
   },
 }

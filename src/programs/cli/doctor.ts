@@ -43,22 +43,14 @@ export const profilesCheck: DoctorCheck = {
     const profiles = await profilesWithPlugin(env)
     if (profiles.length === 0) {
       const cure = 'Add it with: dsh plugin --profile web add <tarball or git URL>. Or set DSH_HOME as DSH has it.'
-      return {
-        status: 'warn',
-        code: 'plugin_not_added',
-        detail: `No profile in ${profilesDir(env)} has the plugin.`,
-        cure,
-      }
+      const detail = `No profile in ${profilesDir(env)} has the plugin.`
+      return { status: 'warn', code: 'plugin_not_added', detail, cure }
     }
     const detail = profiles.map(({ name, version }) => `${name} (${version ?? 'its files are missing'})`).join(', ')
     const broken = profiles.find(({ version }) => !version)
     if (!broken) return { status: 'ok', detail }
-    return {
-      status: 'fail',
-      code: 'plugin_not_added',
-      detail,
-      cure: `Run: dsh plugin --profile ${broken.name} install`,
-    }
+    const cure = `Run: dsh plugin --profile ${broken.name} install`
+    return { status: 'fail', code: 'plugin_not_added', detail, cure }
   },
 }
 

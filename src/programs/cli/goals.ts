@@ -53,10 +53,8 @@ function describeGoal(record: GoalRecord): string[] {
 }
 
 export async function reportGoal(name: string, signal: AbortSignal): Promise<CommandResult> {
-  const report = await buildReport(chooseGoal(await storedGoals(), name, process.cwd()), {
-    runtime: createRuntime(),
-    signal,
-  })
+  const goal = chooseGoal(await storedGoals(), name, process.cwd())
+  const report = await buildReport(goal, { runtime: createRuntime(), signal })
   return { ok: true, data: { verdict: verdictOf(report, words), report }, lines: [renderReport(report, words)] }
 }
 
@@ -71,11 +69,8 @@ export function chooseGoal(newestFirst: readonly GoalRecord[], typed: string, cw
     throw new Failure('goal_not_found', message, 'Check DSH_HOME; dsh-loopx goals lists them all.')
   }
   if (name && exact.length === 0 && found.some(({ goalId }) => goalId !== newest.goalId)) {
-    throw new Failure(
-      'usage',
-      `Several goals start with ${JSON.stringify(name)}.`,
-      'Give more of the id; see dsh-loopx goals.',
-    )
+    const hint = 'Give more of the id; see dsh-loopx goals.'
+    throw new Failure('usage', `Several goals start with ${JSON.stringify(name)}.`, hint)
   }
   return found.find(({ project }) => project === cwd) ?? newest
 }

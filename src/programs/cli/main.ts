@@ -1,9 +1,7 @@
 import { delimiter, dirname } from 'node:path'
 import { Command } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
-import { runtimeDir } from '../../platform/runtime/paths.ts'
-import { type CallContext, findPython, scriptArgs, scriptEnv } from '../../platform/runtime/python.ts'
-import { readReceipt } from '../../platform/runtime/receipt.ts'
+import { probedPython, scriptArgs, scriptEnv } from '../../platform/runtime/python.ts'
 import { type Env, pathKey } from '../../platform/system/environment.ts'
 import { logUnexpectedError } from '../../platform/system/error-log.ts'
 import { runAttachedProcess } from '../../platform/system/process.ts'
@@ -94,15 +92,9 @@ async function runMemoryCommand([name, ...args]: string[], env: Env, signal: Abo
   if (name === undefined || !Object.hasOwn(SCRIPTS, name)) {
     throw usageFailure(`memory takes one of: ${Object.keys(SCRIPTS).join(', ')}.`, 'memory')
   }
-  return runAttachedPython(`memory-${name}.py`, args, { env, signal })
-}
-
-/** Runs a file of the package's python/ folder in the caller's folder and terminal. Resolves with its exit code. */
-async function runAttachedPython(script: string, args: readonly string[], context: CallContext): Promise<number> {
-  const { env, signal } = context
-  const python = await findPython(context, readReceipt(runtimeDir(env))?.python.path)
+  const python = await probedPython({ env, signal })
   // Without libzstd a scan borrows Node's zstd; this Node is known to have it.
   const path = [dirname(process.execPath), env[pathKey(env)]].filter(Boolean).join(delimiter)
   const options = { label: 'Python', env: { ...scriptEnv(env), [pathKey(env)]: path }, signal }
-  return runAttachedProcess(python.path, scriptArgs(script, args), options)
+  return runAttachedProcess(python, scriptArgs(`memory-${name}.py`, args), options)
 }

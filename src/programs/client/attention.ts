@@ -1,5 +1,6 @@
 // Tells a person who is looking elsewhere that a goal has finished or needs them.
 
+import { orUndefined } from '../../wire/failure.ts'
 import type { Reason } from '../../wire/reasons/table.ts'
 import { labelOf, needsPerson } from './goalbar/describe.ts'
 import type { BarWords } from './goalbar/words.ts'
@@ -109,11 +110,7 @@ function notify(title: string, options: NotificationOptions, clicked: () => void
 }
 
 export function wantsNotifications(): boolean {
-  try {
-    return Notification.permission === 'granted' && localStorage.getItem(OPT_IN) === 'on'
-  } catch {
-    return false
-  }
+  return orUndefined(() => Notification.permission === 'granted' && localStorage.getItem(OPT_IN) === 'on') ?? false
 }
 
 /** Resolves with whether notifications are now on: the browser may refuse them, or its storage. */

@@ -4,7 +4,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { pairArgs } from '../../platform/loopx/ask.ts'
+import { pairArgs, shouldRunArgs } from '../../platform/loopx/ask.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import type { Todo } from '../../platform/loopx/plan.ts'
 import { sha256 } from '../../platform/system/hash.ts'
@@ -19,6 +19,7 @@ const PROGRESS = [
   ...['--classification', 'validated_progress'],
   ...['--delivery-batch-scale', 'single_surface', '--delivery-outcome', 'outcome_progress'],
 ]
+const ONE_SLOT = ['--slots', '1', '--source', 'heartbeat', '--execute']
 
 const Decision = z.object({
   ok: z.boolean(),
@@ -68,10 +69,8 @@ export async function settleTurn(goal: Goal, turn: Turn): Promise<void> {
 
 /** LoopX may have tied the turn to something else already. It then refuses this todo, and the earlier tie stands. */
 async function select(goal: Goal, { turnId, todo }: Omit<Turn, 'review'>): Promise<Decision> {
-  const reply = await attempt(goal.project, [
-    ...['quota', 'should-run', ...pairArgs(goal.pair), '--runtime-profile', 'generic_cli'],
-    ...[`--turn-instance-id=${turnId}`, ...(todo ? [`--todo-id=${todo.id}`] : [])],
-  ])
+  const args = [...shouldRunArgs(goal.pair), `--turn-instance-id=${turnId}`]
+  const reply = await attempt(goal.project, todo ? [...args, `--todo-id=${todo.id}`] : args)
   const decision = Decision.safeParse(reply).data
   if (decision?.ok) return decision
   if (todo) return select(goal, { turnId, todo: undefined })
@@ -88,16 +87,7 @@ async function pay(goal: Goal, { turnId, subjectId, reviewDue }: Debt, review: s
     : await attempt(project, [...writeBack, '--delivery-boundary', 'in_flight_continuation'])
   const reviewed = !plain?.ok && review ? await withReview(goal, writeBack, review, 'continue') : undefined
   // Tried whatever came of those: a command that was cut may have written back already, in other words.
-  const spent = await attempt(project, [
-    'quota',
-    'spend-slot',
-    ...identity,
-    '--slots',
-    '1',
-    '--source',
-    'heartbeat',
-    '--execute',
-  ])
+  const spent = await attempt(project, ['quota', 'spend-slot', ...identity, ...ONE_SLOT])
   if (spent.ok || !(await readActive(project, pair.goalId))) return
   if (reviewed && !reviewed.ok) throw reviewRefused(reviewed)
   if (!reviewed && (!plain || /replan|vision/.test(String(plain.error)))) throw needsReview()
@@ -134,13 +124,7 @@ async function withReview(goal: Goal, args: string[], words: string, outcome: 'c
 /** A goal that was reviewed on its way ends only with a last review. Any other has ended with its last todo. */
 export async function closeOut(goal: Goal, words: string | undefined): Promise<void> {
   const { project, pair } = goal
-  const decision = await attempt(project, [
-    'quota',
-    'should-run',
-    ...pairArgs(pair),
-    '--runtime-profile',
-    'generic_cli',
-  ])
+  const decision = await attempt(project, shouldRunArgs(pair))
   if (!decision.ok) throw refusalOf('say whether the goal has ended', decision)
   if (decision.state === 'terminal_no_followup' || decision.state === 'paused') return
   if (!words) {

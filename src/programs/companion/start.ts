@@ -24,11 +24,8 @@ export async function start(project: Project, env: Env, options: Options<'start'
   if (running) return amend(running, options)
 
   const threadId = threadOf(env)
-  const pair = await createGoal(
-    project,
-    await unusedId(project, firstChoiceOfId(project, env, bound, options)),
-    options,
-  )
+  const goalId = await unusedId(project, firstChoiceOfId(project, env, bound, options))
+  const pair = await createGoal(project, goalId, options)
   await addTodos(await openGoal(project, pair), options.todo)
   // The binding comes last, so that the goal appears with all its todos, or not at all.
   if (bound) await unbindThread(project, bound, threadId)

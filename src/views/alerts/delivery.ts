@@ -1,7 +1,7 @@
 // Tells one target of each alert once, and decides on another try.
 
 import { mkdir } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { sayFailure } from '../../platform/host/row.ts'
 import { createSlots } from '../../platform/runtime/slots.ts'
@@ -22,12 +22,17 @@ const RETRY_DELAYS_MS = [5, 30, 120, 600, 900, 1800, 3600].map((seconds) => seco
 const MAX_ASKED_WAIT_MS = 3600_000
 
 export class Delivery {
-  readonly #ledger: Ledger
+  readonly #file: string
+  readonly #blank: Told
   readonly #closed: AbortSignal
   readonly #oneAtATime = createSlots(1)
+  /** What a full disk would not take. Without it, each look at the goal would send its alert again. */
+  #unsaved: Told | undefined
 
+  /** `since` counts only where no earlier one is stored. */
   constructor(targetId: string, since: number, closed: AbortSignal) {
-    this.#ledger = new Ledger(targetId, since)
+    this.#file = join(folder(), `${targetId}.json`)
+    this.#blank = { version: 1, since, alerts: [] }
     this.#closed = closed
   }
 
@@ -58,15 +63,38 @@ export class Delivery {
   }
 
   async failure(): Promise<Told['failure']> {
-    return (await this.#ledger.read()).failure
+    return (await this.#stored())?.failure
   }
 
   async forgetFailure(): Promise<void> {
     if (await this.failure()) await this.#update((told) => ({ ...told, failure: undefined }))
   }
 
+  /** No other DSH reads the file for a change while `change` runs, so two cannot both find an alert unsent. */
   #update(change: (told: Told) => Told | Promise<Told>): Promise<Told> {
-    return this.#oneAtATime(() => this.#ledger.update(this.#closed, change))
+    return this.#oneAtATime(async () => {
+      await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 }).catch(() => undefined)
+      return withLock(`${this.#file}.lock`, this.#closed, async () => {
+        const before = await this.#stored()
+        const after = await change(before ?? this.#blank)
+        if (after !== before) await this.#save({ ...after, alerts: after.alerts.slice(-MAX_ALERTS) })
+        return after
+      })
+    })
+  }
+
+  async #stored(): Promise<Told | undefined> {
+    return this.#unsaved ?? parseJson(Told, await readText(this.#file))
+  }
+
+  async #save(told: Told): Promise<void> {
+    this.#unsaved = told
+    try {
+      await replaceFile(this.#file, JSON.stringify(told), 0o600)
+      this.#unsaved = undefined
+    } catch (error) {
+      sayFailure('Noting an alert', error)
+    }
   }
 }
 
@@ -104,49 +132,6 @@ const folder = (): string => join(stateFolder(), 'alerts-v1')
 /** Of every target that was ever set on this home. */
 export function storedTargetIds(): string[] {
   return namesIn(folder()).flatMap((name) => /^([\da-f]+)\.json$/.exec(name)?.[1] ?? [])
-}
-
-class Ledger {
-  readonly #folder = folder()
-  readonly #file: string
-  readonly #blank: Told
-  /** What a full disk would not take. Without it, each look at the goal would send its alert again. */
-  #unsaved: Told | undefined
-
-  /** `since` counts only where no earlier one is stored. */
-  constructor(id: string, since: number) {
-    this.#file = join(this.#folder, `${id}.json`)
-    this.#blank = { version: 1, since, alerts: [] }
-  }
-
-  async read(): Promise<Told> {
-    return (await this.#stored()) ?? this.#blank
-  }
-
-  /** No other DSH reads it for a change while `change` runs, so two cannot both find an alert unsent. */
-  async update(signal: AbortSignal, change: (told: Told) => Told | Promise<Told>): Promise<Told> {
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 }).catch(() => undefined)
-    return withLock(`${this.#file}.lock`, signal, async () => {
-      const before = await this.#stored()
-      const after = await change(before ?? this.#blank)
-      if (after !== before) await this.#save({ ...after, alerts: after.alerts.slice(-MAX_ALERTS) })
-      return after
-    })
-  }
-
-  async #stored(): Promise<Told | undefined> {
-    return this.#unsaved ?? parseJson(Told, await readText(this.#file))
-  }
-
-  async #save(told: Told): Promise<void> {
-    this.#unsaved = told
-    try {
-      await replaceFile(this.#file, JSON.stringify(told), 0o600)
-      this.#unsaved = undefined
-    } catch (error) {
-      sayFailure('Noting an alert', error)
-    }
-  }
 }
 
 // One try to deliver one message to one target.

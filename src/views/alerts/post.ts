@@ -1,10 +1,13 @@
 // One POST, through the proxy that the environment names, which Node's own fetch would ignore. It follows no redirect.
+
 import querystring from 'node:querystring'
 // Not undici's entry: loading that replaces the dispatcher of every fetch in DSH's process, and with it DSH's proxy.
 import methods from 'undici/lib/api/index.js'
 import Dispatcher from 'undici/lib/dispatcher/dispatcher.js'
 import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js'
 import type { Problem } from '../../wire/alerts/problem.ts'
+import { orUndefined } from '../../wire/failure.ts'
+import { parseObject } from '../../wire/text.ts'
 
 // The one thing that is needed of the entry. It touches only our bundled copy.
 Object.assign(Dispatcher.prototype, methods)
@@ -46,7 +49,7 @@ export async function post({ url, headers, body }: Request, cancel: AbortSignal)
     })
     const text = await readStart(reply.body)
     const retryAfter = reply.headers['retry-after']?.toString()
-    return { status: reply.statusCode, retryAfter, text, json: objectIn(text) }
+    return { status: reply.statusCode, retryAfter, text, json: parseObject(text) ?? {} }
   } catch (error) {
     cancel.throwIfAborted()
     if (timeout.aborted) return { cause: 'timed_out' }
@@ -64,11 +67,7 @@ function openDispatcher(): EnvHttpProxyAgent | undefined {
     const names = [`${scheme}_proxy`, 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
     return withScheme(names.map((name) => process.env[name]).find(Boolean))
   }
-  try {
-    return new EnvHttpProxyAgent({ httpProxy: proxyFor('http'), httpsProxy: proxyFor('https') })
-  } catch {
-    return undefined
-  }
+  return orUndefined(() => new EnvHttpProxyAgent({ httpProxy: proxyFor('http'), httpsProxy: proxyFor('https') }))
 }
 
 /** curl takes a bare `127.0.0.1:7890`, so people set that. */
@@ -89,12 +88,4 @@ async function readStart(body: AsyncIterable<Buffer>): Promise<string> {
     if (start.length > MAX_REPLY_BYTES) break
   }
   return start.toString()
-}
-
-function objectIn(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text))
-  } catch {
-    return {}
-  }
 }

@@ -18,7 +18,7 @@ import {
 } from '../../wire/board/wire.ts'
 import { asFailure, failureLine } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
-import { LiveReports, listGoals, readDiff } from './readings.ts'
+import { listGoals, liveReports, readDiff } from './readings.ts'
 
 type Handlers<Names extends CallName> = { [Name in Names]: (request: RequestOf<Name>) => Promise<ReplyOf<Name>> }
 
@@ -37,18 +37,17 @@ export function boardEndpoints(ctx: Context, goals: Goals): Record<CallName, End
 }
 
 function readings(ctx: Context, goals: Goals): Handlers<FollowedName> {
-  const reports = new LiveReports(goals.runtime)
+  const reportOf = liveReports(goals.runtime)
   return {
-    list: async ({ cursor }) =>
-      ifNew(
-        listGoals(await goals.all(), (id) => isArchived(ctx, id)),
-        cursor,
-      ),
+    async list({ cursor }) {
+      const listed = listGoals(await goals.all(), (id) => isArchived(ctx, id))
+      return ifNew(listed, cursor)
+    },
     async report({ sessionId, goalSeq, cursor }) {
       const record = await goals.record(sessionId, goalSeq)
       const keeper = goals.keeperOf(sessionId)
       const isThere = keeper?.goal?.seq === record?.goalSeq && keeper?.reader.project.cwd === record?.goalFolder
-      return ifNew(record ? await reports.of(record, isThere ? keeper?.reader : undefined) : null, cursor)
+      return ifNew(record ? await reportOf(record, isThere ? keeper?.reader : undefined) : null, cursor)
     },
     async question({ sessionId, cursor }) {
       const keeper = goals.keeperOf(sessionId)

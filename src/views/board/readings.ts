@@ -49,29 +49,23 @@ function listed(record: ListedRecord): ListedGoal {
 const MAX_KEPT = 16
 const RETRY_MS = 60_000
 
-export class LiveReports {
-  readonly #runtime: Runtime
-  readonly #kept = new Map<string, { key: string; parts: Promise<Gathered>; readAt: number }>()
-
-  constructor(runtime: Runtime) {
-    this.#runtime = runtime
-  }
-
-  /** `reader` is that of the live conversation, while this goal is bound to it. */
-  async of(record: GoalRecord, reader: GoalReader | undefined): Promise<Report> {
+/** `reader` is that of the live conversation, while this goal is bound to it. */
+export function liveReports(runtime: Runtime): (record: GoalRecord, reader?: GoalReader) => Promise<Report> {
+  const byGoal = new Map<string, { key: string; parts: Promise<Gathered>; readAt: number }>()
+  return async (record, reader) => {
     const { sessionId, goalSeq, goalFolder, goalId, state } = record
     const checkpoints = await new Series(checkpointsOf(record, undefined)).list()
     const name = `${sessionId} ${goalSeq}`
     const key = JSON.stringify([state.since, checkpoints.length, await sourceRevision(goalFolder, goalId)])
-    const kept = this.#kept.get(name)
+    const kept = byGoal.get(name)
     if (kept?.key === key) {
       const parts = await kept.parts
       if (parts.problems.length === 0 || Date.now() < kept.readAt + RETRY_MS) return assembleReport(record, parts)
     }
-    const parts = gatherParts(record, { runtime: this.#runtime, plan: reader && (() => reader.plan(record)) })
-    this.#kept.delete(name)
-    this.#kept.set(name, { key, parts, readAt: Date.now() })
-    for (const oldest of [...this.#kept.keys()].slice(0, -MAX_KEPT)) this.#kept.delete(oldest)
+    const parts = gatherParts(record, { runtime, plan: reader && (() => reader.plan(record)) })
+    byGoal.delete(name)
+    byGoal.set(name, { key, parts, readAt: Date.now() })
+    for (const oldest of [...byGoal.keys()].slice(0, -MAX_KEPT)) byGoal.delete(oldest)
     return assembleReport(record, await parts)
   }
 }
@@ -105,10 +99,8 @@ async function redactHunks(hunks: string, runtime: Runtime): Promise<string | nu
   const sides = ['-', '+'].map((sign) =>
     lines.filter((line) => line[0] === sign || line[0] === ' ').map((line) => line.slice(1)),
   )
-  const safe = await redactAll(
-    runtime,
-    [lines, ...sides].map((each) => each.join('\n')),
-  )
+  const texts = [lines, ...sides].map((each) => each.join('\n'))
+  const safe = await redactAll(runtime, texts)
   if (!safe) return null
   const [safeLines = [], ...safeSides] = safe.map((text) => text.split('\n'))
   const secret = new Set(sides.flatMap((side, index) => linesThatChanged(side, safeSides[index] ?? [])))

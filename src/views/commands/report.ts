@@ -84,13 +84,8 @@ function checkLines({ account }: Report, words: Words): string[] {
 }
 
 function fileLines({ changes, commits, problems }: Report, words: Words, list: List): string[] {
-  const committed = [
-    commits.length > 0 ? words.commits(commits.length) : '',
-    ...list(
-      commits.map(({ hash, subject }) => `${hash} ${text(subject)}`),
-      MAX_LISTED.commits,
-    ),
-  ]
+  const subjects = commits.map(({ hash, subject }) => `${hash} ${text(subject)}`)
+  const committed = [commits.length > 0 ? words.commits(commits.length) : '', ...list(subjects, MAX_LISTED.commits)]
   if (!changes) return [problems.length > 0 ? '' : words.noCheckpoints, ...committed]
   const { files, turns } = changes
   const describe = ({ path, kind, lines }: ReportedFile): string =>

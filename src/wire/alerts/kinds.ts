@@ -5,15 +5,13 @@ export type FieldName = 'url' | 'secret' | 'token' | 'chatId'
 export interface Field {
   name: FieldName
   required: boolean
-  /** Its value must never be shown, logged or sent to the page. */
-  secret: boolean
 }
 
-/** Most services put the key in the URL. */
-const URL_FIELD: Field = { name: 'url', required: true, secret: true }
-const SIGNING_SECRET: Field = { name: 'secret', required: false, secret: true }
-const BEARER_TOKEN: Field = { name: 'token', required: false, secret: true }
-const CHAT_ID: Field = { name: 'chatId', required: true, secret: false }
+/** Most services put the key in the URL, so it is as secret as the next two. */
+const URL_FIELD: Field = { name: 'url', required: true }
+const SIGNING_SECRET: Field = { name: 'secret', required: false }
+const BEARER_TOKEN: Field = { name: 'token', required: false }
+const CHAT_ID: Field = { name: 'chatId', required: true }
 
 export const KINDS = {
   feishu: { fields: [URL_FIELD, SIGNING_SECRET], example: 'https://open.feishu.cn/open-apis/bot/v2/hook/TOKEN' },

@@ -80,7 +80,8 @@ export interface ReportedTodo {
   note?: string | undefined
 }
 
-interface ReportedQuestion {
+/** A LoopX gate: the goal waits until the person has answered. */
+export interface GateQuestion {
   id: string
   text: string
   open: boolean
@@ -114,7 +115,7 @@ export interface Outage {
 
 export interface Report extends Omit<GoalRecord, 'turns' | 'isSetUp'> {
   /** Absent if LoopX could not be asked. */
-  plan?: { todos: ReportedTodo[]; questions: ReportedQuestion[] } | undefined
+  plan?: { todos: ReportedTodo[]; questions: GateQuestion[] } | undefined
   /** Absent without checkpoints. The files with the most changed lines come first. */
   changes?: { files: ReportedFile[]; turns: ReportedTurn[] } | undefined
   commits: { hash: string; subject: string }[]

@@ -1,14 +1,11 @@
 // Each system's own way to put off idle sleep. Every command holds until its input ends, as it does when DSH dies.
+
 import { win32 } from 'node:path'
+import type { Machine } from '../../platform/runtime/candidates.ts'
 import { type Env, pathFolders } from '../../platform/system/environment.ts'
 import { type Resident, startResidentProcess } from '../../platform/system/process.ts'
 
-export interface Machine {
-  platform: NodeJS.Platform
-  env: Env
-}
-
-interface InhibitorCommand {
+export interface InhibitorCommand {
   /** What the status calls it, since a path may hold a home folder. */
   label: string
   file: string

@@ -8,7 +8,7 @@ import type { Goals } from '../../goal/service.ts'
 import { prune, Series } from '../../platform/git/series.ts'
 import { footprint, gitDirName, linksToFolder } from '../../platform/git/turns.ts'
 import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
-import { guarded } from '../../platform/host/row.ts'
+import { guarded, unloadSignal } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Turn } from '../../turns/history.ts'
 import { asFailure, type Failure, failureLine } from '../../wire/failure.ts'
@@ -38,12 +38,12 @@ export class Recorder {
   /** Undefined with `checkpoints: false`. */
   readonly #folder: string | undefined
   readonly #recordings = new WeakMap<GoalKeeper, Recording>()
-  readonly #closed = new AbortController()
+  readonly #closed: AbortSignal
 
   constructor(ctx: Context, goals: Goals, folder: string | undefined) {
     this.#folder = folder
+    this.#closed = unloadSignal(ctx)
     if (folder === undefined) return
-    ctx.effect(() => () => this.#closed.abort())
     beforeToolCalls(ctx, async ({ id }) => this.#beforeCall(goals.keeperOf(id)))
     ctx.effect(() => goals.gate.on('turnEnded', ({ id }, turn) => this.#afterTurn(goals.keeperOf(id), turn)))
   }
@@ -102,7 +102,7 @@ export class Recorder {
     if (known?.series.repository.gitDir === gitDir) return known
     if (!existsSync(gitDir)) guarded('Pruning old checkpoints', prune)(this.#folder)
     const project = keeper.goals.find(({ seq }) => seq === goalSeq)?.project ?? keeper.conversation.cwd
-    const recording = { series: new Series({ gitDir, project, signal: this.#closed.signal }) }
+    const recording = { series: new Series({ gitDir, project, signal: this.#closed }) }
     this.#recordings.set(keeper, recording)
     return recording
   }
@@ -115,7 +115,7 @@ export class Recorder {
       if (result !== undefined) recording.failure = undefined
       return result
     } catch (error) {
-      if (!this.#closed.signal.aborted) recording.failure = asFailure(error)
+      if (!this.#closed.aborted) recording.failure = asFailure(error)
       return undefined
     }
   }

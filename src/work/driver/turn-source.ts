@@ -2,18 +2,10 @@
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { heartbeatText } from '../../platform/loopx/admission.ts'
 import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
-import {
-  countTodos,
-  type GateQuestion,
-  isUnfinished,
-  labelOf,
-  nextTodo,
-  type Plan,
-  type Todo,
-} from '../../platform/loopx/plan.ts'
+import { countTodos, isUnfinished, labelOf, nextTodo, type Plan, type Todo } from '../../platform/loopx/plan.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
 import type { Hold } from '../../turns/proposals.ts'
-import type { TimelineEntry } from '../../wire/report/report.ts'
+import type { GateQuestion, TimelineEntry } from '../../wire/report/report.ts'
 import { clip } from '../../wire/text.ts'
 
 const AFTER_A_PAUSE =

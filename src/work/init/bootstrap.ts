@@ -3,16 +3,16 @@ import pTimeout from 'p-timeout'
 import { z } from 'zod'
 import { registerCommands } from '../../platform/host/commands.ts'
 import { flag } from '../../platform/host/flag.ts'
-import { followActivity, type Step, type StepDecision } from '../../platform/host/loop/activity.ts'
+import { beforeSteps, type Step, type StepDecision } from '../../platform/host/loop/activity.ts'
 import { isUnlisted } from '../../platform/host/loop/agents.ts'
 import { invokesSkill, isTyped, pluginMessage, textOf } from '../../platform/host/loop/messages.ts'
-import { say } from '../../platform/host/row.ts'
+import { say, unloadSignal } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { setUp } from '../../platform/loopx/setup.ts'
 import { healthyReceipt } from '../../platform/runtime/health.ts'
 import { type Bootstrap, type BootstrapState, exposeLauncher } from '../../platform/runtime/index.ts'
 import { parsePin } from '../../platform/runtime/versions.ts'
-import { asFailure } from '../../wire/failure.ts'
+import { asFailure, orUndefined } from '../../wire/failure.ts'
 import { poll } from '../../wire/waiting.ts'
 import { describe, initCommand } from './command.ts'
 
@@ -28,15 +28,14 @@ export const Settings = z.strictObject({
 /** Installs LoopX where it is missing or damaged, at the start and at each /loopx-init. */
 export async function bootstrapLoopx(ctx: Context, settings: z.infer<typeof Settings>): Promise<void> {
   const { env } = process
-  const unloaded = new AbortController()
-  ctx.effect(() => () => unloaded.abort())
+  const unloaded = unloadSignal(ctx)
   exposeLauncher(env)
   const loopxVersion = parsePin(settings.loopxVersion ?? undefined)
 
   let state: BootstrapState = { phase: 'ready' }
   let readyAt = 0
   const repair = shareJob(async (cancelled) => {
-    const signal = AbortSignal.any([cancelled, unloaded.signal])
+    const signal = AbortSignal.any([cancelled, unloaded])
     const before = state
     state = { phase: 'installing' }
     try {
@@ -54,14 +53,14 @@ export async function bootstrapLoopx(ctx: Context, settings: z.infer<typeof Sett
   holdUntilInstalled(ctx, { state: () => state, readyAt: () => readyAt })
 
   if (!(await healthyReceipt(env, 'quick', loopxVersion))) {
-    const reported = repair(unloaded.signal).then(
+    const reported = repair(unloaded).then(
       (result) => say(describe(result)),
-      (error: unknown) => unloaded.signal.aborted || say(`LoopX is not ready. ${asFailure(error).line}`),
+      (error: unknown) => unloaded.aborted || say(`LoopX is not ready. ${asFailure(error).line}`),
     )
     const fallback = (): void => say('Still installing LoopX in the background. A /loopx typed meanwhile waits for it.')
     await pTimeout<unknown, void>(reported, { milliseconds: Math.max(1, settings.bootWaitMs), fallback })
   }
-  if (!unloaded.signal.aborted) ctx.provide('loopxBootstrap', { state: () => state } satisfies Bootstrap)
+  if (!unloaded.aborted) ctx.provide('loopxBootstrap', { state: () => state } satisfies Bootstrap)
 }
 
 interface Flight<T> {
@@ -142,23 +141,13 @@ function explained(decision: StepDecision, state: BootstrapState, { agent }: Ste
 /** Holds a `/loopx` until the install has ended. If there is no skill even then, the agent is told to say why. */
 export function holdUntilInstalled(ctx: Context, progress: Progress): void {
   const ignore = (): void => undefined
-  followActivity(ctx, {
-    opened: ignore,
-    closed: ignore,
-    statusChanged: ignore,
-    logged: ignore,
-    // A throw of ours would drop the person's message. Stop only ends the wait: DSH acts on the signal itself.
-    async beforeStep(step, next) {
-      const asked = await Promise.resolve(step).then(asksForLoopx).catch(ignore)
-      if (!asked) return next()
-      await wait(ctx, progress, step).catch(ignore)
-      const state = progress.state()
-      const decision = await next()
-      try {
-        return explained(decision, state, step)
-      } catch {
-        return decision
-      }
-    },
+  // A throw of ours would drop the person's message. Stop only ends the wait: DSH acts on the signal itself.
+  beforeSteps(ctx, async (step, next) => {
+    const asked = await Promise.resolve(step).then(asksForLoopx).catch(ignore)
+    if (!asked) return next()
+    await wait(ctx, progress, step).catch(ignore)
+    const state = progress.state()
+    const decision = await next()
+    return orUndefined(() => explained(decision, state, step)) ?? decision
   })
 }

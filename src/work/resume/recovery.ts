@@ -37,75 +37,43 @@ const sameRoute = (a: Route, b: Route | undefined): boolean => a.provider === b?
 
 /** Also with no `fallbackModels`, to undo a switch that was made while there were some. */
 export function addFallback(ctx: Context, goals: Goals, settings: Settings): void {
-  new Fallback(ctx, goals, settings).listen()
-}
-
-class Fallback {
-  readonly #ctx: Context
-  readonly #goals: Goals
-  readonly #settings: Settings
-  readonly #turns = new WeakMap<Subject, InTurn & { turn: Turn }>()
-  #saidUnused = false
-
-  constructor(ctx: Context, goals: Goals, settings: Settings) {
-    this.#goals = goals
-    this.#ctx = ctx
-    this.#settings = settings
-  }
-
-  listen(): void {
-    const { gate } = this.#goals
-    const ctx = this.#ctx
-    routeRequests(ctx, (agent, config, step) => {
-      if (!canReroute(agent)) {
-        this.#sayUnused()
-        return config
-      }
-      const subject = gate.get(agent.id)
-      return subject ? this.#route(subject, config, step) : config
-    })
-    recoverRequests(ctx, {
-      beforeRetries: async (request) => this.#probeFailed(gate.get(request.agent.id), request),
-      afterRetries: (request) => this.#switchOver(gate.get(request.agent.id), request),
-    })
-    ctx.effect(() =>
-      gate.on('turnEnded', (subject, { ending }) => ending.kind === 'completed' && this.#probeSucceeded(subject)),
-    )
-  }
+  const { gate } = goals
+  const turns = new WeakMap<Subject, InTurn & { turn: Turn }>()
+  let saidUnused = false
 
   /** A turn in which the person wrote is theirs, and gets the model that they chose. */
-  #runsUnattended({ id, history }: Subject): boolean {
-    return this.#goals.keeperOf(id)?.inGoalTurn === true && !history.open?.typed
+  function runsUnattended({ id, history }: Subject): boolean {
+    return goals.keeperOf(id)?.inGoalTurn === true && !history.open?.typed
   }
 
-  #sayUnused(): void {
-    if (this.#saidUnused || this.#settings.fallbackModels.length === 0) return
-    this.#saidUnused = true
+  function sayUnused(): void {
+    if (saidUnused || settings.fallbackModels.length === 0) return
+    saidUnused = true
     say(
       'fallbackModels has no effect on this DSH, which allows no change of model in a step. A goal waits for its own.',
     )
   }
 
-  #route(subject: Subject, proposed: RequestConfig, step: number): RequestConfig {
+  function chooseRoute(subject: Subject, proposed: RequestConfig, step: number): RequestConfig {
     const turn = subject.history.open
     if (!turn) return proposed
-    const known = this.#turns.get(subject)
+    const known = turns.get(subject)
     const state = known?.turn === turn ? known : { turn, config: proposed }
-    this.#turns.set(subject, state)
-    if (step > 1) this.#probeSucceeded(subject)
-    state.config = this.#choose(subject, proposed, state, known !== state)
+    turns.set(subject, state)
+    if (step > 1) probeSucceeded(subject)
+    state.config = choose(subject, proposed, state, known !== state)
     return state.config
   }
 
-  #choose(subject: Subject, proposed: RequestConfig, state: InTurn, opensTurn: boolean): RequestConfig {
+  function choose(subject: Subject, proposed: RequestConfig, state: InTurn, opensTurn: boolean): RequestConfig {
     const { journal } = subject
     const { fallback } = journal.marks
     if (!fallback) return proposed
     const { own, route, tryOwnAt } = fallback
-    const routes = this.#routesFor(own)
+    const routes = routesFor(own)
     const personChoseAnother = ![own, route, ...routes].some((each) => sameRoute(proposed, each))
     const stays =
-      route && routes.some((each) => sameRoute(each, route)) && this.#runsUnattended(subject) && !personChoseAnother
+      route && routes.some((each) => sameRoute(each, route)) && runsUnattended(subject) && !personChoseAnother
     if (stays && !(opensTurn && Date.now() >= tryOwnAt)) return { ...route }
 
     journal.mark({ fallback: undefined })
@@ -114,65 +82,80 @@ class Fallback {
     return personChoseAnother || sameRoute(proposed, own) ? proposed : own
   }
 
-  #probeSucceeded(subject: Subject): void {
-    const state = this.#turns.get(subject)
+  function probeSucceeded(subject: Subject): void {
+    const state = turns.get(subject)
     if (!state?.probing) return
     state.probing = undefined
     subject.journal.record('own_model')
   }
 
   /** One request is enough to know, so DSH's retries are not waited for. */
-  #probeFailed(subject: Subject | undefined, request: FailedRequest): boolean {
-    const state = subject && this.#turns.get(subject)
+  function probeFailed(subject: Subject | undefined, request: FailedRequest): boolean {
+    const state = subject && turns.get(subject)
     if (!subject || !state?.probing || state.turn !== subject.history.open) return false
-    subject.journal.mark({ fallback: { ...state.probing, tryOwnAt: this.#nextTry(request) } })
+    subject.journal.mark({ fallback: { ...state.probing, tryOwnAt: nextTry(request) } })
     state.probing = undefined
     return true
   }
 
-  async #switchOver(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
-    const state = subject && this.#turns.get(subject)
-    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !this.#runsUnattended(subject))
-      return false
+  async function switchOver(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
+    const state = subject && turns.get(subject)
+    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !runsUnattended(subject)) return false
     const present = subject.journal.marks.fallback
-    if (!present && !this.#hasFailedLongEnough(subject, request)) return false
+    if (!present && !hasFailedLongEnough(subject, request)) return false
     const own = present?.own ?? state.config
-    const route = await this.#nextOffered(own, present?.route)
+    const route = await nextOffered(own, present?.route)
     if (!route && !present) return false
     state.exhausted = !route
-    subject.journal.mark({ fallback: { own, route, tryOwnAt: present?.tryOwnAt ?? this.#nextTry(request) } })
+    subject.journal.mark({ fallback: { own, route, tryOwnAt: present?.tryOwnAt ?? nextTry(request) } })
     if (route) subject.journal.record('fallback_model')
     return true
   }
 
-  #hasFailedLongEnough(subject: Subject, { error }: FailedRequest): boolean {
-    const { retryablePatterns, fallbackAfterMs } = this.#settings
+  function hasFailedLongEnough(subject: Subject, { error }: FailedRequest): boolean {
+    const { retryablePatterns, fallbackAfterMs } = settings
     const { cause } = diagnose(error, retryablePatterns, Date.now())
-    const before = lastFailure(subject, this.#settings)
+    const before = lastFailure(subject, settings)
     const failingMs = before ? before.outageMs + before.waitMs : 0
     return cause === 'usage_window' || (PROVIDER_IS_DOWN.includes(cause) && failingMs >= fallbackAfterMs)
   }
 
-  #nextTry({ error }: FailedRequest): number {
-    const { retryablePatterns, fallbackAfterMs } = this.#settings
+  function nextTry({ error }: FailedRequest): number {
+    const { retryablePatterns, fallbackAfterMs } = settings
     return diagnose(error, retryablePatterns, Date.now()).resetAt ?? Date.now() + fallbackAfterMs
   }
 
-  async #nextOffered(own: Route, failed: Route | undefined): Promise<Route | undefined> {
-    const routes = this.#routesFor(own)
+  async function nextOffered(own: Route, failed: Route | undefined): Promise<Route | undefined> {
+    const routes = routesFor(own)
     for (const route of routes.slice(routes.findIndex((each) => sameRoute(each, failed)) + 1)) {
-      if (await offersModel(this.#ctx, route)) return route
+      if (await offersModel(ctx, route)) return route
       say(`fallbackModels names ${route.provider}/${route.model}, which DSH does not offer. It is passed over.`)
     }
     return undefined
   }
 
-  #routesFor(own: Route): Route[] {
-    const routes = this.#settings.fallbackModels.map(({ provider = own.provider, model }) => ({ provider, model }))
+  function routesFor(own: Route): Route[] {
+    const routes = settings.fallbackModels.map(({ provider = own.provider, model }) => ({ provider, model }))
     return routes.filter(
       (route, index) => !sameRoute(route, own) && routes.findIndex((each) => sameRoute(each, route)) === index,
     )
   }
+
+  routeRequests(ctx, (agent, config, step) => {
+    if (!canReroute(agent)) {
+      sayUnused()
+      return config
+    }
+    const subject = gate.get(agent.id)
+    return subject ? chooseRoute(subject, config, step) : config
+  })
+  recoverRequests(ctx, {
+    beforeRetries: async (request) => probeFailed(gate.get(request.agent.id), request),
+    afterRetries: (request) => switchOver(gate.get(request.agent.id), request),
+  })
+  ctx.effect(() =>
+    gate.on('turnEnded', (subject, { ending }) => ending.kind === 'completed' && probeSucceeded(subject)),
+  )
 }
 
 /** DSH compacts by itself for this code. */

@@ -120,53 +120,42 @@ export async function pickUpAfterBoot(
   await sleep(settings.initialDelayMs, signal)
   if (signal.aborted) return
   await resumer.pickUp(signal)
-  const sleepers = new Sleepers(goals)
-  await sleepers.load()
+  const sleepers = await findSleepers(goals)
   await poll(signal, async () => {
     if (Date.now() < deadline) await resumer.pickUp(signal)
-    for (const id of await sleepers.resumed(signal)) await resumer.pickUpSleeper(id)
-    return sleepers.any || Date.now() < deadline ? settings.pollIntervalMs : undefined
+    for (const id of await takeResumed(sleepers, goals, signal)) await resumer.pickUpSleeper(id)
+    return sleepers.size > 0 || Date.now() < deadline ? settings.pollIntervalMs : undefined
   })
 }
 
 /** The goals that were paused before this DSH started. Their conversations stay closed until one is resumed elsewhere. */
-class Sleepers {
-  readonly #goals: Goals
-  readonly #sleepers = new Map<string, Sleeper>()
-
-  constructor(goals: Goals) {
-    this.#goals = goals
+async function findSleepers(goals: Goals): Promise<Map<string, Sleeper>> {
+  const sleepers = new Map<string, Sleeper>()
+  for (const { sessionId, goalId, goalFolder: cwd, isSetUp, state } of await goals.all()) {
+    if (isSetUp && state.reason === 'paused' && Date.now() - state.since < WATCHED_FOR_MS)
+      sleepers.set(sessionId, { cwd, goalId, pausedAt: state.since })
   }
+  return sleepers
+}
 
-  get any(): boolean {
-    return this.#sleepers.size > 0
+/** The conversations whose goals are active again. They and those that have been opened leave `sleepers`. */
+async function takeResumed(sleepers: Map<string, Sleeper>, goals: Goals, signal: AbortSignal): Promise<string[]> {
+  const resumed: string[] = []
+  for (const [id, sleeper] of sleepers) {
+    const isOpen = goals.keeperOf(id) !== undefined
+    const isActive = !isOpen && (await isActiveAgain(sleeper, goals, signal))
+    if (isOpen || isActive) sleepers.delete(id)
+    if (isActive) resumed.push(id)
   }
+  return resumed
+}
 
-  async load(): Promise<void> {
-    for (const { sessionId, goalId, goalFolder: cwd, isSetUp, state } of await this.#goals.all()) {
-      if (isSetUp && state.reason === 'paused' && Date.now() - state.since < WATCHED_FOR_MS)
-        this.#sleepers.set(sessionId, { cwd, goalId, pausedAt: state.since })
-    }
-  }
-
-  /** The conversations whose goals are active again. LoopX is asked only where its registry has changed. */
-  async resumed(signal: AbortSignal): Promise<string[]> {
-    const resumed: string[] = []
-    for (const [id, sleeper] of this.#sleepers) {
-      const isOpen = this.#goals.keeperOf(id) !== undefined
-      const isActive = !isOpen && (await this.#isActive(sleeper, signal))
-      if (isOpen || isActive) this.#sleepers.delete(id)
-      if (isActive) resumed.push(id)
-    }
-    return resumed
-  }
-
-  async #isActive(sleeper: Sleeper, signal: AbortSignal): Promise<boolean> {
-    const { cwd, goalId, pausedAt } = sleeper
-    const changedAt = (await stat(join(cwd, REGISTRY)).catch(() => undefined))?.mtimeMs ?? 0
-    if (changedAt <= pausedAt) return false
-    sleeper.pausedAt = changedAt
-    // The conversation's Driver knows how to wait for a LoopX that fails, and how to say so.
-    return readActive({ runtime: this.#goals.runtime, cwd, signal }, goalId).catch(() => !signal.aborted)
-  }
+/** LoopX is asked only where its registry has changed. */
+async function isActiveAgain(sleeper: Sleeper, { runtime }: Goals, signal: AbortSignal): Promise<boolean> {
+  const { cwd, goalId, pausedAt } = sleeper
+  const changedAt = (await stat(join(cwd, REGISTRY)).catch(() => undefined))?.mtimeMs ?? 0
+  if (changedAt <= pausedAt) return false
+  sleeper.pausedAt = changedAt
+  // The conversation's Driver knows how to wait for a LoopX that fails, and how to say so.
+  return readActive({ runtime, cwd, signal }, goalId).catch(() => !signal.aborted)
 }

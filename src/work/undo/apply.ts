@@ -18,15 +18,8 @@ export async function applyPlan(
   for (const killed of undos.filter(({ state }) => state === 'begun')) await removeDrafts(project, killed)
   const number = nextUndoNumber(repository)
   const edits = restorations.map(({ action: _, ...edit }) => edit)
-  const undo: LoggedUndo = {
-    version: 1,
-    number,
-    kind,
-    time: Date.now(),
-    afterTurn: turns.length,
-    state: 'begun',
-    edits,
-  }
+  const afterTurn = turns.length
+  const undo: LoggedUndo = { version: 1, number, kind, time: Date.now(), afterTurn, state: 'begun', edits }
   await writeUndo(repository, undo)
 
   const failed = new Set<string>()
@@ -34,10 +27,8 @@ export async function applyPlan(
   // First, since a file may give way to a folder, or to itself in another case.
   for (const edit of deletions) await deleteFile(project, edit).catch(() => failed.add(edit.path))
   const writes = edits.flatMap(({ after, ...edit }) => (after ? { ...edit, after } : []))
-  const contents = readBlobs(
-    repository,
-    writes.map(({ after }) => after.blob),
-  )
+  const blobs = writes.map(({ after }) => after.blob)
+  const contents = readBlobs(repository, blobs)
   for (const edit of writes) {
     const { value: content } = await contents.next()
     await putFile(project, edit, content as Buffer, draftName(undo)).catch(() => failed.add(edit.path))

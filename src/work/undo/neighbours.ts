@@ -1,10 +1,12 @@
 // Who else works in a conversation's folder, in one above it or in one inside it.
+
 import { realpathSync } from 'node:fs'
 import path, { type PlatformPath } from 'node:path'
 import { liveAgents, projectOf } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { isInside } from '../../platform/system/files.ts'
 import type { Gate } from '../../turns/gate.ts'
+import { orUndefined } from '../../wire/failure.ts'
 import { TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 
@@ -15,11 +17,7 @@ export function foldersOverlap(a: string, b: string, paths: PlatformPath = path)
 
 /** Without links, and in the case that the disk has. */
 function realFolder(folder: string): string {
-  try {
-    return realpathSync.native(folder)
-  } catch {
-    return folder
-  }
+  return orUndefined(() => realpathSync.native(folder)) ?? folder
 }
 
 /** Any turn, subagent or check of this DSH; of another DSH, only a goal's. */

@@ -43,10 +43,8 @@ export async function planUndo(repository: Repository, steps: readonly Step[]): 
   }
   const restorations = [...wanted.values()]
   // Nothing is replaced or deleted that a redo could not bring back.
-  await sizesOf(
-    repository,
-    restorations.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat()),
-  )
+  const blobs = restorations.flatMap(({ before, after }) => [before?.blob ?? [], after?.blob ?? []].flat())
+  await sizesOf(repository, blobs)
   return { restorations, left }
 }
 

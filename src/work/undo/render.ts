@@ -34,23 +34,17 @@ export function renderResult(result: UndoResult, words: UndoWords): string {
 }
 
 function restoredLines({ files, fileCount }: UndoPreview, words: UndoWords): string[] {
-  return listed(
-    files.map(({ path, action }) => `[${words.actions[action]}] ${oneLine(path, MAX_PATH_CHARS)}`),
-    fileCount,
-    words,
-  )
+  const lines = files.map(({ path, action }) => `[${words.actions[action]}] ${oneLine(path, MAX_PATH_CHARS)}`)
+  return listed(lines, fileCount, words)
 }
 
 function leftLines({ target, left, leftCount }: UndoPreview | UndoResult, words: UndoWords): string[] {
   if (leftCount === 0) return []
   const withCutTurns = target.to === 'turn' ? `/loopx-undo ${target.turn} all` : '/loopx-undo all'
+  const lines = left.map(({ path, reason }) => `${oneLine(path, MAX_PATH_CHARS)} (${words.leftReasons[reason]})`)
   return [
     words.left(leftCount),
-    ...listed(
-      left.map(({ path, reason }) => `${oneLine(path, MAX_PATH_CHARS)} (${words.leftReasons[reason]})`),
-      leftCount,
-      words,
-    ),
+    ...listed(lines, leftCount, words),
     left.some(({ reason }) => reason === 'cut_turn') ? words.howToIncludeCut(withCutTurns) : '',
   ]
 }

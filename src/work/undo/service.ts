@@ -1,11 +1,12 @@
 // Takes back what a goal's turns did to the project's files.
+
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { pause } from '../../goal/actions.ts'
 import { type Goal, isUnderWay } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
-import type { Goals } from '../../goal/service.ts'
+import type { DriverOffers, Goals } from '../../goal/service.ts'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import type { Series } from '../../platform/git/series.ts'
 import { addStepNotices } from '../../platform/host/loop/activity.ts'
@@ -25,13 +26,8 @@ interface Checkpoints {
   seriesOf(keeper: GoalKeeper, goalSeq: number): Series | undefined
 }
 
-export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): Undo {
-  const undo = new Undo(ctx, goals, checkpoints)
-  deliverNotices(ctx, goals)
-  // A turn that starts meanwhile must not find half an undo. Added after the recorder's wait, this one comes before it.
-  beforeToolCalls(ctx, ({ session }) => undo.whenClear(projectOf(session)))
-  return undo
-}
+/** `lastToken` is for the command, which has no token of its own to show. */
+export type Undo = DriverOffers['undo'] & { lastToken(keeper: GoalKeeper): string }
 
 interface Prepared {
   goal: Goal
@@ -49,47 +45,38 @@ interface Offer {
 
 const refusals = (): UndoWords['refusals'] => UNDO_WORDS[personLanguage()].refusals
 
-export class Undo {
-  readonly #ctx: Context
-  readonly #goals: Goals
-  readonly #checkpoints: Checkpoints
-  readonly #offers = new WeakMap<GoalKeeper, Offer>()
-  readonly #running = new Set<{ folder: string; ended: Promise<void> }>()
+export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): Undo {
+  const offers = new WeakMap<GoalKeeper, Offer>()
+  const running = new Set<{ folder: string; ended: Promise<void> }>()
 
-  constructor(ctx: Context, goals: Goals, checkpoints: Checkpoints) {
-    this.#ctx = ctx
-    this.#goals = goals
-    this.#checkpoints = checkpoints
-  }
-
-  async preview(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<UndoPreview> {
-    this.#offers.delete(keeper)
-    const { goal, past, plan } = await this.#alone(keeper, () => this.#prepare(keeper, target, goalSeq))
-    const names = await this.#redactedNames(plan)
+  async function preview(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<UndoPreview> {
+    offers.delete(keeper)
+    const { goal, past, plan } = await alone(keeper, () => prepare(checkpoints, keeper, target, goalSeq))
+    const names = await redactedNames(plan)
     const token = plan.restorations.length > 0 ? randomUUID() : undefined
-    if (token) this.#offers.set(keeper, { token, goalSeq: goal.seq, target, plan })
+    if (token) offers.set(keeper, { token, goalSeq: goal.seq, target, plan })
     const since = target.to === 'redo' ? undefined : past.turns[target.to === 'turn' ? target.turn - 1 : 0]?.time
     return {
       ...listFiles(target, plan, names),
       token,
       pausesGoal: token !== undefined && isUnderWay(keeper.goal),
-      sharedWith: since === undefined ? [] : goalsSharingFolder(goal, await this.#goals.all(), since),
+      sharedWith: since === undefined ? [] : goalsSharingFolder(goal, await goals.all(), since),
     }
   }
 
-  async confirm(keeper: GoalKeeper, token: string): Promise<UndoResult> {
-    const offer = this.#offers.get(keeper)
+  async function confirm(keeper: GoalKeeper, token: string): Promise<UndoResult> {
+    const offer = offers.get(keeper)
     if (!offer || offer.token !== token) throw new Failure('undo_no_preview', ...refusals().noPreview)
-    this.#offers.delete(keeper)
+    offers.delete(keeper)
     const { target } = offer
-    return this.#alone(keeper, async () => {
+    return alone(keeper, async () => {
       const { applyPlan } = await import('./apply.ts')
-      const { goal, repository, past, plan } = await this.#prepare(keeper, target, offer.goalSeq)
+      const { goal, repository, past, plan } = await prepare(checkpoints, keeper, target, offer.goalSeq)
       if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
         throw new Failure('undo_stale', ...refusals().stale)
-      const names = await this.#redactedNames(plan)
+      const names = await redactedNames(plan)
       // Again, since planning takes time.
-      await this.#refuseIfBusy(keeper)
+      await refuseIfBusy(keeper)
       const present = keeper.goal
       const pausedGoal = isUnderWay(present)
       // If LoopX cannot be told, the gate still holds the goal's turns back, as after a Stop.
@@ -101,64 +88,64 @@ export class Undo {
     })
   }
 
-  /** For the command, which has no token of its own to show. */
-  lastToken(keeper: GoalKeeper): string {
-    return this.#offers.get(keeper)?.token ?? ''
+  function runningIn(folder: string): Promise<void>[] {
+    return [...running].filter((other) => foldersOverlap(folder, other.folder)).map(({ ended }) => ended)
   }
 
-  /** Resolves when no undo is at work in an overlapping folder. */
-  async whenClear(folder: string): Promise<void> {
-    await Promise.all(this.#runningIn(folder))
-  }
-
-  #runningIn(folder: string): Promise<void>[] {
-    return [...this.#running].filter((other) => foldersOverlap(folder, other.folder)).map(({ ended }) => ended)
-  }
-
-  async #alone<T>(keeper: GoalKeeper, job: () => Promise<T>): Promise<T> {
-    if (this.#runningIn(keeper.conversation.cwd).length > 0) throw new Failure('undo_busy', ...refusals().busy)
+  async function alone<T>(keeper: GoalKeeper, job: () => Promise<T>): Promise<T> {
+    if (runningIn(keeper.conversation.cwd).length > 0) throw new Failure('undo_busy', ...refusals().busy)
     const { promise: ended, resolve: end } = Promise.withResolvers<void>()
-    const running = { folder: keeper.conversation.cwd, ended }
-    this.#running.add(running)
+    const entry = { folder: keeper.conversation.cwd, ended }
+    running.add(entry)
     try {
-      await this.#refuseIfBusy(keeper)
+      await refuseIfBusy(keeper)
       return await job()
     } finally {
-      this.#running.delete(running)
+      running.delete(entry)
       end()
     }
   }
 
-  async #refuseIfBusy({ conversation: { cwd, ownership } }: GoalKeeper): Promise<void> {
-    const records = await this.#goals.all()
+  async function refuseIfBusy({ conversation: { cwd, ownership } }: GoalKeeper): Promise<void> {
+    const records = await goals.all()
     if (ownership.isLost()) throw new Failure('undo_elsewhere', ...refusals().elsewhere)
-    if (isFolderBusy(this.#ctx, this.#goals.gate, records, cwd)) throw new Failure('undo_busy', ...refusals().busy)
-  }
-
-  async #prepare(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<Prepared> {
-    const goal = goalSeq === undefined ? keeper.goal : keeper.goals.find(({ seq }) => seq === goalSeq)
-    if (!goal) throw new Failure('undo_no_target', ...refusals().noGoal)
-    if (!existsSync(goal.project)) throw new Failure('undo_no_target', ...refusals().noFolder)
-    const { lastStandingUndo, readPast, stepsSince } = await import('./steps.ts')
-    const { planUndo } = await import('./plan.ts')
-    const series = this.#checkpoints.seriesOf(keeper, goal.seq)
-    const past = series && (await readPast(series))
-    if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
-    if (target.to === 'turn' && !past.turns[target.turn - 1])
-      throw new Failure('undo_no_target', ...refusals().noTurn(past.turns.length))
-    if (target.to === 'redo' && lastStandingUndo(past.undos).length === 0)
-      throw new Failure('undo_no_target', ...refusals().noUndo)
-    const { repository } = series
-    return { goal, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
+    if (isFolderBusy(ctx, goals.gate, records, cwd)) throw new Failure('undo_busy', ...refusals().busy)
   }
 
   /** Of every file, since any may turn out to be one that could not be written. */
-  async #redactedNames({ restorations, left }: Plan): Promise<Map<string, string | undefined>> {
+  async function redactedNames({ restorations, left }: Plan): Promise<Map<string, string | undefined>> {
     const paths = [...restorations, ...left].map(({ path }) => path)
-    const safe = await redactAll(this.#goals.runtime, paths.map(textOfPath))
+    const safe = await redactAll(goals.runtime, paths.map(textOfPath))
     if (!safe) throw new Failure('undo_not_redacted', ...refusals().notRedacted)
     return new Map(paths.map((path, index) => [path, safe[index]]))
   }
+
+  deliverNotices(ctx, goals)
+  // A turn that starts meanwhile must not find half an undo. Added after the recorder's wait, this one comes before it.
+  beforeToolCalls(ctx, async ({ session }) => Promise.all(runningIn(projectOf(session))))
+  return { preview, confirm, lastToken: (keeper) => offers.get(keeper)?.token ?? '' }
+}
+
+async function prepare(
+  checkpoints: Checkpoints,
+  keeper: GoalKeeper,
+  target: UndoTarget,
+  goalSeq?: number,
+): Promise<Prepared> {
+  const goal = goalSeq === undefined ? keeper.goal : keeper.goals.find(({ seq }) => seq === goalSeq)
+  if (!goal) throw new Failure('undo_no_target', ...refusals().noGoal)
+  if (!existsSync(goal.project)) throw new Failure('undo_no_target', ...refusals().noFolder)
+  const { lastStandingUndo, readPast, stepsSince } = await import('./steps.ts')
+  const { planUndo } = await import('./plan.ts')
+  const series = checkpoints.seriesOf(keeper, goal.seq)
+  const past = series && (await readPast(series))
+  if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
+  if (target.to === 'turn' && !past.turns[target.turn - 1])
+    throw new Failure('undo_no_target', ...refusals().noTurn(past.turns.length))
+  if (target.to === 'redo' && lastStandingUndo(past.undos).length === 0)
+    throw new Failure('undo_no_target', ...refusals().noUndo)
+  const { repository } = series
+  return { goal, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
 }
 
 function listFiles(

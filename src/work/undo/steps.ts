@@ -32,7 +32,7 @@ export async function stepsSince(
   if (target.to === 'redo') return lastStandingUndo(undos).flatMap(stepsOfUndo)
   const since = turns.slice(target.to === 'turn' ? target.turn - 1 : 0)
   const edits = await editsIn(repository, since)
-  const arrivals = new Arrivals()
+  const arrivals = new Map<string, Arrival>()
   const steps: Step[][] = []
   for (const [index, turn] of since.entries()) {
     const cut = turn.cut && !target.withCutTurns
@@ -46,10 +46,10 @@ async function stepsOfTurn(
   repository: Repository,
   turn: RecordedTurn,
   edits: readonly TracedEdit[],
-  arrivals: Arrivals,
+  arrivals: Map<string, Arrival>,
 ): Promise<Step[]> {
   const wasLeftOut = await readLeftOutList(repository, turn.leftOut)
-  const arrived = arrivals.inTurn(turn.time, edits)
+  const arrived = arrivalsInTurn(turn.time, edits, arrivals)
   const doubt = turn.cut ? 'cut_turn' : undefined
   return traceMoves(edits).map((edit, index) => ({
     ...edit,
@@ -141,22 +141,17 @@ interface Arrival {
   as: 'new_file' | 'beside_deletion' | 'replacement'
 }
 
-/** Follows such content through the turns, which it is given in order. */
-class Arrivals {
-  readonly #byBlob = new Map<string | undefined, Arrival>()
-
-  /** One for each edit; undefined where the content is that of a recorded file. */
-  inTurn(time: number, edits: readonly Edit[]): (Arrival | undefined)[] {
-    const replaced = new Set(edits.map(({ before }) => before?.blob))
-    const asNew = edits.some(({ after }) => !after) ? 'beside_deletion' : 'new_file'
-    return edits.map(({ before, after }) => {
-      if (!after || after.blob === before?.blob) return undefined
-      if (replaced.has(after.blob)) return this.#byBlob.get(after.blob)
-      const arrival: Arrival = { time, as: before ? 'replacement' : asNew }
-      this.#byBlob.set(after.blob, arrival)
-      return arrival
-    })
-  }
+/** One for each edit; undefined where the content is that of a recorded file. `known` follows it from turn to turn. */
+function arrivalsInTurn(time: number, edits: readonly Edit[], known: Map<string, Arrival>): (Arrival | undefined)[] {
+  const replaced = new Set(edits.map(({ before }) => before?.blob))
+  const asNew = edits.some(({ after }) => !after) ? 'beside_deletion' : 'new_file'
+  return edits.map(({ before, after }) => {
+    if (!after || after.blob === before?.blob) return undefined
+    if (replaced.has(after.blob)) return known.get(after.blob)
+    const arrival: Arrival = { time, as: before ? 'replacement' : asNew }
+    known.set(after.blob, arrival)
+    return arrival
+  })
 }
 
 /** A file that is older than the turn that brought it was not written by that turn. */

@@ -54,7 +54,7 @@ test('notes and matches end the system prompt, dated and as written, and enter n
   expect(scene.requests.map((request) => request.system)).toEqual([system, system])
   const bytes = Buffer.byteLength(system.slice(system.indexOf('# Recalled')))
   const contents = { bytes, sessionNotes: 1, projectNotes: 1, matches: 1, truncated: false }
-  expect(scene.describe()).toMatchObject({ prompt: 'recalled', contents, presetDropsSections: false })
+  expect(scene.describe()).toMatchObject({ prompt: 'recalled', contents })
   expect(scene.state.counters()).toMatchObject({ injected: 1, lastBytes: bytes, lastSession: 'session-1', cached: 1 })
 })
 
@@ -127,9 +127,9 @@ test('`off`, a subagent and a preset that drops sections get nothing and ask not
   expect(scene.describe('child').prompt).toBe('subagent')
 
   const stop = scene.useCompletePrompt()
-  expect(scene.describe()).toMatchObject({ prompt: 'waiting', presetDropsSections: null })
+  expect(scene.describe()).toMatchObject({ prompt: 'waiting' })
   expect(await scene.send('hello')).toMatchObject({ system: 'Be brief.', texts: ['hello'] })
-  expect(scene.describe()).toMatchObject({ prompt: 'dropped', presetDropsSections: true })
+  expect(scene.describe()).toMatchObject({ prompt: 'dropped' })
 
   stop()
   scene.settings.recall = 'off'

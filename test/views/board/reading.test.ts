@@ -4,7 +4,7 @@ import { recordOf } from '../../../src/goal/record.ts'
 import { GoalStore } from '../../../src/goal/store.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
-import { LiveReports, listGoals, readDiff } from '../../../src/views/board/readings.ts'
+import { listGoals, liveReports, readDiff } from '../../../src/views/board/readings.ts'
 import { CALLS } from '../../../src/wire/board/wire.ts'
 import { goalIn } from '../../goal/report/goal-project.ts'
 import { storeGoal } from '../../goal/samples.ts'
@@ -77,12 +77,12 @@ test('a report that is asked for again starts no process until a turn has run', 
   await turnWriting({ a: '2\n' })
   const runtime = createRuntime()
   const python = vi.spyOn(runtime, 'python')
-  const reports = new LiveReports(runtime)
-  await reports.of(record)
+  const reportOf = liveReports(runtime)
+  await reportOf(record)
   const started = python.mock.calls.length
-  await reports.of(record)
+  await reportOf(record)
   expect([started > 0, python.mock.calls.length]).toEqual([true, started])
 
   await turnWriting({ b: '1\n' })
-  expect((await reports.of(record)).changes.files).toHaveLength(2)
+  expect((await reportOf(record)).changes.files).toHaveLength(2)
 })

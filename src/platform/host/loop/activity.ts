@@ -19,8 +19,14 @@ interface ActivityListener {
   closed(agent: Agent): void
   statusChanged(agent: Agent): void
   logged(session: Session, event: SessionEvent): void
-  /** Runs around the hooks that other plugins added before. It must not throw: that would drop the person's message. */
-  beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision>
+  beforeStep: StepHook
+}
+
+type StepHook = (step: Step, next: () => Promise<StepDecision>) => Promise<StepDecision>
+
+/** `hook` runs around those that other plugins added before. It must not throw: that would drop the person's message. */
+export function beforeSteps(ctx: Context, hook: StepHook): () => void {
+  return ctx.on('agent/pre-step', hook, { prepend: true })
 }
 
 /** Follows every agent of this DSH. Returns the way to stop. */
@@ -36,7 +42,7 @@ export function followActivity(ctx: Context, listener: ActivityListener): () => 
     onAgent('agent/disposed', listener.closed),
     onAgent('agent/status', listener.statusChanged),
     ctx.on('session/event', guarded('session/event', listener.logged)),
-    ctx.on('agent/pre-step', listener.beforeStep, { prepend: true }),
+    beforeSteps(ctx, listener.beforeStep),
   ]
   return () => {
     for (const stop of stops) stop()
@@ -68,15 +74,14 @@ export function addStepNotices(
   ctx: Context,
   noticeFor: (step: Step, entering: readonly Message[]) => Promise<Notice | undefined>,
 ): void {
-  async function beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  beforeSteps(ctx, async (step, next) => {
     const decision = await next()
     if (decision.kind !== 'enter') return decision
     const pending = noticeFor(step, decision.messages)
     guarded('A notice for the model', () => pending)()
     const notice = await pending.catch(() => undefined)
     return withNotice(decision, step, notice)
-  }
-  ctx.on('agent/pre-step', beforeStep, { prepend: true })
+  })
 }
 
 export function withNotice(decision: StepDecision, { agent }: Step, notice: Notice | undefined): StepDecision {

@@ -3,7 +3,6 @@ import type { Agent, Context, Session } from '../types.ts'
 interface Agents {
   get(id: string): Agent | undefined
   list(): Agent[]
-  withoutInitiator?<T>(operation: () => T): T
 }
 
 function registry(ctx: Context): Agents | undefined {
@@ -112,14 +111,8 @@ export async function endBackgroundWork(ctx: Context, agent: Agent, chosen: (tim
   // The second name is that before DSH 0.2.
   const subagents = ctx.get('subagents') as { drainChildren?: Drain; drainContinuableChildren?: Drain } | undefined
   const drain = subagents?.drainChildren ?? subagents?.drainContinuableChildren
-  await Promise.all([
-    ...kills,
-    drain?.call(
-      subagents,
-      agent,
-      children.map(({ id }) => id),
-    ),
-  ])
+  const childIds = children.map(({ id }) => id)
+  await Promise.all([...kills, drain?.call(subagents, agent, childIds)])
 }
 
 interface Skills {

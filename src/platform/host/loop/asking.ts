@@ -24,6 +24,8 @@ interface Waiting {
   signal?: AbortSignal | undefined
 }
 
+type Approval = Waiting & { toolName: string; reason?: string }
+
 interface Question extends Waiting {
   name: string
   arguments?: { questions?: { question?: string }[] | undefined } | undefined
@@ -48,16 +50,10 @@ export function limitWaits(ctx: Context, { limitMs, ranOut, noAnswer }: Patience
   }
 
   // "Rejected" would pass for the person's word, and newer hosts would then tell the model to stop.
-  const approval = (
-    request: Waiting & { toolName: string; reason?: string },
-    next: () => Promise<string>,
-  ): Promise<string> =>
-    wait(
-      request,
-      next,
-      () => ({ kind: 'approval', text: `${request.toolName}: ${request.reason ?? ''}` }),
-      'unavailable',
-    )
+  function approval(request: Approval, next: () => Promise<string>): Promise<string> {
+    const asked = (): Asked => ({ kind: 'approval', text: `${request.toolName}: ${request.reason ?? ''}` })
+    return wait(request, next, asked, 'unavailable')
+  }
   ctx.on('approval/request', approval, { prepend: true })
 
   const error = { isError: true, error: { message: noAnswer }, content: [{ type: 'text', text: noAnswer }] }

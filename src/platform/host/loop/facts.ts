@@ -1,3 +1,4 @@
+import { parseObject } from '../../../wire/text.ts'
 import type { ContentBlock, Message, MessageSource, Session, SessionEvent } from '../types.ts'
 
 export interface ProviderError {
@@ -126,12 +127,8 @@ function callOf(id: string | undefined, { name = '', arguments: args }: Data): L
 }
 
 function resultOf(id: string | undefined, data: Data): LogFact {
-  return {
-    kind: 'tool-result',
-    id: id ?? '',
-    outcome: outcomeOf(data),
-    content: data.message?.content ?? data.content ?? [],
-  }
+  const content = data.message?.content ?? data.content ?? []
+  return { kind: 'tool-result', id: id ?? '', outcome: outcomeOf(data), content }
 }
 
 function outcomeOf({ error, isError, message }: Data): 'ok' | 'failed' | 'unknown' {
@@ -176,11 +173,6 @@ export function asksThePerson(tool: string): boolean {
 
 /** The skill that a tool call loads, if it loads one. */
 export function skillLoadedBy({ name, args }: { name: string; args: string }): string | undefined {
-  if (name !== 'skill') return undefined
-  try {
-    const skill: unknown = JSON.parse(args)?.name
-    return typeof skill === 'string' ? skill : undefined
-  } catch {
-    return undefined
-  }
+  const skill = name === 'skill' && parseObject(args)?.name
+  return typeof skill === 'string' ? skill : undefined
 }

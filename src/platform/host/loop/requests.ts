@@ -1,6 +1,8 @@
 // A step's model request: which model it goes to, what is done when it fails, and the tokens that either host logs for it.
+
 import { guarded } from '../row.ts'
 import type { Agent, Context, Session, SessionEvent } from '../types.ts'
+import type { Step } from './activity.ts'
 import { type ProviderError, providerErrorOf } from './facts.ts'
 
 /** A route with whatever else DSH keeps for it, such as the reasoning effort. */
@@ -48,10 +50,7 @@ export function routeRequests(
   ctx: Context,
   choose: (agent: Agent, config: RequestConfig, step: number) => RequestConfig,
 ): void {
-  async function route(
-    { agent, step }: { agent: Agent; step: number },
-    next: () => Promise<RequestConfig>,
-  ): Promise<RequestConfig> {
+  async function route({ agent, step }: Step, next: () => Promise<RequestConfig>): Promise<RequestConfig> {
     let config = await next()
     guarded('Choosing a model', () => {
       config = choose(agent, config, step)
@@ -62,11 +61,9 @@ export function routeRequests(
 }
 
 export async function offersModel(ctx: Context, { provider, model }: Route): Promise<boolean> {
+  const llm = ctx.get('llm') as { resolveModelInfo(provider: string, model: string): unknown }
   try {
-    return !!(await (ctx.get('llm') as { resolveModelInfo(provider: string, model: string): unknown }).resolveModelInfo(
-      provider,
-      model,
-    ))
+    return !!(await llm.resolveModelInfo(provider, model))
   } catch {
     return false
   }
@@ -173,12 +170,8 @@ export class UsageFold {
 }
 
 /** Some adapters fill in zeros where the provider said nothing, and no request is free. */
-function tokensOf({
-  inputTokens = 0,
-  cacheWriteTokens = 0,
-  cacheReadTokens = 0,
-  outputTokens = 0,
-}: Reported = {}): Tokens | undefined {
+function tokensOf(reported: Reported = {}): Tokens | undefined {
+  const { inputTokens = 0, cacheWriteTokens = 0, cacheReadTokens = 0, outputTokens = 0 } = reported
   const tokens = { input: inputTokens + cacheWriteTokens, cached: cacheReadTokens, output: outputTokens }
   return tokens.input + tokens.cached > 0 ? tokens : undefined
 }
@@ -201,8 +194,6 @@ function loggedRoute(session: Session): Route | undefined {
 
 /** The model that this agent's next request will most likely go to. */
 export function routeOf(ctx: Context, { session }: Agent): Route | undefined {
-  return (
-    loggedRoute(session) ??
-    (ctx.get('agentDefaultModel') as { currentSelection(): Route } | undefined)?.currentSelection()
-  )
+  type DefaultModel = { currentSelection(): Route } | undefined
+  return loggedRoute(session) ?? (ctx.get('agentDefaultModel') as DefaultModel)?.currentSelection()
 }

@@ -1,12 +1,10 @@
 import pTimeout from 'p-timeout'
+import { parseObject } from '../../../wire/text.ts'
 import type { Agent, ContentBlock, Context } from '../types.ts'
 
 /** Lets each tool call wait for `prepare`. Its failure, like a Stop, only ends the wait. */
 export function beforeToolCalls(ctx: Context, prepare: (agent: Agent) => Promise<unknown>): void {
-  async function wait(
-    { agent, signal }: { agent?: Agent; signal: AbortSignal },
-    next: () => Promise<unknown>,
-  ): Promise<unknown> {
+  async function wait({ agent, signal }: Call, next: () => Promise<unknown>): Promise<unknown> {
     if (agent) await pTimeout(prepare(agent), { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
     return next()
   }
@@ -16,6 +14,7 @@ export function beforeToolCalls(ctx: Context, prepare: (agent: Agent) => Promise
 interface Call {
   agent?: Agent
   name: string
+  signal: AbortSignal
   arguments?: { cd?: unknown }
 }
 
@@ -39,12 +38,9 @@ export interface FinishedCall {
 
 /** What was asked for, without the `description` that the model words anew each time. */
 export function actionOf({ name, args }: FinishedCall): string {
-  try {
-    const { description: _, ...rest } = JSON.parse(args)
-    return `${name} ${JSON.stringify(Object.entries(rest).sort())}`
-  } catch {
-    return `${name} ${args}`
-  }
+  const fields = parseObject(args)
+  delete fields?.description
+  return `${name} ${fields ? JSON.stringify(Object.entries(fields).sort()) : args}`
 }
 
 export const resultOf = ({ result }: FinishedCall): string => textIn(result)

@@ -4,23 +4,13 @@ import { Failure } from '../../../wire/failure.ts'
 import { liveAgent } from '../loop/agents.ts'
 import { factsOf, ownEvents } from '../loop/facts.ts'
 import { isTyped } from '../loop/messages.ts'
-import type { Agent, Context, Message, MessageSource, Session } from '../types.ts'
-
-interface Block {
-  type: string
-  text?: string
-  id?: string
-  name?: string
-  arguments?: string
-  /** A tool's result, before DSH 0.1.5. */
-  content?: readonly Block[]
-}
+import type { Agent, ContentBlock, Context, Message, MessageSource, Session } from '../types.ts'
 
 interface SentMessage {
   id: string
   role: string
   source?: MessageSource
-  content: readonly Block[]
+  content: readonly ContentBlock[]
 }
 
 export interface SentHistory {
@@ -56,7 +46,7 @@ export function sentHistory(session: Session): SentHistory {
   }
 }
 
-function textsIn(content: readonly Block[]): string[] {
+function textsIn(content: readonly ContentBlock[]): string[] {
   return content.flatMap((block) => (block.content ? textsIn(block.content) : (block.text ?? [])))
 }
 

@@ -1,7 +1,7 @@
 // Adds text to the system prompt that DSH assembles for each step.
 
 import { asFailure } from '../../../wire/failure.ts'
-import type { StepDecision } from '../loop/activity.ts'
+import { beforeSteps, type Step, type StepDecision } from '../loop/activity.ts'
 import { guarded, say } from '../row.ts'
 import type { Agent, Context, Message, Session, SessionEvent } from '../types.ts'
 
@@ -117,11 +117,6 @@ interface Progress {
   assembled?: { assembly: Assembly; opening: Opening; ownSections: number }
 }
 
-interface PreStep {
-  agent: Agent
-  step: number
-}
-
 /** Lets `listener` add text to every agent's system prompt. Any text is safe, `{{...}}` included. */
 export function followPrompt(ctx: Context, listener: PromptListener): void {
   const progress = new WeakMap<Session, Progress>()
@@ -156,7 +151,7 @@ export function followPrompt(ctx: Context, listener: PromptListener): void {
     }
   }
 
-  async function preStep({ agent, step }: PreStep, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  async function preStep({ agent, step }: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
     const state = progressOf(agent.session)
     // Taken now, because another plugin's hook may assemble a prompt for its own use.
     const { assembled } = state
@@ -170,11 +165,8 @@ export function followPrompt(ctx: Context, listener: PromptListener): void {
         insertSection(assembled.assembly, section, assembled.assembly.sections.length - assembled.ownSections)
       }
       const opening = assembled?.opening ?? 'assembly'
-      const { messages } = decision
-      return {
-        ...decision,
-        messages: listener.entering({ agent, opening, startsTurn: step === 1, messages, addSection }),
-      }
+      const entering = { agent, opening, startsTurn: step === 1, messages: decision.messages, addSection }
+      return { ...decision, messages: listener.entering(entering) }
     } catch (error) {
       say(`Promoting a plugin's context: ${asFailure(error).line}`)
       return decision
@@ -185,10 +177,7 @@ export function followPrompt(ctx: Context, listener: PromptListener): void {
   /** Only the outermost hook sees what all the others add, and a plugin that loads later would get outside ours. */
   function goOutermost(): void {
     for (const stop of stops) stop()
-    stops = [
-      ctx.on('system-prompt/assemble', assemble, { prepend: true }),
-      ctx.on('agent/pre-step', preStep, { prepend: true }),
-    ]
+    stops = [ctx.on('system-prompt/assemble', assemble, { prepend: true }), beforeSteps(ctx, preStep)]
   }
 
   function logged(session: Session, { type }: SessionEvent): void {

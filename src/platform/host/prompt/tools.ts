@@ -1,6 +1,6 @@
-import { asFailure } from '../../../wire/failure.ts'
+import { asFailure, orUndefined } from '../../../wire/failure.ts'
 import { whenBooted } from '../loop/agents.ts'
-import { say, withServices } from '../row.ts'
+import { say, unloadSignal, withServices } from '../row.ts'
 import type { Agent, Context } from '../types.ts'
 
 export interface Tool {
@@ -29,27 +29,16 @@ export function registerTool(ctx: Context, { name, description, parameters, run 
   }
   const output = { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] }
 
-  async function register(scope: Context, unloaded: AbortSignal): Promise<void> {
+  async function register(scope: Context): Promise<void> {
+    const unloaded = unloadSignal(scope)
     // The second to register a name throws, and in another plugin's row that would stop DSH from booting.
     await whenBooted(scope)
     if (unloaded.aborted) return
     const tools = scope.get('tools') as Tools
-    if (isTaken(tools, name)) return say(`Another plugin has a tool named ${name}, so ours is left out.`)
+    // Later hosts cannot look a tool up where only the presets have a registry. They still refuse a name that is taken.
+    if (orUndefined(() => tools.get(name))) return say(`Another plugin has a tool named ${name}, so ours is left out.`)
     scope.effect(() => tools.register({ name, description, parameters, output, execute }))
   }
 
-  withServices(ctx, ['tools'], (scope) => {
-    const unloaded = new AbortController()
-    scope.effect(() => () => unloaded.abort())
-    return register(scope, unloaded.signal)
-  })
-}
-
-function isTaken(tools: Tools, name: string): boolean {
-  try {
-    return !!tools.get(name)
-  } catch {
-    // Later hosts cannot look a tool up where only the presets have a registry. They still refuse a name that is taken.
-    return false
-  }
+  withServices(ctx, ['tools'], register)
 }

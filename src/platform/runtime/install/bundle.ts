@@ -1,10 +1,12 @@
 // A wheelhouse for another machine: LoopX, what it needs, pip, and SHA256SUMS in sha256sum's format.
+
 import { mkdir, mkdtemp, readFile, rename } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Failure } from '../../../wire/failure.ts'
 import { decodeText, discardLeftover, namesIn, replaceFile } from '../../system/files.ts'
 import { sha256 } from '../../system/hash.ts'
-import { type CallContext, findPython } from '../python.ts'
+import type { InstallRequest } from '../index.ts'
+import { findPython } from '../python.ts'
 import { parsePin } from '../versions.ts'
 import { ensureWritable } from './failures.ts'
 import { fetchWheels } from './installers.ts'
@@ -13,12 +15,6 @@ import { bestWheel } from './wheels.ts'
 
 const SUMS = 'SHA256SUMS'
 
-export interface BundleOptions extends CallContext {
-  indexUrl?: string | undefined
-  loopxVersion?: string | undefined
-  onProgress(step: string): void
-}
-
 export interface Bundle {
   loopx: string
   files: string[]
@@ -26,7 +22,7 @@ export interface Bundle {
 }
 
 /** Adds to what `folder` holds, and only once every download is whole. */
-export async function writeWheelhouse(folder: string, options: BundleOptions): Promise<Bundle> {
+export async function writeWheelhouse(folder: string, options: InstallRequest): Promise<Bundle> {
   const { env, signal, indexUrl, onProgress } = options
   const loopxVersion = parsePin(options.loopxVersion)
   const python = await findPython(options)
@@ -37,10 +33,10 @@ export async function writeWheelhouse(folder: string, options: BundleOptions): P
     const wheels = join(stage, 'wheels')
     const pip = { python: python.path, scratch: join(stage, 'tmp'), env, signal }
     await mkdir(pip.scratch)
-    onProgress('Downloading LoopX')
+    onProgress?.('Downloading LoopX')
     await fetchWheels(pip, wheels, indexUrl, { loopxVersion })
     const { version } = bestWheel(wheels, 'the package index', loopxVersion)
-    onProgress('Downloading pip')
+    onProgress?.('Downloading pip')
     const notes = (await downloadPip(pip, wheels, indexUrl))
       ? []
       : ['No pip wheel could be downloaded. A LoopX that has no dependencies installs without one.']

@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { asFailure, hasFailureCode } from '../../../wire/failure.ts'
+import { asFailure, hasFailureCode, orUndefined } from '../../../wire/failure.ts'
 import { pathFolders, typedPath } from '../../system/environment.ts'
 import { runProcess } from '../../system/process.ts'
 import { executablesIn, pinnedExecutable } from '../candidates.ts'
@@ -14,7 +14,7 @@ import type { External, Managed, Receipt } from '../receipt.ts'
 import { acceptsLoopx, newestFirst, requirementFor } from '../versions.ts'
 import { notOnOffer } from './failures.ts'
 import { buildGeneration, formerInstalls, minorOf, type WheelSource } from './generation.ts'
-import { fetchWheels, type InstallerContext, repackInstall } from './installers.ts'
+import { fetchWheels, type InstallerContext, runWheelTask } from './installers.ts'
 import type { SkillInspection } from './skills.ts'
 import { proveInStage } from './stage.ts'
 import { bestWheel, requireWheelhouse, wheelsKept } from './wheels.ts'
@@ -153,9 +153,8 @@ async function findExternal(
     signal?.throwIfAborted()
     const version = /^loopx (\d[\w.+]{0,40})\s*$/m.exec(result?.stdout ?? '')?.[1]
     if (stamp && version && acceptsLoopx(version, loopxVersion)) return { kind: 'external', version, path, stamp }
-    note(
-      `${name} is not used: ${version ? `it is ${version}, not ${requirementFor(loopxVersion)}` : 'it does not run'}.`,
-    )
+    const why = version ? `it is ${version}, not ${requirementFor(loopxVersion)}` : 'it does not run'
+    note(`${name} is not used: ${why}.`)
   }
   return undefined
 }
@@ -202,11 +201,7 @@ async function fetchSource(context: InstallerContext, options: InstallOptions): 
 
 function keptSource(root: string, pin: string | undefined): WheelSource | undefined {
   const folder = join(root, 'wheels')
-  try {
-    return { folder, wheel: bestWheel(folder, 'the runtime', pin) }
-  } catch {
-    return undefined
-  }
+  return orUndefined(() => ({ folder, wheel: bestWheel(folder, 'the runtime', pin) }))
 }
 
 /** A home that worked offline under the original plugin must work under ours. */
@@ -217,7 +212,7 @@ async function formerSource(
 ): Promise<WheelSource | undefined> {
   const folder = join(context.scratch, 'former')
   try {
-    for (const site of formerInstalls(root)) await repackInstall(context, site, folder)
+    for (const site of formerInstalls(root)) await runWheelTask(context, 'repack', site, folder)
     return { folder, wheel: bestWheel(folder, 'the former install', pin) }
   } catch {
     return undefined

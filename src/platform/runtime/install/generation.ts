@@ -27,11 +27,8 @@ export const minorOf = (python: Tool): string => python.version.split('.').slice
 async function compileBytecode(site: string, { python, scratch, env, signal }: InstallerContext): Promise<void> {
   const options = { label: 'Python', cwd: scratch, env: pythonEnv(env), signal, timeoutMs: COMPILE_TIMEOUT_MS }
   const args = [...ISOLATED, '-S', '-m', 'compileall', '-qq', '--invalidation-mode', 'unchecked-hash', site]
-  const { stderr } = await runProcess(
-    python,
-    [...args, '-j', String(Math.min(MAX_COMPILERS, availableParallelism()))],
-    options,
-  )
+  const workers = String(Math.min(MAX_COMPILERS, availableParallelism()))
+  const { stderr } = await runProcess(python, [...args, '-j', workers], options)
   // Workers need semaphores, which some containers lack.
   if (stderr.includes('Traceback')) await runProcess(python, args, options)
 }
@@ -61,14 +58,8 @@ export async function buildGeneration(
   await compileBytecode(site, context)
   const manifest = { schema: 1, files: await listFiles(folder, ['site']) }
   await replaceFile(join(folder, 'manifest.json'), JSON.stringify(manifest))
-  return {
-    kind: 'managed',
-    version: wheel.version,
-    generation,
-    compiledFor: minorOf(python),
-    wheel: kept,
-    dependencies,
-  }
+  const compiledFor = minorOf(python)
+  return { kind: 'managed', version: wheel.version, generation, compiledFor, wheel: kept, dependencies }
 }
 
 /** Moves a staged generation and its wheel into `root`. Nothing uses them until the receipt names them. */

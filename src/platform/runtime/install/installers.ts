@@ -5,7 +5,7 @@ import { type Failure, hasFailureCode } from '../../../wire/failure.ts'
 import { discardLeftover, namesIn } from '../../system/files.ts'
 import { runProcess } from '../../system/process.ts'
 import { highestFirst, uvCandidates } from '../candidates.ts'
-import { type CallContext, otherPythons, probePython, scriptArgs } from '../python.ts'
+import { otherPythons, probePython, scriptArgs } from '../python.ts'
 import { requirementFor } from '../versions.ts'
 import { noInstaller, unexplainedFailure, wheelFailure } from './failures.ts'
 import {
@@ -20,13 +20,8 @@ import {
 } from './pip.ts'
 import { copyChecked } from './wheels.ts'
 
-export interface InstallerContext extends CallContext {
-  /** The Python that will run LoopX. */
-  python: string
-  /** An empty folder for temporary files. */
-  scratch: string
-  wheelhouse?: string | undefined
-}
+/** Its `python` is the one that will run LoopX. */
+export type InstallerContext = Omit<Pip, 'from'> & { wheelhouse?: string | undefined }
 
 type Installer = { pip: Pip; uv?: string }
 
@@ -49,14 +44,9 @@ async function ownPips(pip: Pip): Promise<Pip[]> {
 }
 
 /** Lazy, since the first one nearly always does the job. */
-async function* availableInstallers({
-  python,
-  scratch,
-  env,
-  signal,
-  wheelhouse,
-}: InstallerContext): AsyncGenerator<Installer> {
-  const pip = { python, scratch, env, signal }
+async function* availableInstallers(context: InstallerContext): AsyncGenerator<Installer> {
+  const { wheelhouse, ...pip } = context
+  const { python, scratch, env } = pip
   for (const own of await ownPips(pip)) yield { pip: own }
   const brought = wheelhouse && pipWheelIn(wheelhouse)
   if (wheelhouse && brought) {
@@ -87,7 +77,8 @@ async function tryInstallers(
   return { done: false, failure }
 }
 
-async function runWheelTask(
+/** `repack` makes a wheel of each whole package in an install. False for a wheel that has dependencies. */
+export async function runWheelTask(
   context: InstallerContext,
   task: 'unpack' | 'repack',
   from: string,
@@ -98,11 +89,6 @@ async function runWheelTask(
   const { exitCode, stderr } = await runProcess(context.python, args, { ...options, timeoutMs: INSTALL_TIMEOUT_MS })
   if (exitCode === 0 || stderr.includes('has dependencies')) return exitCode === 0
   throw wheelFailure(stderr) ?? unexplainedFailure('Python', task, exitCode)
-}
-
-/** Makes a wheel in `folder` of each whole package in the install `site`. */
-export async function repackInstall(context: InstallerContext, site: string, folder: string): Promise<void> {
-  await runWheelTask(context, 'repack', site, folder)
 }
 
 /** Puts the wheels of LoopX, and of what it needs, into `folder`. */
@@ -116,7 +102,7 @@ export async function fetchWheels(
     if (!uv) return downloadLoopx(pip, folder, indexUrl, wanted)
     const site = join(context.scratch, 'fetched')
     await fetchWithUv(uv, pip, site, requirementFor(wanted.loopxVersion), indexUrl)
-    await repackInstall(context, site, folder)
+    await runWheelTask(context, 'repack', site, folder)
     await discardLeftover(site)
   })
   if (!done) throw failure ?? noInstaller('Downloading LoopX')

@@ -17,9 +17,8 @@ const isNamedNode = (path: string): boolean => /[/\\]node(\.exe)?$/i.test(path)
 
 async function probeNode(path: string, { env, signal }: CallContext): Promise<Tool | undefined> {
   const options = { label: 'Node', cwd: neutralDir(), env: withoutVariables(env, /^NODE_OPTIONS$/), signal }
-  const result = await runProcess(path, ['-p', PROBE], { ...options, timeoutMs: PROBE_TIMEOUT_MS }).catch(
-    () => undefined,
-  )
+  const running = runProcess(path, ['-p', PROBE], { ...options, timeoutMs: PROBE_TIMEOUT_MS })
+  const result = await running.catch(() => undefined)
   signal?.throwIfAborted()
   const reply = parseJson(Reply, /^dsh-loopx-probe (.*)/m.exec(result?.stdout ?? '')?.[1])
   // A shim's choice depends on the working folder, so pin what it ran.

@@ -1,8 +1,10 @@
 // The pip settings that a download obeys. They are read here and passed on by name, so no other setting can break it.
+
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, posix, resolve, win32 } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
+import { orUndefined } from '../../../wire/failure.ts'
 import { type Env, expandHome, homeDir, typedPath } from '../../system/environment.ts'
 import { decodeText, parseJson } from '../../system/files.ts'
 import { runProcess } from '../../system/process.ts'
@@ -57,11 +59,7 @@ export function pipConfigFiles({ env, platform }: Machine, python: string): stri
 }
 
 function bytesOf(path: string): Buffer {
-  try {
-    return statSync(path).isFile() ? readFileSync(path) : Buffer.alloc(0)
-  } catch {
-    return Buffer.alloc(0)
-  }
+  return orUndefined(() => statSync(path).isFile() && readFileSync(path)) || Buffer.alloc(0)
 }
 
 const settingName = (name: string): string => name.toLowerCase().replace(/^--/, '').replaceAll('_', '-')

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { hasFailureCode } from '../../../wire/failure.ts'
 import { type Env, homeDir, withoutVariables } from '../../system/environment.ts'
 import { ISOLATED, type RunResult, runProcess } from '../../system/process.ts'
-import { pythonEnv } from '../python.ts'
+import { type CallContext, pythonEnv } from '../python.ts'
 import { requirementFor } from '../versions.ts'
 import { downloadFailure, forbiddenByPolicy, indexUnreachable, unexplainedFailure, wheelFailure } from './failures.ts'
 import { isUrl, namesLoopx, type PipSettings, placesIn, readPipSettings } from './pip-settings.ts'
@@ -15,14 +15,12 @@ const DOWNLOAD_TIMEOUT_MS = 15 * 60_000
 export const INSTALL_TIMEOUT_MS = 5 * 60_000
 const COMMON = ['--no-input', '--no-cache-dir', '--disable-pip-version-check', '--only-binary', ':all:']
 
-export interface Pip {
+export interface Pip extends CallContext {
   python: string
   /** pip's package, in a wheel or a folder that `python` does not search. Absent when `python` has its own. */
   from?: string | undefined
   /** An empty folder in the stage: pip's working and temporary folder. */
   scratch: string
-  env: Env
-  signal?: AbortSignal | undefined
 }
 
 /** An installer's environment: no setting of pip's or uv's that we did not put there, and temp files in the stage. */

@@ -1,9 +1,10 @@
 // A version number proves little, so a LoopX is tried on what the plugin needs of it before it is used.
 // That happens in a stage: a private folder laid out like the runtime folder, so that the real launcher runs there.
+
 import { mkdir, mkdtemp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { Failure, type Hint } from '../../../wire/failure.ts'
+import { Failure, type Hint, orUndefined } from '../../../wire/failure.ts'
 import { discardLeftover, namesIn, parseJson, readText } from '../../system/files.ts'
 import { launchLoopx, writeLauncher } from '../launcher.ts'
 import { skillsDir } from '../paths.ts'
@@ -12,6 +13,7 @@ import { type Receipt, writeReceipt } from '../receipt.ts'
 import { inspectSkills, type RunLoopx, type SkillInspection } from './skills.ts'
 
 const PROOF_TIMEOUT_MS = 120_000
+const TRIAL_GOAL = ['bootstrap', '--project', '.', '--goal-id', 'proof', '--objective', 'Prove the install']
 
 export async function withStage<T>(root: string, job: (stage: string) => Promise<T>): Promise<T> {
   const stage = await mkdtemp(join(root, 'stage-'))
@@ -60,11 +62,8 @@ async function stopHelpers(temp: string): Promise<void> {
   for (const folder of namesIn(temp).filter((name) => name.startsWith('loopx-effect-runtime-'))) {
     for (const name of namesIn(join(temp, folder)).filter((name) => /^runtime-\w+\.json$/.test(name))) {
       const locator = parseJson(z.object({ pid: z.int().min(2) }), await readText(join(temp, folder, name)))
-      try {
-        if (locator) process.kill(locator.pid, 'SIGKILL')
-      } catch {
-        // It has already left.
-      }
+      // It may have left already.
+      if (locator) orUndefined(() => process.kill(locator.pid, 'SIGKILL'))
     }
   }
 }
@@ -79,16 +78,7 @@ async function proveLoopx(
   skillsFolder: string,
 ): Promise<SkillInspection | undefined> {
   const state = ['--runtime-root', join(scratch, 'state'), '--format', 'json']
-  const goal = runLoopx([
-    ...state,
-    'bootstrap',
-    '--project',
-    '.',
-    '--goal-id',
-    'proof',
-    '--objective',
-    'Prove the install',
-  ])
+  const goal = runLoopx([...state, ...TRIAL_GOAL])
   const skills = inspectSkills(runLoopx, skillsFolder)
   // Both must have ended before the stage goes.
   await Promise.allSettled([goal, skills])

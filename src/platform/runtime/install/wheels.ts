@@ -51,11 +51,8 @@ export async function copyChecked(name: string, from: string, to: string): Promi
     const listed = lines.find((line) => line[2] === name)?.[1]?.toLowerCase()
     if (listed !== hash) {
       const message = `${name} ${listed ? 'does not match' : 'is not listed in'} the wheelhouse's SHA256SUMS.`
-      throw new Failure(
-        'checksum_mismatch',
-        message,
-        ({ retry }) => `Copy or bundle the wheelhouse again, then run ${retry}.`,
-      )
+      const hint: Hint = ({ retry }) => `Copy or bundle the wheelhouse again, then run ${retry}.`
+      throw new Failure('checksum_mismatch', message, hint)
     }
   }
   await mkdir(to, { recursive: true })

@@ -44,12 +44,8 @@ export function Timeline({ entries, t }: { entries: BarView['timeline']; t: BarW
   const lines = entries.map(({ time, code, cause }, index) => {
     const end = entries[index + 1]?.time
     const lasted = end !== undefined && toneOf(code) === 'waiting' ? formatSpan(end - time, t.language) : ''
-    return {
-      key: `${time}-${index}`,
-      time,
-      code,
-      detail: [causeOf(code, cause, t), lasted].filter(Boolean).join(' · '),
-    }
+    const detail = [causeOf(code, cause, t), lasted].filter(Boolean).join(' · ')
+    return { key: `${time}-${index}`, time, code, detail }
   })
   if (lines.length === 0) return null
   return (

@@ -138,18 +138,10 @@ function present(row: BarView, { offline, pending }: Pick<Shown, 'offline' | 'pe
   return { ...button, state, label: labelOf(state, t), hint, tone: toneOf(state), urgent: needsPerson(state) }
 }
 
+type ClockedRow = { row: BarView; skewMs: number; t: BarWords }
+
 /** What stands beside the state. While that is not `current`, as during a click, nothing that depends on it does. */
-function Particulars({
-  row,
-  current,
-  skewMs,
-  t,
-}: {
-  row: BarView
-  current: boolean
-  skewMs: number
-  t: BarWords
-}): ReactNode {
+function Particulars({ row, current, skewMs, t }: ClockedRow & { current: boolean }): ReactNode {
   const { state, until, account, goal } = row
   const cause = causeOf(state, row.cause, t)
   // When a gate is next looked at means nothing to the person, and a quota has a time of its own.
@@ -169,7 +161,7 @@ function Particulars({
   )
 }
 
-function Countdown({ row, skewMs, t }: { row: BarView; skewMs: number; t: BarWords }): ReactNode {
+function Countdown({ row, skewMs, t }: ClockedRow): ReactNode {
   const [, tick] = useState(0)
   useEffect(() => {
     const timer = setInterval(() => tick(Date.now()), 1000)

@@ -58,12 +58,8 @@ export class SettingsStore extends Observable<State> {
   }
 
   edit(key: SettingKey, value: FormValue): void {
-    const {
-      view,
-      edits: { [key]: before, ...others },
-      problems,
-      results,
-    } = this.get()
+    const { view, edits, problems, results } = this.get()
+    const { [key]: before, ...others } = edits
     const shown = view?.settings[key]
     if (!shown) return
     const isAsSaved = same(value, shown.value) && !shown.ignored

@@ -14,10 +14,8 @@ export function Targets({ form }: { form: Form }): ReactNode {
   const isFull = targets.length >= MAX_TARGETS
 
   function replace(index: number, target: TargetForm | undefined): void {
-    store.edit(
-      'targets',
-      targets.flatMap((each, at) => (at === index ? (target ?? []) : each)),
-    )
+    const edited = targets.flatMap((each, at) => (at === index ? (target ?? []) : each))
+    store.edit('targets', edited)
     // The button that had the focus is gone.
     if (!target) addButton.current?.focus()
   }
