@@ -2,9 +2,9 @@
 import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
 import { liveAgent } from '../platform/host/loop/agents.ts'
+import { dshVersion } from '../platform/host/profile.ts'
 import { compactNow } from '../platform/host/prompt/history.ts'
 import type { Context } from '../platform/host/types.ts'
-import { dshVersion } from '../platform/host/version.ts'
 import { type Answer, json, type Visit } from '../platform/host/web/routes.ts'
 import type { Runtime } from '../platform/runtime/index.ts'
 import { languageOf } from '../wire/language.ts'

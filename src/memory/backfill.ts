@@ -59,7 +59,7 @@ export class Backfill {
     const listed = await conversations.list().catch(() => {
       throw memoryFailure('logs_unlisted', 'DSH cannot list its conversations.')
     })
-    await this.#dropDeleted(conversations, cursors, listed)
+    await this.#dropDeleted(await conversations.confirmDeleted(projectFolderIds(cursors), listed))
 
     const due = listed
       .filter(({ header, stamp }) => {
@@ -92,15 +92,7 @@ export class Backfill {
     this.#unreadable.clear()
   }
 
-  async #dropDeleted(
-    conversations: StoredConversations,
-    cursors: Map<string, Cursor>,
-    listed: StoredLog[],
-  ): Promise<void> {
-    const known = new Map(
-      [...cursors].flatMap(([id, { projectFolderId }]) => (projectFolderId ? [[id, projectFolderId] as const] : [])),
-    )
-    const gone = await conversations.confirmDeleted(known, listed)
+  async #dropDeleted(gone: readonly string[]): Promise<void> {
     // An open conversation may not have reached the disk yet.
     const sessions = gone.filter((id) => this.#logs.statusOf(id) === undefined)
     if (sessions.length === 0) return
@@ -128,6 +120,10 @@ export class Backfill {
     this.state.read += 1
     return true
   }
+}
+
+function projectFolderIds(cursors: Map<string, Cursor>): Map<string, string> {
+  return new Map([...cursors].flatMap(([id, { projectFolderId }]) => (projectFolderId ? [[id, projectFolderId]] : [])))
 }
 
 async function typedInLog(conversations: StoredConversations, log: StoredLog): Promise<TypedMessage[]> {

@@ -61,7 +61,8 @@ export class MemoryWorker {
   async ask<O extends Op>(op: O, request: Requests[O], options: AskOptions = {}): Promise<Value<O>> {
     const { signal, timeoutMs: milliseconds = Number.POSITIVE_INFINITY } = options
     signal?.throwIfAborted()
-    const message = unanswered(milliseconds)
+    const hint = 'Try again when the machine is less busy.'
+    const message = new Failure('timed_out', `Memory gave no answer in ${milliseconds} ms.`, hint)
     const answer = await pTimeout(this.#exchange(op, request), { milliseconds, signal, message })
     const parsed = VALUES[op].safeParse(answer)
     if (parsed.success) return parsed.data as Value<O>
@@ -145,11 +146,6 @@ export class MemoryWorker {
 }
 
 function ignore(): void {}
-
-function unanswered(milliseconds: number): Failure {
-  const hint = 'Try again when the machine is less busy.'
-  return new Failure('timed_out', `Memory gave no answer in ${milliseconds} ms.`, hint)
-}
 
 function closed(): Failure {
   return memoryFailure('memory_closed', 'Memory is shutting down.')

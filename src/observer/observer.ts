@@ -4,116 +4,99 @@ import type { Env } from '../platform/system/environment.ts'
 import { Failure } from '../wire/failure.ts'
 import type { ObserverConfig } from '../wire/observer/config.ts'
 import { appendBatch, type LedgerEnd, prepareLedger, Refusal } from './ledger.ts'
-import {
-  addTallies,
-  emptyTally,
-  envelopeWriter,
-  newObserverId,
-  type Observation,
-  observationOf,
-  type Rejection,
-  statsLine,
-  type Tally,
-} from './records.ts'
+import type { Observation, Rejection, Tally } from './records.ts'
+import { addTallies, emptyTally, envelopeWriter, newObserverId, observationOf, statsLine } from './records.ts'
 
 // A step's start is among these because LoopX can suspect a stall only while the ledger ends inside a turn.
 const FLUSH_AFTER = new Set<Happening>(['session_started', 'step_started', 'turn_ended', 'session_disposed'])
 
-export class Observer implements FeedListener {
-  readonly #config: ObserverConfig
-  readonly #env: Env
-  readonly #warn: (text: string) => void
+type Observer = FeedListener & { flush(): void }
+
+export function createObserver(config: ObserverConfig, env: Env, warn: (text: string) => void): Observer {
   /** Set once the watched conversation has been seen. Until then this DSH writes nothing. */
-  #conversation: { cwd: string | undefined } | undefined
+  let conversation: { cwd: string | undefined } | undefined
   /** `offset` counts from the last batch, and skips the events that were dropped. */
-  #buffer: { offset: number; observation: Observation }[] = []
+  let buffer: { offset: number; observation: Observation }[] = []
   /** What no stats line has told yet. It follows the buffer to a new place. */
-  #untold = emptyTally()
+  let untold = emptyTally()
   /** What the present ledger holds under our id. */
-  #told: { id: string; tally: Tally; end: LedgerEnd } | undefined
-  #lastWarning: string | undefined
+  let told: { id: string; tally: Tally; end: LedgerEnd } | undefined
+  let lastWarning: string | undefined
 
-  constructor(config: ObserverConfig, env: Env, warn: (text: string) => void) {
-    this.#config = config
-    this.#env = env
-    this.#warn = warn
-  }
-
-  seen(sighting: Sighting): void {
-    if (sighting.sessionId !== this.#config.sessionId) {
-      this.#reject('identity_invalid')
+  function seen(sighting: Sighting): void {
+    if (sighting.sessionId !== config.sessionId) {
+      reject('identity_invalid')
     } else {
-      this.#conversation ??= { cwd: sighting.cwd }
+      conversation ??= { cwd: sighting.cwd }
       const observation = observationOf(sighting)
-      if (typeof observation === 'string') this.#reject(observation)
-      else this.#accept(observation)
+      if (typeof observation === 'string') reject(observation)
+      else accept(observation)
     }
-    if (FLUSH_AFTER.has(sighting.kind)) this.flush()
+    if (FLUSH_AFTER.has(sighting.kind)) flush()
   }
 
-  failed(): void {
-    this.#reject('observer_internal_failure')
-    this.#untold.failures++
+  function failed(): void {
+    reject('observer_internal_failure')
+    untold.failures++
   }
 
   /** Never throws. */
-  flush(): void {
-    const untold = this.#untold
-    if (!this.#conversation || untold.accepted + untold.dropped + Object.keys(untold.rejected).length === 0) return
+  function flush(): void {
+    if (!conversation || untold.accepted + untold.dropped + Object.keys(untold.rejected).length === 0) return
     untold.flushes++
     try {
-      const path = prepareLedger(this.#config, this.#conversation.cwd, this.#env)
+      const path = prepareLedger(config, conversation.cwd, env)
       if (!path) return
-      this.#write(path)
-      this.#untold = emptyTally()
+      write(path)
+      untold = emptyTally()
     } catch (error) {
       untold.dropped += untold.accepted
       untold.accepted = 0
       untold.failures++
-      this.#report(error)
+      report(error)
     }
-    this.#buffer = []
+    buffer = []
   }
 
-  #reject(reason: Rejection): void {
-    const { rejected } = this.#untold
+  function reject(reason: Rejection): void {
+    const { rejected } = untold
     rejected[reason] = (rejected[reason] ?? 0) + 1
   }
 
-  #accept(observation: Observation): void {
-    if (this.#buffer.length >= this.#config.bufferBound) this.flush()
-    const untold = this.#untold
-    if (this.#buffer.length >= this.#config.bufferBound) {
+  function accept(observation: Observation): void {
+    if (buffer.length >= config.bufferBound) flush()
+    if (buffer.length >= config.bufferBound) {
       untold.dropped++
       return
     }
-    const length = this.#buffer.push({ offset: untold.accepted + untold.dropped, observation })
+    const length = buffer.push({ offset: untold.accepted + untold.dropped, observation })
     untold.accepted++
     untold.peak = Math.max(untold.peak, length)
   }
 
-  #write(path: string): void {
-    const told = this.#told
+  function write(path: string): void {
     let id = ''
-    let tally = this.#untold
+    let tally = untold
     const end = appendBatch(path, told?.end, (continued) => {
       // LoopX compares an observer's count with its envelopes in one file, so another file needs another id.
       const before = continued && told ? told : { id: newObserverId(), tally: emptyTally() }
       id = before.id
-      tally = addTallies(before.tally, this.#untold)
-      const envelope = envelopeWriter(this.#config, id)
+      tally = addTallies(before.tally, untold)
+      const envelope = envelopeWriter(config, id)
       const first = before.tally.accepted + before.tally.dropped
-      const lines = this.#buffer.map(({ offset, observation }) => envelope(first + offset, observation))
-      return lines.join('') + statsLine(this.#config, id, tally)
+      const lines = buffer.map(({ offset, observation }) => envelope(first + offset, observation))
+      return lines.join('') + statsLine(config, id, tally)
     })
-    this.#told = { id, tally, end }
+    told = { id, tally, end }
   }
 
-  #report(error: unknown): void {
+  function report(error: unknown): void {
     const warning = explain(error)
-    if (warning !== this.#lastWarning) this.#warn(`The shadow observer is dropping events. ${warning}`)
-    this.#lastWarning = warning
+    if (warning !== lastWarning) warn(`The shadow observer is dropping events. ${warning}`)
+    lastWarning = warning
   }
+
+  return { seen, failed, flush }
 }
 
 function explain(error: unknown): string {

@@ -1,4 +1,4 @@
-import type { Step, StepDecision } from '../platform/host/loop/activity.ts'
+import type { NextHook, Step, StepDecision } from '../platform/host/loop/activity.ts'
 import { projectOf } from '../platform/host/loop/agents.ts'
 import { factsOf, type LogFact } from '../platform/host/loop/facts.ts'
 import { isTyped } from '../platform/host/loop/messages.ts'
@@ -167,7 +167,7 @@ export class Conversation implements Subject {
   }
 
   /** For its own steps and its subagents'. */
-  beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  beforeStep(step: Step, next: NextHook): Promise<StepDecision> {
     return step.agent === this.agent ? this.#dispatcher.beforeStep(step, next) : next()
   }
 

@@ -1,16 +1,8 @@
 // The gate's decisions, as pure functions of a conversation's log and the proposers' answers.
+
 import type { Reason } from '../wire/reasons/table.ts'
-import {
-  type GoalTurn,
-  type Hold,
-  isHold,
-  type PlannedTurn,
-  type Proposers,
-  type ResumeProposer,
-  type ResumeTurn,
-  type Status,
-  type Subject,
-} from './proposals.ts'
+import type { GoalPatience, GoalTurn, Hold, PlannedTurn, Proposers, ResumeTurn, Status, Subject } from './proposals.ts'
+import { isHold } from './proposals.ts'
 import { isStopped, startedSinceLastTurn } from './stop.ts'
 
 export type Decision =
@@ -100,11 +92,7 @@ function decideForInput(subject: Subject, proposers: Proposers): Decision {
   return resume.withInput && !activated ? { act: 'wake', notice: resume.text } : { act: 'wake' }
 }
 
-function proposeResume(
-  subject: Subject,
-  { resume }: Proposers,
-  goal: Parameters<ResumeProposer['propose']>[1],
-): ResumeTurn | Hold {
+function proposeResume(subject: Subject, { resume }: Proposers, goal: GoalPatience | undefined): ResumeTurn | Hold {
   if (resume) return resume.propose(subject, goal)
   return { reason: subject.history.last?.ending.kind === 'cut' ? 'interrupted' : 'turn_failed' }
 }

@@ -1,5 +1,6 @@
 import pTimeout from 'p-timeout'
-import { isClosedAgentError, type Step, type StepDecision, stoppedByPerson } from '../platform/host/loop/activity.ts'
+import type { NextHook, Step, StepDecision } from '../platform/host/loop/activity.ts'
+import { isClosedAgentError, stoppedByPerson } from '../platform/host/loop/activity.ts'
 import { isTyped } from '../platform/host/loop/messages.ts'
 import { guarded } from '../platform/host/row.ts'
 import type { Agent } from '../platform/host/types.ts'
@@ -78,7 +79,7 @@ export class Dispatcher {
   }
 
   /** The last check of an automatic turn, after every other plugin has had its say. */
-  async beforeStep({ messages, signal }: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  async beforeStep({ messages, signal }: Step, next: NextHook): Promise<StepDecision> {
     const ours = messages.find(isAutomatic)
     const decision = await next()
     if (!ours || decision.kind === 'reject') return decision

@@ -1,14 +1,8 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import { followActivity, type Step, type StepDecision } from '../platform/host/loop/activity.ts'
-import {
-  hasWorkingSubagents,
-  isArchived,
-  isHeadless,
-  isRoot,
-  liveAgents,
-  rootIdOf,
-} from '../platform/host/loop/agents.ts'
+import { followActivity, type NextHook, type Step, type StepDecision } from '../platform/host/loop/activity.ts'
+import { hasWorkingSubagents, isRoot, liveAgents, rootIdOf } from '../platform/host/loop/agents.ts'
+import { isArchived, isHeadless } from '../platform/host/profile.ts'
 import { guarded, sharedService } from '../platform/host/row.ts'
 import type { Agent, Context } from '../platform/host/types.ts'
 import { stateFolder } from '../platform/system/dsh-home.ts'
@@ -27,11 +21,7 @@ const WORDS = translated(
 )
 
 /** Runs round each step of a conversation and of its subagents. It must not throw. */
-export type AroundSteps = (
-  conversation: Conversation,
-  step: Step,
-  next: () => Promise<StepDecision>,
-) => Promise<StepDecision>
+export type AroundSteps = (conversation: Conversation, step: Step, next: NextHook) => Promise<StepDecision>
 
 /** The one gate of this DSH, shared by every row that asks for it. */
 export function sharedGate(ctx: Context): Gate {
@@ -123,7 +113,7 @@ export class Gate {
     for (const { agent } of this.#conversations.values()) this.#forget(agent)
   }
 
-  #beforeStep(step: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  #beforeStep(step: Step, next: NextHook): Promise<StepDecision> {
     const conversation = this.get(rootIdOf(this.#ctx, step.agent.session))
     if (!conversation) return next()
     const dispatch = (): Promise<StepDecision> => conversation.beforeStep(step, next)

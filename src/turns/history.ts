@@ -1,16 +1,8 @@
 import { hash } from 'node:crypto'
-import {
-  asksThePerson,
-  type Ending,
-  factsOf,
-  type LogFact,
-  ownEvents,
-  type ProviderError,
-  type Queue,
-  skillLoadedBy,
-} from '../platform/host/loop/facts.ts'
+import type { Ending, LogFact, ProviderError, Queue } from '../platform/host/loop/facts.ts'
+import { factsOf, ownEvents } from '../platform/host/loop/facts.ts'
 import { invokesSkill, isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
-import type { FinishedCall } from '../platform/host/loop/tool-calls.ts'
+import { asksThePerson, type FinishedCall, skillLoadedBy } from '../platform/host/loop/tool-calls.ts'
 import type { Message, Session } from '../platform/host/types.ts'
 import { GOAL_LABEL, isAutomatic } from './inbox.ts'
 

@@ -36,6 +36,8 @@ export interface GoalTurn {
   changed?: Hold['changed']
 }
 
+export type GoalPatience = Pick<GoalTurn, 'answerTimeoutMs'>
+
 export interface ResumeTurn {
   text: string
   /** Whether the text should also go with a person's queued message. */
@@ -66,7 +68,7 @@ export type ShowStatus = (status: Status) => void
 
 export interface ResumeProposer {
   /** Asked when the last turn was cut or failed. `goal` is absent outside any. */
-  propose(subject: Subject, goal: Pick<GoalTurn, 'answerTimeoutMs'> | undefined): ResumeTurn | Hold
+  propose(subject: Subject, goal: GoalPatience | undefined): ResumeTurn | Hold
   /** Whether messages that a crash left queued here are this process's to run. */
   runsQueue(subject: Subject): boolean
 }

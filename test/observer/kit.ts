@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Observer } from '../../src/observer/observer.ts'
+import { createObserver } from '../../src/observer/observer.ts'
 import { listenToFeed } from '../../src/platform/host/loop/feed.ts'
 import { OBSERVER_PREFIX, observerConfig } from '../../src/wire/observer/config.ts'
 
@@ -39,7 +39,7 @@ export function watch(home, { rooted = true, ...changes } = {}) {
   const env = { HOME: home, USERPROFILE: home, ...observerEnv(changes) }
   const warnings = []
   const hooks = {}
-  const observer = new Observer(observerConfig(env), env, (text) => warnings.push(text))
+  const observer = createObserver(observerConfig(env), env, (text) => warnings.push(text))
   listenToFeed({ on: (name, listener) => Object.assign(hooks, { [name]: listener }) }, observer)
   const session = { id: 'session-1', header: { cwd } }
   let seq = 0

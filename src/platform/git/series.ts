@@ -5,8 +5,7 @@ import { agentsHome } from '../runtime/paths.ts'
 import { dshHome } from '../system/dsh-home.ts'
 import { namesIn, parseJson, readText } from '../system/files.ts'
 import { git, initRepository, type Repository } from './git.ts'
-import { excludeRules, keepLeftOutList } from './left-out.ts'
-import { snapshot } from './snapshot.ts'
+import { excludeRules, keepLeftOutList, snapshot } from './snapshot.ts'
 
 export const LIST_FILE = 'checkpoints.jsonl'
 

@@ -90,6 +90,9 @@ export async function mergeBlobs(
   repository: Repository,
   sides: [ours: string, base: string, theirs: string],
 ): Promise<string | undefined> {
+  const [ours, base, theirs] = sides
+  if (ours === base || ours === theirs) return theirs
+  if (theirs === base) return ours
   const folder = await mkdtemp(join(repository.gitDir, 'merge-'))
   try {
     const files: string[] = []

@@ -1,15 +1,7 @@
 import { z } from 'zod'
 import type { Quota } from '../../wire/goalbar/wire.ts'
-import {
-  type Admission,
-  ask,
-  type Pair,
-  type Project,
-  pairArgs,
-  type Refusal,
-  shouldRunArgs,
-  type WaitPlan,
-} from './ask.ts'
+import type { Admission, Pair, Project, Refusal, WaitPlan } from './ask.ts'
+import { ask, pairArgs, shouldRunArgs } from './ask.ts'
 import { HEARTBEAT_SCHEMAS } from './differences.ts'
 
 const MIN_DELAY_MS = 1000

@@ -1,18 +1,8 @@
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import type { RunResult } from '../system/process.ts'
-import {
-  ask,
-  type Binding,
-  isUsageError,
-  jsonOf,
-  type Pair,
-  type Project,
-  pairArgs,
-  refused,
-  run,
-  type TodoCounts,
-} from './ask.ts'
+import type { Binding, Pair, Project, TodoCounts } from './ask.ts'
+import { ask, isUsageError, jsonOf, pairArgs, refused, run } from './ask.ts'
 import { LIFECYCLE_ACTOR_ARGS } from './differences.ts'
 import { HOST_SURFACE, readRegisteredGoal, readStateFile } from './registry.ts'
 

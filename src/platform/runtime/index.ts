@@ -31,13 +31,6 @@ export interface Runtime {
   versions(): Promise<{ python?: string; loopx?: string }>
 }
 
-export type BootstrapState = { phase: 'installing' | 'ready' } | { phase: 'failed'; failure: Failure }
-
-/** The `loopxBootstrap` service: how the latest install or repair in this process went. */
-export interface Bootstrap {
-  state(): BootstrapState
-}
-
 /** What the person asked of an install. */
 export interface InstallRequest extends CallContext {
   wheelhouse?: string | undefined

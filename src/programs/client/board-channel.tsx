@@ -67,12 +67,11 @@ export interface Seen<Value> {
   offline: boolean
 }
 
+type News<Value> = { cursor: string; value?: Value }
+
 /** One of the board's readings, kept current. It polls, because held requests would use up the page's connections. */
 export class Followed<Name extends FollowedName> extends Observable<Seen<ValueOf<Name>>> {
-  readonly #read: (
-    cursor: string | undefined,
-    signal: AbortSignal,
-  ) => Promise<{ cursor: string; value?: ValueOf<Name> }>
+  readonly #read: (cursor: string | undefined, signal: AbortSignal) => Promise<News<ValueOf<Name>>>
   #round = new AbortController()
 
   constructor(call: Call, name: Name, request: Omit<RequestOf<Name>, 'cursor'>) {

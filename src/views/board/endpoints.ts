@@ -1,21 +1,15 @@
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { readQuestion } from '../../goal/question.ts'
 import type { Goals } from '../../goal/service.ts'
-import { isArchived, liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
+import { liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
+import { isArchived } from '../../platform/host/profile.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { type Endpoint, endpoint } from '../../platform/host/web/channel.ts'
 import { setQuota } from '../../platform/loopx/admission.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { personLanguage } from '../../platform/system/language.ts'
-import {
-  CALLS,
-  type CallName,
-  type FollowedName,
-  type Refusal,
-  type ReplyOf,
-  type RequestOf,
-  type ShownGoal,
-} from '../../wire/board/wire.ts'
+import type { CallName, FollowedName, Refusal, ReplyOf, RequestOf, ShownGoal } from '../../wire/board/wire.ts'
+import { CALLS } from '../../wire/board/wire.ts'
 import { asFailure, failureLine } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import { listGoals, liveReports, readDiff } from './readings.ts'

@@ -1,7 +1,6 @@
 // Every goal of this DSH, from the plugin's own files. It opens no log and starts no process.
 import { basename } from 'node:path'
-import { assembleReport, type Gathered, gatherParts } from '../../goal/report/build.ts'
-import { checkpointsOf } from '../../goal/report/changes.ts'
+import { assembleReport, checkpointsOf, type Gathered, gatherParts } from '../../goal/report/build.ts'
 import type { ListedRecord } from '../../goal/store.ts'
 import { git } from '../../platform/git/git.ts'
 import { Series } from '../../platform/git/series.ts'

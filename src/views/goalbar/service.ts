@@ -4,15 +4,8 @@ import type { Context } from '../../platform/host/types.ts'
 import { endpoint, serveChannel } from '../../platform/host/web/channel.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { notePageLanguage } from '../../platform/system/language.ts'
-import {
-  type Action,
-  ActionReply,
-  ActionRequest,
-  type BarView,
-  LanguageRequest,
-  ReadRequest,
-  Snapshot,
-} from '../../wire/goalbar/wire.ts'
+import type { Action, BarView } from '../../wire/goalbar/wire.ts'
+import { ActionReply, ActionRequest, LanguageRequest, ReadRequest, Snapshot } from '../../wire/goalbar/wire.ts'
 import { sleep } from '../../wire/waiting.ts'
 import { describeBar } from './row.ts'
 

@@ -8,17 +8,8 @@ import type { NewValues, SavedSettings } from '../../platform/saved-settings/sto
 import { notePageLanguage } from '../../platform/system/language.ts'
 import { ALERTS, type Alerts, type Target } from '../../wire/alerts/target.ts'
 import { SETTING_KEYS, type SettingKey } from '../../wire/settings/fields.ts'
-import {
-  type Edits,
-  type Problem,
-  ReadRequest,
-  SaveReply,
-  SaveRequest,
-  SettingsView,
-  type TargetForm,
-  TestReply,
-  TestRequest,
-} from '../../wire/settings/wire.ts'
+import type { Edits, Problem, TargetForm } from '../../wire/settings/wire.ts'
+import { ReadRequest, SaveReply, SaveRequest, SettingsView, TestReply, TestRequest } from '../../wire/settings/wire.ts'
 import { modelName, type NamedModel, type Reading, readTyped, shownValue } from './form.ts'
 
 export function settingsEndpoints(ctx: Context, saved: SavedSettings): Record<'read' | 'save' | 'test', Endpoint> {

@@ -1,16 +1,8 @@
 // An alert's target as the person gives it. No message here quotes a value, since most are secrets.
 
 import { z } from 'zod'
-import {
-  asTyped,
-  type FieldName,
-  isWebAddress,
-  KIND_NAMES,
-  KINDS,
-  type Kind,
-  MAX_TARGETS,
-  referenceIn,
-} from './kinds.ts'
+import type { FieldName, Kind } from './kinds.ts'
+import { asTyped, isWebAddress, KIND_NAMES, KINDS, MAX_TARGETS, referenceIn } from './kinds.ts'
 
 const MAX_FIELD_CHARS = 2000
 

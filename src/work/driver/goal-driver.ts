@@ -4,14 +4,8 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import { notePause, reopen } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'
 import { askAdmission } from '../../platform/loopx/admission.ts'
-import {
-  type Admission,
-  type Admitted,
-  type Pair,
-  type Refusal,
-  samePair,
-  type TodoCounts,
-} from '../../platform/loopx/ask.ts'
+import type { Admission, Admitted, Pair, Refusal, TodoCounts } from '../../platform/loopx/ask.ts'
+import { samePair } from '../../platform/loopx/ask.ts'
 import { watchRevision } from '../../platform/loopx/revision.ts'
 import type { Conversation } from '../../turns/conversation.ts'
 import { type GoalProposer, type GoalTurn, type Hold, isHold, type ShowStatus } from '../../turns/proposals.ts'

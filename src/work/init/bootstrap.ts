@@ -10,11 +10,13 @@ import { say, unloadSignal } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { setUp } from '../../platform/loopx/setup.ts'
 import { healthyReceipt } from '../../platform/runtime/health.ts'
-import { type Bootstrap, type BootstrapState, exposeLauncher } from '../../platform/runtime/index.ts'
+import { exposeLauncher } from '../../platform/runtime/index.ts'
 import { parsePin } from '../../platform/runtime/versions.ts'
-import { asFailure, orUndefined } from '../../wire/failure.ts'
+import { asFailure, type Failure, orUndefined } from '../../wire/failure.ts'
 import { poll } from '../../wire/waiting.ts'
 import { describe, initCommand } from './command.ts'
+
+type BootstrapState = { phase: 'installing' | 'ready' } | { phase: 'failed'; failure: Failure }
 
 export const Settings = z.strictObject({
   /** How long an install may hold back DSH's URL. */
@@ -60,7 +62,8 @@ export async function bootstrapLoopx(ctx: Context, settings: z.infer<typeof Sett
     const fallback = (): void => say('Still installing LoopX in the background. A /loopx typed meanwhile waits for it.')
     await pTimeout<unknown, void>(reported, { milliseconds: Math.max(1, settings.bootWaitMs), fallback })
   }
-  if (!unloaded.aborted) ctx.provide('loopxBootstrap', { state: () => state } satisfies Bootstrap)
+  // For other plugins: how the latest install or repair in this process went.
+  if (!unloaded.aborted) ctx.provide('loopxBootstrap', { state: () => state })
 }
 
 interface Flight<T> {

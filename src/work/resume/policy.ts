@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { EndedTurn, Setback } from '../../turns/history.ts'
-import type { GoalTurn, Hold, ResumeTurn, Subject } from '../../turns/proposals.ts'
+import type { GoalPatience, Hold, ResumeTurn, Subject } from '../../turns/proposals.ts'
 import { startedSinceLastTurn } from '../../turns/stop.ts'
 import { type Language, languageOf, translated } from '../../wire/language.ts'
 import type { Cause, Reason } from '../../wire/reasons/table.ts'
@@ -18,7 +18,7 @@ export type Standing = 'ran' | 'claimed'
 
 export interface Situation {
   /** Absent outside any goal. */
-  goal: Pick<GoalTurn, 'answerTimeoutMs'> | undefined
+  goal: GoalPatience | undefined
   standing: Standing | undefined
   language: Language
   now: number
@@ -38,55 +38,49 @@ export function decideResume(
 ): ResumeTurn | Hold {
   const started = startedSinceLastTurn(subject)
   const unanswered = last.waitingFor !== undefined && !started
-  const text = resumeText(situation.language, settings.promptText, { outcomeUnknown: last.outcomeUnknown, unanswered })
+  const words = WORDS[situation.language]
+  const remark = unanswered ? words.unanswered : last.outcomeUnknown && words.unknown
+  const text = [settings.promptText ?? words.prompt, remark].filter(Boolean).join('\n\n')
   const resume = { text, withInput: !settings.skipWhenInputPending }
   if (started) return resume
   const failure = last.ending.kind === 'error' ? lastFailure(subject, settings) : undefined
-  const hold = failure
-    ? holdAfterFailure(subject, failure, settings, situation)
-    : holdAfterCut(subject, last, settings, situation)
+  const facts = { ...situation, subject, settings }
+  const hold = failure ? holdAfterFailure(failure, facts) : holdAfterCut(last, facts)
   return hold ? { ...hold, ...(failure && { cause: failure.cause }) } : resume
 }
 
-function holdAfterCut(
-  subject: Subject,
-  { waitingFor, askedAt, end }: EndedTurn,
-  settings: Settings,
-  situation: Situation,
-): Hold | undefined {
-  const continues = mayContinue(settings, subject.id, situation.standing)
-  const patienceMs = situation.goal?.answerTimeoutMs
+type Facts = Situation & { subject: Subject; settings: Settings }
+
+function holdAfterCut({ waitingFor, askedAt, end }: EndedTurn, facts: Facts): Hold | undefined {
+  const continues = mayContinue(facts.settings, facts.subject.id, facts.standing)
+  const patienceMs = facts.goal?.answerTimeoutMs
   if (waitingFor && !(continues && patienceMs)) return { reason: `needs_${waitingFor}` }
   if (!continues) return { reason: 'interrupted' }
-  if (attemptsAreSpent(subject, settings, situation)) return { reason: 'resume_limit' }
+  if (attemptsAreSpent(facts)) return { reason: 'resume_limit' }
   // A crash does not shorten the time that the person has to answer.
   const due = waitingFor ? (askedAt ?? end.time) + (patienceMs ?? 0) : end.time
-  return holdUntilDue(due, { reason: waitingFor ? `needs_${waitingFor}` : 'retrying' }, settings, situation.now)
+  return holdUntilDue(due, { reason: waitingFor ? `needs_${waitingFor}` : 'retrying' }, facts)
 }
 
-function holdAfterFailure(
-  subject: Subject,
-  { cause, attempt, dueAt, outageMs }: FailedTurn,
-  settings: Settings,
-  situation: Situation,
-): Hold | undefined {
+function holdAfterFailure({ cause, attempt, dueAt, outageMs }: FailedTurn, facts: Facts): Hold | undefined {
+  const { subject, settings, standing, goal } = facts
   if (cause === 'credentials') return { reason: 'needs_credentials' }
   const pace = PACE[cause]
   const orBalance = (reason: Reason): Hold => ({ reason: cause === 'balance' ? 'needs_balance' : reason })
-  const isFinal = pace === 'never' || (pace === 'few' && (!situation.goal || attempt > FEW_TRIES))
-  if (isFinal || !mayContinue(settings, subject.id, situation.standing)) return orBalance('turn_failed')
-  if (attemptsAreSpent(subject, settings, situation)) return orBalance('resume_limit')
-  if (situation.goal && pace !== 'few' && outageMs >= settings.outageLimitMs) return orBalance('outage_limit')
-  return holdUntilDue(dueAt, { ...orBalance('retrying'), attempt }, settings, situation.now)
+  const isFinal = pace === 'never' || (pace === 'few' && (!goal || attempt > FEW_TRIES))
+  if (isFinal || !mayContinue(settings, subject.id, standing)) return orBalance('turn_failed')
+  if (attemptsAreSpent(facts)) return orBalance('resume_limit')
+  if (goal && pace !== 'few' && outageMs >= settings.outageLimitMs) return orBalance('outage_limit')
+  return holdUntilDue(dueAt, { ...orBalance('retrying'), attempt }, facts)
 }
 
-function holdUntilDue(due: number, waiting: Hold, { maxAgeMs }: Settings, now: number): Hold | undefined {
+function holdUntilDue(due: number, waiting: Hold, { settings, now }: Facts): Hold | undefined {
   if (now < due) return { ...waiting, until: due }
-  return now - due > maxAgeMs ? { reason: 'too_old' } : undefined
+  return now - due > settings.maxAgeMs ? { reason: 'too_old' } : undefined
 }
 
 /** Under a goal an outage is outlasted, and only crashes use up attempts. */
-function attemptsAreSpent(subject: Subject, { maxResumeAttempts }: Settings, { goal }: Situation): boolean {
+function attemptsAreSpent({ subject, settings: { maxResumeAttempts }, goal }: Facts): boolean {
   const setbacks = setbacksSinceStart(subject)
   if (goal) return setbacks.filter(({ error }) => !error).length > maxResumeAttempts
   const resumes = subject.history.automaticSeqs.filter((seq) => seq > subject.journal.marks.startSeq).length
@@ -110,17 +104,6 @@ const WORDS = translated(en, {
 /** The variables decide on Linux and in a terminal; a desktop app on Windows or macOS has only the system's locale. */
 export function environmentLanguage(env: NodeJS.ProcessEnv, systemLocale: string): Language {
   return languageOf(env.LC_ALL || env.LC_MESSAGES || env.LANG || systemLocale)
-}
-
-function resumeText(
-  language: Language,
-  promptText: string | undefined,
-  cut: { outcomeUnknown: boolean; unanswered: boolean },
-): string {
-  const { prompt, unknown, unanswered } = WORDS[language]
-  return [promptText ?? prompt, cut.unanswered ? unanswered : cut.outcomeUnknown && unknown]
-    .filter(Boolean)
-    .join('\n\n')
 }
 
 // How a row of failed turns is paced, and how long it has lasted.

@@ -1,20 +1,16 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Goals } from '../../goal/service.ts'
-import { isArchived, liveAgent, wakeAgent, whenBooted } from '../../platform/host/loop/agents.ts'
+import { liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
+import { isArchived, whenBooted } from '../../platform/host/profile.ts'
 import { say } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import { REGISTRY } from '../../platform/loopx/registry.ts'
 import type { Conversation } from '../../turns/conversation.ts'
 import type { Gate } from '../../turns/gate.ts'
-import {
-  type Hold,
-  hasUnfinishedWork,
-  type ResumeProposer,
-  type ResumeTurn,
-  type Subject,
-} from '../../turns/proposals.ts'
+import type { Hold, ResumeProposer, ResumeTurn, Subject } from '../../turns/proposals.ts'
+import { hasUnfinishedWork } from '../../turns/proposals.ts'
 import type { Claim } from '../../turns/records.ts'
 import { poll, sleep } from '../../wire/waiting.ts'
 import { decideResume, environmentLanguage, mayContinue, type Situation, type Standing } from './policy.ts'

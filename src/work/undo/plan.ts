@@ -1,14 +1,7 @@
 // Decides, file by file, what taking some steps back would write. It changes nothing in the project.
 import { foldersOf, type Repository } from '../../platform/git/git.ts'
-import {
-  type Edit,
-  isSameVersion,
-  MODES,
-  mergeBlobs,
-  sizesOf,
-  storeBlob,
-  type Version,
-} from '../../platform/git/versions.ts'
+import type { Edit, Version } from '../../platform/git/versions.ts'
+import { isSameVersion, MODES, mergeBlobs, sizesOf, storeBlob } from '../../platform/git/versions.ts'
 import type { LeftReason, UndoAction } from '../../wire/undo/wire.ts'
 import { type Step, wasMovedIn } from './steps.ts'
 import { foldName, isSafePath, type PresentFile, WorkTree } from './work-tree.ts'
@@ -95,7 +88,7 @@ async function takeBack(
     }
     if (!isFile(version) || !isFile(before) || !isFile(after)) return 'conflict'
     if (present?.version === version) await storeBlob(repository, present.content.toString('latin1'))
-    const blob = await mergeContent(repository, version.blob, after.blob, before.blob)
+    const blob = await mergeBlobs(repository, [version.blob, after.blob, before.blob])
     if (!blob) return 'conflict'
     version = { mode: before.mode === after.mode ? version.mode : before.mode, blob }
   }
@@ -104,16 +97,6 @@ async function takeBack(
 
 const isFile = (version: Version | undefined): version is Version =>
   version !== undefined && version.mode !== MODES.link
-
-async function mergeContent(
-  repository: Repository,
-  ours: string,
-  base: string,
-  theirs: string,
-): Promise<string | undefined> {
-  if (ours === base || ours === theirs) return theirs
-  return theirs === base ? ours : mergeBlobs(repository, [ours, base, theirs])
-}
 
 function actionOf({ before, after }: Edit, edits: readonly Edit[]): UndoAction {
   if (!after) return 'delete'

@@ -5,8 +5,8 @@ import { utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Repository } from '../../platform/git/git.ts'
-import { readLeftOutList } from '../../platform/git/left-out.ts'
 import { LIST_FILE, type Series } from '../../platform/git/series.ts'
+import { readLeftOutList } from '../../platform/git/snapshot.ts'
 import { type RecordedTurn, turnsIn } from '../../platform/git/turns.ts'
 import { Edit, editsIn, type TracedEdit } from '../../platform/git/versions.ts'
 import { namesIn, parseJson, readText, replaceFile } from '../../platform/system/files.ts'
@@ -35,27 +35,15 @@ export async function stepsSince(
   const arrivals = new Map<string, Arrival>()
   const steps: Step[][] = []
   for (const [index, turn] of since.entries()) {
-    const cut = turn.cut && !target.withCutTurns
-    steps.push(await stepsOfTurn(repository, { ...turn, cut }, edits[index] ?? [], arrivals))
+    const own = edits[index] ?? []
+    const wasLeftOut = await readLeftOutList(repository, turn.leftOut)
+    const arrived = arrivalsInTurn(turn.time, own, arrivals)
+    const ofTurn = turn.cut && !target.withCutTurns ? 'cut_turn' : undefined
+    const doubtOf = ({ before, path }: Edit): Step['doubt'] => (!before && wasLeftOut(path) ? 'not_recorded' : ofTurn)
+    steps.push(traceMoves(own).map((edit, at) => ({ ...edit, doubt: doubtOf(edit), arrival: arrived[at] })))
     steps.push(undos.filter(({ afterTurn }) => afterTurn === turn.number).flatMap(stepsOfUndo))
   }
   return steps.flat()
-}
-
-async function stepsOfTurn(
-  repository: Repository,
-  turn: RecordedTurn,
-  edits: readonly TracedEdit[],
-  arrivals: Map<string, Arrival>,
-): Promise<Step[]> {
-  const wasLeftOut = await readLeftOutList(repository, turn.leftOut)
-  const arrived = arrivalsInTurn(turn.time, edits, arrivals)
-  const doubt = turn.cut ? 'cut_turn' : undefined
-  return traceMoves(edits).map((edit, index) => ({
-    ...edit,
-    doubt: !edit.before && wasLeftOut(edit.path) ? 'not_recorded' : doubt,
-    arrival: arrived[index],
-  }))
 }
 
 function stepsOfUndo({ edits, state }: LoggedUndo): Step[] {

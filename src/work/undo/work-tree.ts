@@ -2,7 +2,7 @@
 import type { Stats } from 'node:fs'
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises'
 import { foldersOf, pathIn, textOfPath } from '../../platform/git/git.ts'
-import { MAX_FILE_BYTES } from '../../platform/git/left-out.ts'
+import { MAX_FILE_BYTES } from '../../platform/git/snapshot.ts'
 import { blobIdOf, MODES, type Version } from '../../platform/git/versions.ts'
 
 export interface PresentFile {

@@ -22,7 +22,10 @@ interface ActivityListener {
   beforeStep: StepHook
 }
 
-type StepHook = (step: Step, next: () => Promise<StepDecision>) => Promise<StepDecision>
+/** Runs the hooks that lie inside this one. */
+export type NextHook = () => Promise<StepDecision>
+
+type StepHook = (step: Step, next: NextHook) => Promise<StepDecision>
 
 /** `hook` runs around those that other plugins added before. It must not throw: that would drop the person's message. */
 export function beforeSteps(ctx: Context, hook: StepHook): () => void {

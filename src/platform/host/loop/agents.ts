@@ -47,20 +47,6 @@ export function hasWorkingSubagents(ctx: Context, id: string): boolean {
   return childrenOf(ctx, id).some((child) => child.status === 'running' || hasWorkingSubagents(ctx, child.id))
 }
 
-export function isArchived(ctx: Context, id: string): boolean {
-  const workspaces = ctx.get('workspaceRegistry') as { archivedSessionIds: readonly string[] } | undefined
-  return workspaces?.archivedSessionIds.includes(id) ?? false
-}
-
-export function isHeadless(ctx: Context): boolean {
-  return ctx.get('headlessStartup') !== undefined
-}
-
-/** Resolves when every row of the profile has been applied. */
-export async function whenBooted(ctx: Context): Promise<void> {
-  await (ctx.get('loader') as { await(): Promise<unknown> } | undefined)?.await()
-}
-
 const KILL_WAIT_MS = 5000
 
 interface Job {

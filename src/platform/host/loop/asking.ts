@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { parseJson } from '../../system/files.ts'
 import { guarded } from '../row.ts'
 import type { Agent, Context } from '../types.ts'
-import { asksThePerson } from './facts.ts'
+import { asksThePerson } from './tool-calls.ts'
 
 export interface Asked {
   kind: 'approval' | 'question'

@@ -1,4 +1,3 @@
-import { parseObject } from '../../../wire/text.ts'
 import type { ContentBlock, Message, MessageSource, Session, SessionEvent } from '../types.ts'
 
 export interface ProviderError {
@@ -164,15 +163,4 @@ function abortOf({ kind, reason }: NonNullable<RawEnding['reason']>): Ending {
   if (kind === 'user') return { kind: 'stopped' }
   const ours = kind === 'hook' && typeof reason === 'string' && reason.startsWith(OUR_CANCELLATION)
   return ours ? { kind: 'ended-by-us', cause: reason.slice(OUR_CANCELLATION.length) } : { kind: 'aborted' }
-}
-
-/** Whether a call of this tool waits for the person to answer. */
-export function asksThePerson(tool: string): boolean {
-  return tool === 'ask_user_question' || tool === 'exit_plan_mode'
-}
-
-/** The skill that a tool call loads, if it loads one. */
-export function skillLoadedBy({ name, args }: { name: string; args: string }): string | undefined {
-  const skill = name === 'skill' && parseObject(args)?.name
-  return typeof skill === 'string' ? skill : undefined
 }

@@ -60,3 +60,14 @@ export function isPoll({ name, args }: FinishedCall): boolean {
 export function writesFile({ name, ok }: FinishedCall): boolean {
   return ok && ['write', 'edit', 'apply_patch'].includes(name)
 }
+
+/** Whether a call of this tool waits for the person to answer. */
+export function asksThePerson(tool: string): boolean {
+  return tool === 'ask_user_question' || tool === 'exit_plan_mode'
+}
+
+/** The skill that a tool call loads, if it loads one. */
+export function skillLoadedBy({ name, args }: { name: string; args: string }): string | undefined {
+  const skill = name === 'skill' && parseObject(args)?.name
+  return typeof skill === 'string' ? skill : undefined
+}

@@ -1,7 +1,7 @@
 // Adds text to the system prompt that DSH assembles for each step.
 
 import { asFailure } from '../../../wire/failure.ts'
-import { beforeSteps, type Step, type StepDecision } from '../loop/activity.ts'
+import { beforeSteps, type NextHook, type Step, type StepDecision } from '../loop/activity.ts'
 import { guarded, say } from '../row.ts'
 import type { Agent, Context, Message, Session, SessionEvent } from '../types.ts'
 
@@ -151,7 +151,7 @@ export function followPrompt(ctx: Context, listener: PromptListener): void {
     }
   }
 
-  async function preStep({ agent, step }: Step, next: () => Promise<StepDecision>): Promise<StepDecision> {
+  async function preStep({ agent, step }: Step, next: NextHook): Promise<StepDecision> {
     const state = progressOf(agent.session)
     // Taken now, because another plugin's hook may assemble a prompt for its own use.
     const { assembled } = state

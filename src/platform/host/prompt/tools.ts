@@ -1,5 +1,5 @@
 import { asFailure, orUndefined } from '../../../wire/failure.ts'
-import { whenBooted } from '../loop/agents.ts'
+import { whenBooted } from '../profile.ts'
 import { say, unloadSignal, withServices } from '../row.ts'
 import type { Agent, Context } from '../types.ts'
 

@@ -11,13 +11,11 @@ type Result =
 
 export type Endpoint = (payload: unknown, signal: AbortSignal) => Promise<Result>
 
+type Handler = (name: string, payload: unknown, signal: AbortSignal) => Promise<Result>
+
 interface Connection {
   rpc: {
-    handle(
-      channel: string,
-      handler: (name: string, payload: unknown, signal: AbortSignal) => Promise<Result>,
-      options: { authority: 'loopback' },
-    ): () => unknown
+    handle(channel: string, handler: Handler, options: { authority: 'loopback' }): () => unknown
   }
   /** From DSH 0.1.5, where `rpc.handle` throws. */
   fetch?: {
@@ -86,7 +84,7 @@ export function serveChannel(ctx: Context, channel: string, endpoints: Record<st
   withServices(ctx, ['connection', 'webServer'], (scope) => {
     const { rpc, fetch: routes } = scope.get('connection') as Connection
     if (!routes) {
-      const handler = async (name: string, payload: unknown, signal: AbortSignal): Promise<Result> =>
+      const handler: Handler = async (name, payload, signal) =>
         (await byName.get(name)?.(payload, signal)) ?? BAD_REQUEST
       scope.effect(() => rpc.handle(`/${channel}`, handler, { authority: 'loopback' }))
       return

@@ -9,7 +9,7 @@ import { executablesIn, pinnedExecutable } from '../candidates.ts'
 import { generationIntact, stampOf } from '../health.ts'
 import type { InstallRequest } from '../index.ts'
 import { LAUNCHER_MARK, loopxEnv } from '../launcher.ts'
-import { type CallContext, neutralDir, PROBE_TIMEOUT_MS } from '../python.ts'
+import { neutralDir, PROBE_TIMEOUT_MS } from '../python.ts'
 import type { External, Managed, Receipt } from '../receipt.ts'
 import { acceptsLoopx, newestFirst, requirementFor } from '../versions.ts'
 import { notOnOffer } from './failures.ts'
@@ -54,7 +54,7 @@ export async function chooseLoopx(install: StagedInstall, ours: readonly Managed
 
 async function tryUsersOwn(install: StagedInstall): Promise<ProvenLoopx | undefined> {
   const { options } = install
-  const external = await findExternal(options, options.note, options.loopxVersion)
+  const external = await findExternal(options)
   const proven = external && (await tryExisting(install, external))
   if (proven && options.upgrade) options.note('Your own LoopX is in use; upgrade it with the tool that installed it.')
   return proven
@@ -79,12 +79,12 @@ async function fetchAndBuild(
   ours: readonly Managed[],
   installed: Managed | undefined,
 ): Promise<ProvenLoopx> {
-  const { root, options } = install
-  const context = installerContextOf(install)
-  const source = await findWheelSource(root, context, options, ours)
+  const { options } = install
+  const source = await findWheelSource(install, ours)
   const wantsNewest = options.upgrade && !options.loopxVersion
   if (wantsNewest && installed && newestFirst(source.wheel.version, installed.version) > 0) {
-    throw notOnOffer(describeWheelOrigin(context), [source.wheel.version], `loopx>=${installed.version}`)
+    const origin = describeWheelOrigin(installerContextOf(install))
+    throw notOnOffer(origin, [source.wheel.version], `loopx>=${installed.version}`)
   }
   return buildAndProve(install, source)
 }
@@ -135,12 +135,7 @@ function isOurLauncher(path: string): boolean {
 }
 
 /** The user's own LoopX, if we accept its version. `note` hears why one was passed over. */
-async function findExternal(
-  context: CallContext,
-  note: (text: string) => void,
-  loopxVersion?: string,
-): Promise<External | undefined> {
-  const { env, signal } = context
+async function findExternal({ env, signal, note, loopxVersion }: InstallOptions): Promise<External | undefined> {
   const pin = pinnedExecutable(env.LOOPX_BIN, env)
   const name = pin === undefined ? 'The loopx on PATH' : 'LOOPX_BIN'
   for (const path of pin === undefined ? executablesIn(pathFolders(env), 'loopx') : [pin]) {
@@ -163,12 +158,9 @@ const describeWheelOrigin = (context: InstallerContext): string =>
   context.wheelhouse ? 'the wheelhouse' : 'the package index'
 
 /** The wheelhouse or the index; failing that, a wheel that no receipt names, or the original plugin's LoopX. */
-async function findWheelSource(
-  root: string,
-  context: InstallerContext,
-  options: InstallOptions,
-  recorded: readonly Managed[],
-): Promise<WheelSource> {
+async function findWheelSource(install: StagedInstall, recorded: readonly Managed[]): Promise<WheelSource> {
+  const { root, options } = install
+  const context = installerContextOf(install)
   const { upgrade, signal, loopxVersion } = options
   try {
     return await fetchSource(context, options)
@@ -205,11 +197,7 @@ function keptSource(root: string, pin: string | undefined): WheelSource | undefi
 }
 
 /** A home that worked offline under the original plugin must work under ours. */
-async function formerSource(
-  root: string,
-  context: InstallerContext,
-  pin: string | undefined,
-): Promise<WheelSource | undefined> {
+async function formerSource(root: string, context: InstallerContext, pin?: string): Promise<WheelSource | undefined> {
   const folder = join(context.scratch, 'former')
   try {
     for (const site of formerInstalls(root)) await runWheelTask(context, 'repack', site, folder)

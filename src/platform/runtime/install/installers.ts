@@ -8,16 +8,8 @@ import { highestFirst, uvCandidates } from '../candidates.ts'
 import { otherPythons, probePython, scriptArgs } from '../python.ts'
 import { requirementFor } from '../versions.ts'
 import { noInstaller, unexplainedFailure, wheelFailure } from './failures.ts'
-import {
-  downloadLoopx,
-  fetchWithUv,
-  INSTALL_TIMEOUT_MS,
-  installerEnv,
-  installWheel,
-  installWithUv,
-  type Pip,
-  type WantedRelease,
-} from './pip.ts'
+import type { Pip, WantedRelease } from './pip.ts'
+import { downloadLoopx, fetchWithUv, INSTALL_TIMEOUT_MS, installerEnv, installWheel, installWithUv } from './pip.ts'
 import { copyChecked } from './wheels.ts'
 
 /** Its `python` is the one that will run LoopX. */

@@ -8,7 +8,7 @@ import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/wo
 import { type Followed, useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
 import { labelOf, toneOf } from '../goalbar/describe.ts'
-import { Timeline } from '../goalbar/details.tsx'
+import { Timeline } from '../goalbar/panels.tsx'
 import { ChangedFiles } from './files.tsx'
 import { CancelGoal, type PartProps, Section, TermForm, Verbatim } from './parts.tsx'
 import { Undo } from './undo.tsx'
