@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { askAdmission, heartbeatText } from '../src/platform/loopx/admission.ts'
 import type { Project } from '../src/platform/loopx/ask.ts'
 import { readActive, readTodos, resolveBinding, setActive } from '../src/platform/loopx/goal.ts'
-import { sourceRevision } from '../src/platform/loopx/revision.ts'
+import { sourceRevision } from '../src/platform/loopx/registry.ts'
 import type { Runtime } from '../src/platform/runtime/index.ts'
 import { THREAD, withRelease } from '../test/platform/loopx/real-loopx.ts'
 

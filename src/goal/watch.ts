@@ -2,7 +2,7 @@
 
 import type { Pair, Project, TodoCounts } from '../platform/loopx/ask.ts'
 import { isUnfinished, type Plan } from '../platform/loopx/plan.ts'
-import { sourceRevision } from '../platform/loopx/revision.ts'
+import { sourceRevision } from '../platform/loopx/registry.ts'
 import { asFailure, type Failure } from '../wire/failure.ts'
 import { backoffMs } from '../wire/waiting.ts'
 import type { GoalKeeper } from './keeper.ts'

@@ -22,40 +22,30 @@ export function batchesOf<M extends TypedMessage>(messages: readonly M[]): M[][]
 
 type Waiting = TypedMessage & { projectFolderId: string | undefined }
 
+/** `flushed` resolves once everything added so far is stored or dropped. */
+export type Capture = ReturnType<typeof createCapture>
+
 /** Pipes typed messages to the store, off the turn's path. What cannot be stored is dropped and counted. */
-export class Capture {
-  readonly counts = { messages: 0, writes: 0, dropped: 0 }
-  readonly #memory: Memory
-  readonly #onDrop: () => void
-  #waiting: Waiting[] = []
-  #waitingChars = 0
-  #sent: Promise<void> = Promise.resolve()
+export function createCapture({ worker, breakers }: Memory, onDrop: () => void) {
+  const counts = { messages: 0, writes: 0, dropped: 0 }
+  let waiting: Waiting[] = []
+  let waitingChars = 0
+  let sent: Promise<void> = Promise.resolve()
 
-  constructor(memory: Memory, onDrop: () => void) {
-    this.#memory = memory
-    this.#onDrop = onDrop
-  }
-
-  add(message: TypedMessage, projectFolderId: string | undefined): void {
-    this.counts.messages += 1
-    if (this.#waitingChars > MAX_WAITING_CHARS) {
-      this.#drop(1)
+  function add(message: TypedMessage, projectFolderId: string | undefined): void {
+    counts.messages += 1
+    if (waitingChars > MAX_WAITING_CHARS) {
+      drop(1)
       return
     }
-    this.#waitingChars += message.text.length
-    if (this.#waiting.push({ ...message, projectFolderId }) === 1) this.#sent = this.#sent.then(() => this.#send())
+    waitingChars += message.text.length
+    if (waiting.push({ ...message, projectFolderId }) === 1) sent = sent.then(() => send())
   }
 
-  /** Resolves once everything added so far is stored or dropped. */
-  flushed(): Promise<void> {
-    return this.#sent
-  }
-
-  async #send(): Promise<void> {
-    const { worker, breakers } = this.#memory
-    const batches = batchesOf(this.#waiting)
-    this.#waiting = []
-    this.#waitingChars = 0
+  async function send(): Promise<void> {
+    const batches = batchesOf(waiting)
+    waiting = []
+    waitingChars = 0
     for (const batch of batches) {
       const messages = batch.map(({ projectFolderId: _, ...message }) => message)
       // A cursor with no stamp: the backfill will look at this log, and could confirm its deletion.
@@ -63,13 +53,15 @@ export class Capture {
         batch.map(({ session, projectFolderId }) => [session, toStoredCursor({ projectFolderId })]),
       )
       const reply = await breakers.attempt('capture', () => worker.ask('capture', { messages, cursors }))
-      if (reply) this.counts.writes += reply.stored
-      else this.#drop(batch.length)
+      if (reply) counts.writes += reply.stored
+      else drop(batch.length)
     }
   }
 
-  #drop(count: number): void {
-    this.counts.dropped += count
-    this.#onDrop()
+  function drop(count: number): void {
+    counts.dropped += count
+    onDrop()
   }
+
+  return { counts, add, flushed: (): Promise<void> => sent }
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { flag } from '../platform/host/flag.ts'
+import { flag } from '../platform/saved-settings/store.ts'
 import { dshHome } from '../platform/system/dsh-home.ts'
 import { type Env, typedPath } from '../platform/system/environment.ts'
 

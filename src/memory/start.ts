@@ -15,7 +15,7 @@ import { TAB_PATH } from '../wire/memory/tab-path.ts'
 import type { MemoryRow } from './answers.ts'
 import { Backfill, streamWithScan, Upkeep } from './backfill.ts'
 import { Breakers } from './breakers.ts'
-import { Capture } from './capture.ts'
+import { createCapture } from './capture.ts'
 import { addRecall } from './recall/index.ts'
 import { rememberCommand } from './remember.ts'
 import { type Places, placesOf, type Settings } from './settings.ts'
@@ -82,7 +82,7 @@ function assemble(ctx: Context, settings: Settings): MemoryRow {
     stream: streamWithScan(storeArgs),
   })
   const upkeep = new Upkeep(memory, backfill, places.storeRoot)
-  const capture = new Capture(memory, () => upkeep.missed())
+  const capture = createCapture(memory, () => upkeep.missed())
   const tally = { startedAt: Date.now(), lastEventAt: null, events: 0, statusRequests: 0 }
   return { ...memory, ctx, runtime, places, capture, backfill, upkeep, tally, recall: addRecall(ctx, memory) }
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod'
 import { sharedGoals } from '../goal/service.ts'
-import { registerCommands, takesNoArguments } from '../platform/host/commands.ts'
-import { flag } from '../platform/host/flag.ts'
+import { registerCommands, withoutArguments } from '../platform/host/commands.ts'
 import { readCredential, whenBooted } from '../platform/host/profile.ts'
 import { guarded } from '../platform/host/row.ts'
 import type { Context } from '../platform/host/types.ts'
-import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
+import { defineAdjustableRow, flag } from '../platform/saved-settings/store.ts'
 import { readDetail } from '../views/alerts/message.ts'
 import { Notifier } from '../views/alerts/notifier.ts'
 import { ALERTS, type Alerts, Targets } from '../wire/alerts/target.ts'
@@ -46,19 +45,14 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings) => {
 })
 
 function addTestCommand(ctx: Context, alerts: Alerts): void {
-  registerCommands(ctx, {
-    name: 'loopx-alert-test',
-    description: 'Send a test message to each alert target, and give each result',
-    hint: 'no arguments',
-    // Someone will paste a URL after it.
-    recordInput: false,
-    async run({ input, language }) {
-      if (input) throw takesNoArguments('loopx-alert-test', language)
-      const words = ALERT_WORDS[language]
-      const results = await alerts.test()
-      if (results.length === 0) return words.noTargets
-      const lines = results.map(({ kind, text }, index) => `${index + 1}. ${kind}: ${text}`)
-      return [words.tested(results.filter(({ ok }) => ok).length, results.length), ...lines].join('\n')
-    },
+  const description = 'Send a test message to each alert target, and give each result'
+  const command = withoutArguments('loopx-alert-test', description, async ({ language }) => {
+    const words = ALERT_WORDS[language]
+    const results = await alerts.test()
+    if (results.length === 0) return words.noTargets
+    const lines = results.map(({ kind, text }, index) => `${index + 1}. ${kind}: ${text}`)
+    return [words.tested(results.filter(({ ok }) => ok).length, results.length), ...lines].join('\n')
   })
+  // Someone will paste a URL after it.
+  registerCommands(ctx, { ...command, recordInput: false })
 }

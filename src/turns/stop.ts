@@ -2,13 +2,10 @@
 
 import { pluginMessage } from '../platform/host/loop/messages.ts'
 import type { Agent } from '../platform/host/types.ts'
-import { foldHistory, type History } from './history.ts'
-import type { Journal } from './journal.ts'
+import { foldHistory } from './history.ts'
+import type { Subject } from './proposals.ts'
 
-interface Logs {
-  history: History
-  journal: Journal
-}
+type Logs = Pick<Subject, 'history' | 'journal'>
 
 /** Where the person last wrote or pressed Start. Every limit counts from there, and every hand-over ends there. */
 export function handedBackAt({ history, journal }: Logs): number {

@@ -2,7 +2,7 @@
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { prepareModelShell } from '../../src/work/driver/model-shell.ts'
+import { prepareModelShell } from '../../src/work/driver/guidance.ts'
 import { scratch } from '../platform/runtime/scratch.ts'
 import { message, settle, typed } from '../turns/loop.ts'
 import { bootGoals } from './loop.ts'

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { buildOverview } from '../../src/memory/answers.ts'
 import { Breakers } from '../../src/memory/breakers.ts'
-import { batchesOf, Capture } from '../../src/memory/capture.ts'
+import { batchesOf, createCapture } from '../../src/memory/capture.ts'
 import { MemoryWorker } from '../../src/memory/worker.ts'
 import { residentPython } from '../../src/platform/runtime/python.ts'
 import { Failure } from '../../src/wire/failure.ts'
@@ -103,7 +103,7 @@ test('a Stop ends the wait for memory, also one that came before the wait began'
 test('without a Python, capture stores nothing, counts the loss and shows the reason', async () => {
   const { worker, root } = realWorker({ PYTHON_BIN: '/no/such/python' })
   const breakers = new Breakers(1)
-  const capture = new Capture({ worker, breakers }, () => {})
+  const capture = createCapture({ worker, breakers }, () => {})
   capture.add({ id: 'm1', session: 's', text: 'hello' }, undefined)
   await capture.flushed()
   expect(capture.counts).toEqual({ messages: 1, writes: 0, dropped: 1 })

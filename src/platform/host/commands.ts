@@ -31,8 +31,9 @@ const WORDS = translated(en, {
   noArguments: (name) => [`/${name} 不接受参数。`, `请只输入 /${name}。`],
 })
 
-export function takesNoArguments(name: string, language: Language): Failure {
-  return new Failure('usage', ...WORDS[language].noArguments(name))
+export function withoutArguments(name: string, description: string, run: Command['run']): Command {
+  const refuse = (language: Language) => Promise.reject(new Failure('usage', ...WORDS[language].noArguments(name)))
+  return { name, description, hint: 'no arguments', run: (call) => (call.input ? refuse(call.language) : run(call)) }
 }
 
 /** Each call adds to DSH's start, so a row gives its commands together. One whose name is taken costs only itself. */

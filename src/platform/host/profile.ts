@@ -1,7 +1,9 @@
-// What the running DSH is and has: its version, its way of starting, its archive and its credentials.
+// What the running DSH is and has: its version, its way of starting, its archive, credentials and models.
+
 import { readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { orUndefined } from '../../wire/failure.ts'
+import type { Route } from './loop/requests.ts'
 import type { Context } from './types.ts'
 
 /** For people to read. Code tests for features instead. */
@@ -47,5 +49,14 @@ export async function readCredential(ctx: Context, name: string): Promise<string
   } catch {
     // The store refuses a name that it could not hold.
     return process.env[name]
+  }
+}
+
+export async function offersModel(ctx: Context, { provider, model }: Route): Promise<boolean> {
+  const llm = ctx.get('llm') as { resolveModelInfo(provider: string, model: string): unknown }
+  try {
+    return !!(await llm.resolveModelInfo(provider, model))
+  } catch {
+    return false
   }
 }

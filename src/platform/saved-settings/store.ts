@@ -228,3 +228,6 @@ export class RowSettings<T extends Values = Values> {
     if (changed.length > 0) for (const listener of this.#listeners) listener(changed)
   }
 }
+
+/** A switch among a row's settings. YAML 1.1 reads a bare `off` as false, and YAML 1.2 leaves `off` and `no` as words. */
+export const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' })

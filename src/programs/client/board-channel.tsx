@@ -3,9 +3,8 @@
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import type { CallName, FollowedName, Refusal, RequestOf, ShownGoal, ValueOf } from '../../wire/board/wire.ts'
 import { backoffMs, poll } from '../../wire/waiting.ts'
-import { ACTION_TIMEOUT_MS, type Call, pause, READ_TIMEOUT_MS } from './channel.ts'
+import { ACTION_TIMEOUT_MS, type Call, Observable, pause, READ_TIMEOUT_MS } from './channel.ts'
 import type { BarWords } from './goalbar/words.ts'
-import { Observable } from './observable.ts'
 
 /** What a view needs to act on the goal that it shows. */
 export interface GoalControl {

@@ -57,7 +57,7 @@ function ifNew<T>(value: T, known: string | undefined): { cursor: string; value?
 }
 
 function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, FollowedName>> {
-  const act = new Actions(goals)
+  const act = guardedActions(goals)
   return {
     diff: (request) =>
       act.onRecord(request, async (record) => ({ value: await readDiff(record, request.path, goals.runtime) })),
@@ -103,17 +103,12 @@ export type Result<T> = { value: T } | { refused: Refusal }
 
 const STALE = { refused: 'stale' } as const
 
-export class Actions {
-  readonly #goals: Pick<Goals, 'record' | 'keeperOf'>
-  readonly #underWay = new Set<string>()
-
-  constructor(goals: Pick<Goals, 'record' | 'keeperOf'>) {
-    this.#goals = goals
-  }
+export function guardedActions(goals: Pick<Goals, 'record' | 'keeperOf'>) {
+  const underWay = new Set<string>()
 
   /** For what needs no live conversation. A failure becomes its line. */
-  async onRecord<T>(shown: ShownGoal, act: (record: GoalRecord) => Promise<Result<T>>): Promise<Result<T>> {
-    const record = await this.#goals.record(shown.sessionId, shown.goalSeq)
+  async function onRecord<T>(shown: ShownGoal, act: (record: GoalRecord) => Promise<Result<T>>): Promise<Result<T>> {
+    const record = await goals.record(shown.sessionId, shown.goalSeq)
     if (record?.goalId !== shown.goalId) return STALE
     return act(record).catch((error: unknown) => ({
       refused: { line: failureLine(asFailure(error), personLanguage()) },
@@ -121,17 +116,22 @@ export class Actions {
   }
 
   /** For what can be done to an earlier goal of an open conversation too. */
-  onGoal<T>(shown: ShownGoal, act: (keeper: GoalKeeper, goalSeq: number) => Promise<Result<T>>): Promise<Result<T>> {
-    return this.onRecord(shown, async ({ sessionId, goalSeq }) => {
-      const keeper = this.#goals.keeperOf(sessionId)
+  function onGoal<T>(
+    shown: ShownGoal,
+    act: (keeper: GoalKeeper, goalSeq: number) => Promise<Result<T>>,
+  ): Promise<Result<T>> {
+    return onRecord(shown, async ({ sessionId, goalSeq }) => {
+      const keeper = goals.keeperOf(sessionId)
       if (!keeper || keeper.conversation.ownership.isLost()) return STALE
-      if (this.#underWay.has(sessionId)) return { refused: 'busy' }
-      this.#underWay.add(sessionId)
-      return act(keeper, goalSeq).finally(() => this.#underWay.delete(sessionId))
+      if (underWay.has(sessionId)) return { refused: 'busy' }
+      underWay.add(sessionId)
+      return act(keeper, goalSeq).finally(() => underWay.delete(sessionId))
     })
   }
 
-  onPresentGoal<T>(shown: ShownGoal, act: (keeper: GoalKeeper) => Promise<Result<T>>): Promise<Result<T>> {
-    return this.onGoal(shown, async (keeper, goalSeq) => (keeper.goal?.seq === goalSeq ? act(keeper) : STALE))
+  function onPresentGoal<T>(shown: ShownGoal, act: (keeper: GoalKeeper) => Promise<Result<T>>): Promise<Result<T>> {
+    return onGoal(shown, async (keeper, goalSeq) => (keeper.goal?.seq === goalSeq ? act(keeper) : STALE))
   }
+
+  return { onRecord, onGoal, onPresentGoal }
 }

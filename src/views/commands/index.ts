@@ -1,14 +1,8 @@
 // The slash commands about a goal. Each passes what was typed to the goal service, or shows what that holds.
-import type { Goals } from '../../goal/service.ts'
-import { type Command, takesNoArguments } from '../../platform/host/commands.ts'
-import type { Context } from '../../platform/host/types.ts'
 
-const withoutArguments = (name: string, description: string, run: Command['run']): Command => ({
-  name,
-  description,
-  hint: 'no arguments',
-  run: (call) => (call.input ? Promise.reject(takesNoArguments(name, call.language)) : run(call)),
-})
+import type { Goals } from '../../goal/service.ts'
+import { type Command, withoutArguments } from '../../platform/host/commands.ts'
+import type { Context } from '../../platform/host/types.ts'
 
 /** The status and the report are loaded at their first use. */
 export function goalCommands(ctx: Context, goals: Goals): Command[] {

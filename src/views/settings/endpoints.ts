@@ -1,7 +1,7 @@
 // Shows the settings, saves the person's edits (all of them or none), and sends a test alert.
 
 import { isDeepStrictEqual } from 'node:util'
-import { offersModel } from '../../platform/host/loop/requests.ts'
+import { offersModel } from '../../platform/host/profile.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { type Endpoint, endpoint } from '../../platform/host/web/channel.ts'
 import type { NewValues, SavedSettings } from '../../platform/saved-settings/store.ts'

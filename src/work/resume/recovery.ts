@@ -1,15 +1,8 @@
 // Saves a goal's failing request: with another model while its own is down, or by compacting its context.
 import type { Goals } from '../../goal/service.ts'
-import {
-  canReroute,
-  compactForOverflow,
-  type FailedRequest,
-  offersModel,
-  type RequestConfig,
-  type Route,
-  recoverRequests,
-  routeRequests,
-} from '../../platform/host/loop/requests.ts'
+import type { FailedRequest, RequestConfig, Route } from '../../platform/host/loop/requests.ts'
+import { canReroute, compactForOverflow, recoverRequests, routeRequests } from '../../platform/host/loop/requests.ts'
+import { offersModel } from '../../platform/host/profile.ts'
 import { say } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Turn } from '../../turns/history.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { flag } from '../../platform/host/flag.ts'
+import { flag } from '../../platform/saved-settings/store.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 const duration = z

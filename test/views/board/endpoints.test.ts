@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { Actions } from '../../../src/views/board/endpoints.ts'
+import { guardedActions } from '../../../src/views/board/endpoints.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { recordWith } from '../../goal/samples.ts'
 
@@ -7,7 +7,7 @@ const record = recordWith()
 const shown = { sessionId: record.sessionId, goalId: record.goalId, goalSeq: record.goalSeq }
 const live = (isLost) => ({ goal: { seq: record.goalSeq }, conversation: { ownership: { isLost: () => isLost } } })
 const actionsOn = (keeper) =>
-  new Actions({ keeperOf: () => keeper, record: async (_id, goalSeq) => ({ ...record, goalSeq }) })
+  guardedActions({ keeperOf: () => keeper, record: async (_id, goalSeq) => ({ ...record, goalSeq }) })
 
 test.each([
   ['another goal', { goalId: 'other' }, live(false)],

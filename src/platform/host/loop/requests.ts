@@ -60,15 +60,6 @@ export function routeRequests(
   ctx.on('agent/request', route, { prepend: true })
 }
 
-export async function offersModel(ctx: Context, { provider, model }: Route): Promise<boolean> {
-  const llm = ctx.get('llm') as { resolveModelInfo(provider: string, model: string): unknown }
-  try {
-    return !!(await llm.resolveModelInfo(provider, model))
-  } catch {
-    return false
-  }
-}
-
 /** What DSH itself does, inside a turn, for an overflow that it recognises. Resolves with whether anything was compacted. */
 export async function compactForOverflow(ctx: Context, { agent, signal }: FailedRequest): Promise<boolean> {
   type Compaction = { compactIfNeeded(agent: Agent, trigger: string, signal: AbortSignal): Promise<unknown> }

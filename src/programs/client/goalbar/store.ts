@@ -1,7 +1,6 @@
 import type { Action, ActionOutcome, ActionReply, BarView, Snapshot } from '../../../wire/goalbar/wire.ts'
 import { backoffMs, poll } from '../../../wire/waiting.ts'
-import { ACTION_TIMEOUT_MS, type Call, pause, READ_TIMEOUT_MS } from '../channel.ts'
-import { Observable } from '../observable.ts'
+import { ACTION_TIMEOUT_MS, type Call, Observable, pause, READ_TIMEOUT_MS } from '../channel.ts'
 
 const POLL_MS = 1000
 const RETRY = { firstMs: 500, longestMs: 5000 }

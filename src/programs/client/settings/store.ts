@@ -10,8 +10,7 @@ import type {
   TargetForm,
   TestReply,
 } from '../../../wire/settings/wire.ts'
-import type { Call } from '../channel.ts'
-import { Observable } from '../observable.ts'
+import { type Call, Observable } from '../channel.ts'
 
 export type Trouble = 'rowOff' | 'refused' | 'offline' | 'diskFull' | 'failed'
 

@@ -5,7 +5,7 @@ import { appendFile, mkdir, mkdtemp, rm, stat, symlink, truncate, utimes, writeF
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { sourceRevision, watchRevision } from '../../../src/platform/loopx/revision.ts'
+import { sourceRevision, watchRevision } from '../../../src/platform/loopx/registry.ts'
 import { readSmallFile } from '../../../src/platform/loopx/untrusted-file.ts'
 
 vi.mock('../../../src/platform/loopx/untrusted-file.ts', { spy: true })
