@@ -30,7 +30,7 @@ const linksIn = (page) => captured(prose(page), /\]\((?!https?:)([^)]+)\)/g)
 const broken = (links) => links.filter(({ from, link }) => !resolves(from, link))
 
 test('every relative link and anchor in the manual resolves', () => {
-  const links = find('README*.md', 'docs/*.md').flatMap((from) => linksIn(from).map((link) => ({ from, link })))
+  const links = find('*.md', 'docs/*.md').flatMap((from) => linksIn(from).map((link) => ({ from, link })))
   expect(links).toContainEqual({ from: 'README.md', link: 'docs/overnight.md#restarting-dsh' })
   expect(broken(links)).toEqual([])
   expect(resolves('README.md', 'docs/overnight.md#no-such-heading')).toBe(false)

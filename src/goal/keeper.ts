@@ -65,7 +65,9 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     const { goal } = this
     // A turn that a Pause lets finish keeps its limits.
     const goesOn = isUnderWay(goal) || goal?.lastTurnSeq === open.start.seq
-    return open.automatic === undefined ? goesOn && !open.typed && !open.notice : goesOn || settingUp
+    if (open.automatic === undefined) return goesOn && !open.typed && !open.notice
+    // The failed turn of an invocation that has brought no goal yet is being resumed.
+    return goesOn || (settingUp && invoked.seq > (goal?.ended?.seq ?? -1))
   }
 
   /** The goal that the open turn works on, or between turns the one under way. */

@@ -136,11 +136,14 @@ function isAskedAfter({ conversation: { history } }: GoalKeeper, goal: Goal): bo
   return seq > goal.seq && (history.settingUp || seq > goal.lastTurnSeq)
 }
 
-/** The turn in which the person last asked for something, unless that was an earlier goal's. */
+/** Where a goal begins that we find in LoopX: at the person's last request, or else the latest turn of no other goal. */
 export function startOfUnseen(keeper: GoalKeeper): LogPlace {
-  const { request, latest } = keeper.conversation.history
-  const last = keeper.goals.at(-1)
-  return request && (!last || isAskedAfter(keeper, last)) ? request : { seq: Math.max(0, latest.seq), time: Date.now() }
+  const { request, latest, open, last: ended } = keeper.conversation.history
+  const earlier = keeper.goals.at(-1)
+  if (request && (!earlier || isAskedAfter(keeper, earlier))) return request
+  const turn = open ?? ended
+  const isNewTurn = turn && earlier && turn.start.seq > Math.max(earlier.seq, earlier.lastTurnSeq)
+  return isNewTurn ? turn.start : { seq: Math.max(0, latest.seq), time: Date.now() }
 }
 
 function wasCancelledWith(keeper: GoalKeeper, { ended, loopx, id }: Goal, pair: Pair): boolean {

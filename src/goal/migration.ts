@@ -9,9 +9,7 @@ import { parseObject } from '../wire/text.ts'
 import { writeEvents } from './event-file.ts'
 import type { Change, GoalEvent } from './events.ts'
 import { FormerJournal, FormerRecord, FormerRequest, FormerTerms, FormerUnanswered } from './former-formats.ts'
-import { conversationIn, goalFolder, goalsFolder, MIGRATED, nextTermsFolder } from './paths.ts'
-
-const FORMER_FOLDERS = ['goals-v1', 'terms-v1', 'unanswered-v1', 'undo-notices-v1']
+import { conversationIn, FORMER_FOLDERS, goalFolder, goalsFolder, MIGRATED, nextTermsFolder } from './paths.ts'
 
 function formerFiles(state: string, sessionId: string) {
   const name = encodeURIComponent(sessionId)
@@ -51,6 +49,7 @@ export async function migrate(state: string, sessionId: string): Promise<boolean
     replacePrivateFileSync(convertedMark(state, sessionId), '', { flush: true })
     for (const file of Object.values(formerFiles(state, sessionId))) rmSync(file, { recursive: true, force: true })
     removeGoalFromJournal(journalFile(state, sessionId))
+    rmSync(convertedMark(state, sessionId))
   })
   return true
 }
@@ -93,6 +92,8 @@ export interface FormerGoals {
 
 /** It changes nothing. */
 export function readFormerGoals(state: string, sessionId: string): FormerGoals {
+  // An id may come from a project's file, and dots alone would name a folder above.
+  if (/^\.*$/.test(sessionId)) return { goals: [], nextTerms: [], remains: false }
   const files = formerFiles(state, sessionId)
   const journal = readJson(FormerJournal, journalFile(state, sessionId)) ?? FormerJournal.parse({})
   const { progress, cancelled } = journal.marks

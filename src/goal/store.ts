@@ -1,5 +1,4 @@
 // Where goals lie: `goals-v2/<conversation>/<place in its log>/`. Reading them opens no log and starts no process.
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { stateFolder } from '../platform/system/dsh-home.ts'
@@ -7,7 +6,7 @@ import { namesIn } from '../platform/system/files.ts'
 import type { GoalRecord } from '../wire/report/report.ts'
 import { EventFile } from './event-file.ts'
 import { fold, type Goal, presentGoal, unborn } from './fold.ts'
-import { conversationIn, goalFolder, goalsFolder, MIGRATED, nextTermsFolder } from './paths.ts'
+import { conversationIn, goalFolder, goalsFolder, mayHaveFormerGoals, nextTermsFolder } from './paths.ts'
 
 /** `isEarlier`: its conversation has gone on to another goal. */
 export type ListedRecord = GoalRecord & { isEarlier: boolean }
@@ -16,9 +15,7 @@ export class GoalStore {
   readonly #state = stateFolder()
   readonly #files = new Map<string, Map<number, EventFile>>()
   readonly #isHeldElsewhere: ((sessionId: string) => boolean) | undefined
-  /** Only DSH's gate makes a journal, so a home without any has no goal of an earlier release. */
-  #mayHaveFormerGoals =
-    existsSync(join(this.#state, 'journal')) && !existsSync(join(goalsFolder(this.#state), MIGRATED))
+  #mayHaveFormerGoals = mayHaveFormerGoals(this.#state)
 
   /** Without `isHeldElsewhere` it converts no file, since a DSH of an earlier release may still be running on them. */
   constructor(isHeldElsewhere?: (sessionId: string) => boolean) {

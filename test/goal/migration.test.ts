@@ -1,5 +1,5 @@
 // The homes that releases left behind, converted whole whatever the point at which the conversion is killed.
-import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { restorePluginState } from '../../smoke/released/snapshot.ts'
@@ -157,4 +157,22 @@ test('the goals of 0.2.0 are listed from its journals, and a chat is not', async
     todos: { done: 1, total: 2 },
   })
   expect(listed.map(({ sessionId }) => sessionId)).not.toContain(conversations.cut.id)
+})
+
+test('goals that were made after going back to 0.3.0 are converted too', async () => {
+  const { home, goals, conversations, state } = restored()
+  await list(dsh())
+  const { id } = conversations.goal
+  rmSync(join(state, 'goals-v2', id), { recursive: true })
+  restorePluginState(home, '0.3.0')
+  const store = dsh()
+  expect(await list(store)).toHaveLength(goals.length)
+  expect(store.goalsOf(id)).toMatchObject([{ check: { command: PAUSED.check } }])
+})
+
+test.for(['..', '.', ''])('the id %j, which a project can name, removes nothing', async (id) => {
+  const { state } = restored()
+  const before = globSync('**', { cwd: state })
+  await dsh().open(id)
+  expect(globSync('**', { cwd: state })).toEqual(before)
 })

@@ -72,13 +72,14 @@ function todoLines({ todos: counts, plan }: Report, words: Words, list: List): s
   return [counts ? words.todos(counts.done, counts.total) : '', ...list(ordered.map(describe), MAX_TODOS.listed)]
 }
 
-function checkLines({ account }: Report, words: Words): string[] {
+function checkLines(report: Report, words: Words): string[] {
+  const { account } = report
   if (!account?.check) return [words.noCheck]
   const { by, command = words.seeConversation, result } = account.check
   const output = result?.outcome === 'failed' ? (result.output ?? '').split('\n').filter((line) => line.trim()) : []
   return [
     words.check(by, text(command)),
-    indent(describeCheckResult(result, words)),
+    indent(describeCheckResult(report, words)),
     ...output.slice(-MAX_LISTED.outputLines).map((line) => indent(`| ${text(line)}`)),
   ]
 }

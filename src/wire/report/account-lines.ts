@@ -1,11 +1,12 @@
 // What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
 
 import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
-import type { Account, CheckResult, LineCounts, Report, ReportedFile } from './report.ts'
+import type { Account, LineCounts, Report, ReportedFile } from './report.ts'
 import type { Words } from './words.ts'
 
-export function describeCheckResult(result: CheckResult | undefined, words: Words): string {
-  if (!result || result.outcome === 'unchecked') return words.checkPending
+export function describeCheckResult({ account, phase }: Report, words: Words): string {
+  const result = account?.check?.result
+  if (!result || result.outcome === 'unchecked') return phase === 'ended' ? words.checkNeverRan : words.checkPending
   const time = formatDate(result.time, words.language)
   if (result.outcome === 'passed') return words.checkPassed(time)
   return result.timedOut ? words.checkTimedOut(time) : words.checkFailed(time, result.exitCode)

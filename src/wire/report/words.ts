@@ -23,6 +23,7 @@ const en = {
   noCheck: 'Check: none, so "done" is the agent\'s word.',
   check: (by: 'person' | 'agent', command: string) => `Check (${by === 'agent' ? "the agent's" : 'yours'}): ${command}`,
   checkPending: 'It runs when every todo is finished.',
+  checkNeverRan: 'It never ran.',
   checkPassed: (time: string) => `It passed on ${time}.`,
   checkFailed: (time: string, exitCode: number | null | undefined) =>
     `It failed on ${time}${typeof exitCode === 'number' ? `, with exit code ${exitCode}` : ''}.`,
@@ -76,6 +77,7 @@ export const WORDS = translated(en, {
   noCheck: '验收命令：无，“完成”只是智能体自己的说法。',
   check: (by, command) => `验收命令（${by === 'agent' ? '智能体提出' : '你设定'}）：${command}`,
   checkPending: '所有待办完成后运行。',
+  checkNeverRan: '未曾运行。',
   checkPassed: (time) => `${time} 通过。`,
   checkFailed: (time, exitCode) => `${time} 未通过${typeof exitCode === 'number' ? `，退出码 ${exitCode}` : ''}。`,
   checkTimedOut: (time) => `${time} 超时。`,

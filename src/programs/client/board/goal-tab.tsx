@@ -144,10 +144,7 @@ function Check({ report, words, t }: Omit<PartProps, 'control'>): ReactNode {
   return (
     <>
       <Lines
-        lines={[
-          words.check(check.by, check.command ?? words.seeConversation),
-          describeCheckResult(check.result, words),
-        ]}
+        lines={[words.check(check.by, check.command ?? words.seeConversation), describeCheckResult(report, words)]}
       />
       {check.result?.output && <Verbatim label={t.checkOutput}>{check.result.output}</Verbatim>}
     </>
