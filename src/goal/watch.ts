@@ -74,7 +74,7 @@ export class LoopxWatch {
     const { reader, revision, goal: known } = keeper
     if (!(await reader.mayHaveGoal())) return { binding: 'missing' }
     // The goal seldom changes, so its state is asked for beside the binding, not after it.
-    if (known?.loopx && !known.ended) reader.isActive(known.loopx.goalId, asking).catch(() => undefined)
+    if (known?.loopx && !asking.urgent) reader.isActive(known.loopx.goalId).catch(() => undefined)
     const binding = await reader.binding(asking)
     if (binding.status !== 'bound') return { binding: binding.status }
     const [active, todos] = await Promise.all([reader.isActive(binding.goalId, asking), reader.todos(binding, asking)])
