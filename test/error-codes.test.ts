@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CURES } from '../src/memory/breakers.ts'
 import { FAILURES_ZH } from '../src/wire/failure.ts'
+import { isTimelineCode } from '../src/wire/reasons/table.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8')
@@ -14,9 +15,10 @@ const codesIn = (folder, files, pattern) =>
 
 const rows = captured(read('docs', 'errors.md'), /^\| (`.+?`) \| \S.* \| \S.* \|$/gm)
 const listed = rows.flatMap((codes) => captured(codes, /`(\w+)`/g))
-// A code given to zod's addIssue is zod's own.
 const used = [
-  ...codesIn('src', /\.tsx?$/, /(?:new Failure\(\s*|(?<!addIssue\(\{ )\bcode: )'(\w+)'/g),
+  ...codesIn('src', /\.tsx?$/, /new Failure\(\s*'(\w+)'/g),
+  // A code given to zod's addIssue is zod's own, and a line of a goal's timeline is no error.
+  ...codesIn('src', /\.tsx?$/, /(?<!addIssue\(\{ )\bcode: '(\w+)'/g).filter((code) => !isTimelineCode(code)),
   ...codesIn('python', /\.py$/, /(?:\bFailure\(\s*|"code": )"(\w+)"/g),
   ...Object.keys(CURES),
 ]
