@@ -77,7 +77,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await chat.reaches('stopped')
     // Lifting a Pause in a terminal leaves the Stop before it.
     await bar.pause()
-    await chat.reaches('paused')
+    await chat.rests('paused')
     await chat.loopx.resume()
     await chat.rests('stopped')
     await bar.start()

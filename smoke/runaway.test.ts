@@ -103,7 +103,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     const [typed, ordinary] = [await scene.chat(loop), await scene.chat(loop)]
     await typed.startGoal()
     await scene.dsh.turn(ordinary.id, 'List the files')
-    expect(await typed.rests('no_goal')).toContain('ended because it kept repeating')
+    expect(await typed.rests('not_set_up')).toContain('ended because it kept repeating')
     expect([typed.requests.length, ordinary.requests.length]).toEqual([5, MAX_STEPS + 2])
   })
 
