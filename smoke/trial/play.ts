@@ -29,7 +29,7 @@ export interface Result {
 /** So that a model that goes round in circles cannot empty an account. */
 const MAX_REQUESTS = 300
 const REFUSAL = /^loopx(-goal)?: |^usage: loopx|"ok": ?false|^- ok: `?False/m
-const ASKING = ['needs_gate', 'needs_answer', 'no_goal', 'no_progress']
+const ASKING = ['needs_gate', 'needs_answer', 'no_goal', 'not_set_up', 'no_progress']
 const FOR_EVER = { timeoutMs: Number.POSITIVE_INFINITY }
 
 export async function play(trial: Trial, { host, protocol, upstream, key }: Setting): Promise<Result> {
