@@ -24,7 +24,7 @@ export async function start(project: Project, env: Env, options: Options<'start'
   if (running) return amend(running, options)
 
   const threadId = threadOf(env)
-  const goalId = await unusedId(project, firstChoiceOfId(project, env, bound, options))
+  const goalId = await unusedId(project, firstChoiceOfId(project, env, bound, options), options)
   const pair = await createGoal(project, goalId, options)
   await addTodos(await openGoal(project, pair), options.todo)
   // The binding comes last, so that the goal appears with all its todos, or not at all.
@@ -56,17 +56,19 @@ function firstChoiceOfId({ cwd }: Project, env: Env, bound: Pair | undefined, op
   return `${goalName(objective, basename(cwd))}-${sha256(JSON.stringify([threadOf(env), objective, todo, check])).slice(0, 6)}`
 }
 
-async function unusedId(project: Project, first: string): Promise<string> {
+async function unusedId(project: Project, first: string, options: Options<'start'>): Promise<string> {
   for (let repeat = 1; ; repeat += 1) {
     const goalId = repeat === 1 ? first : `${first}-${repeat}`
-    if (await isUnused(project, goalId)) return goalId
+    if (await isUnused(project, goalId, options)) return goalId
   }
 }
 
-async function isUnused(project: Project, goalId: string): Promise<boolean> {
+/** What a cut start left is taken over only where it belongs to this plan. */
+async function isUnused(project: Project, goalId: string, { todo, check }: Options<'start'>): Promise<boolean> {
   if (!(await readRegisteredGoal(project.cwd, goalId))) return true
-  const [active, { todos }] = await Promise.all([readActive(project, goalId), readPlan(project, goalId)])
-  return active && todos.every(isUnfinished)
+  const [active, left] = await Promise.all([readActive(project, goalId), readPlan(project, goalId)])
+  const fits = left.todos.every((each, place) => isUnfinished(each) && each.text === todo[place])
+  return active && fits && left.check === (check || undefined)
 }
 
 async function createGoal(project: Project, goalId: string, { objective, check }: Options<'start'>): Promise<Pair> {

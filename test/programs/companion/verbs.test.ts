@@ -95,6 +95,15 @@ test('start and done, cut before each of their steps, are finished by running th
   expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
 }, 400_000)
 
+test('a start that was cut and comes again with another plan inherits no todo and no check', async () => {
+  const desk = await openDesk()
+  const start = (plan) => `DSH_LOOPX_GOAL=born-123abc loopx-goal start --objective Work ${plan}`
+  await cutBefore(desk, 'bind-agent-thread', start('--todo old --check false'))
+  expect(await desk.sh(start('--todo new'))).toMatch(/^Started goal born-123abc-2,/)
+  desk.pair = await desk.binding()
+  expect(await desk.plan()).toMatchObject({ check: undefined, todos: [{ number: 1, text: 'new' }] })
+})
+
 test('work that was finished during a Pause is recorded, in a subfolder of a repository with no origin too', async () => {
   const desk = await openDesk({ folder: 'packages/my app' })
   await desk.sh('git remote remove origin')
