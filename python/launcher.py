@@ -79,7 +79,7 @@ def project_of(argv: list[str], cwd: Path, home: Path) -> Path:
 
 
 def state_root(project: Path, home: Path, confined: bool) -> Path:
-    """Where this project's state lives. src/platform/runtime/paths.ts holds the same rule for calls made by DSH itself."""
+    """Where this project's state lives. platform/runtime/paths.ts holds the same rule for calls made by DSH."""
     local = project / ".loopx" / "runtime"
     registry = read_object(project / ".loopx" / "registry.json")
     declared = registry.get("common_runtime_root")
