@@ -2,7 +2,7 @@
 // It looks only through what a user has, never at the plugin's own records, so it holds however those are stored.
 import { copyFileSync, globSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
 import { onOneHost } from './harness/cases.ts'
 import { bash, goalWorker } from './harness/goal-worker.ts'
@@ -185,7 +185,7 @@ async function finishByAnswering({ dsh, conversations, requestsOf, rests, folder
 }
 
 describe.each(HOSTS)('DSH $name', (host) => {
-  test(`a home from ${FIRST_RELEASE} opens whole, and Start carries its goal to the end`, async () => {
+  onOneHost(host)(`a home from ${FIRST_RELEASE} opens whole, and Start carries its goal to the end`, async () => {
     const opened = await openHome(host, FIRST_RELEASE, ownWayWorker({ todos: TODOS, goalId: LEDGER }))
     await expectReceiptRead(opened)
     await opened.boot()
