@@ -110,6 +110,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
         true,
       ])
       expect((await chat.events()).filter(({ type }) => type === 'approval/asked')).toEqual([])
+      expect(JSON.stringify(chat.requests.at(-1).messages)).not.toContain('Unknown env config')
     },
   )
 

@@ -89,10 +89,11 @@ async function emptyHome(host: Host, root: string, keep: boolean): Promise<Home>
       DSH_HOME: folders.dshHome,
       DSH_AGENTS_HOME: folders.agentsHome,
       ...QUIET_ENV,
-      npm_config_store_dir: join(CACHE, 'pnpm-store'),
     },
     async run(file, args, env) {
-      const options = { cwd: home.workspace, env: { ...home.env, ...env }, extendEnv: false, timeout: 300_000 }
+      // Not in `home.env`: a running DSH would hand it to the model's npm, which warns of it.
+      const withStore = { npm_config_store_dir: join(CACHE, 'pnpm-store'), ...home.env, ...env }
+      const options = { cwd: home.workspace, env: withStore, extendEnv: false, timeout: 300_000 }
       const { exitCode, stdout, stderr } = await execa(file, args, { ...options, stdin: 'ignore', reject: false })
       return { exitCode, stdout, stderr }
     },

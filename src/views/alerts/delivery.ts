@@ -179,17 +179,20 @@ function clipBytes(text: string, maxBytes: number): string {
   return `${text.slice(0, read)}…`
 }
 
+/** Services have more codes for this than they document, and Feishu's 9499 is also a bad request. */
+const SAYS_THROTTLED = /too many (request|message)|too fast|rate.?limit|频率|频繁|太快|限流/i
+
 function problemIn(reply: Reply, format: Format): Undelivered | undefined {
   const { status, json } = reply
   if (status < 300 && format.isAccepted(reply)) return undefined
   const code = [json.errcode, json.code].find((each) => typeof each === 'number')
   const explained = code === undefined ? undefined : format.explain?.(code, reply)
   const codes = `HTTP ${status}${code === undefined ? '' : `, code ${code}`}`
-  return { cause: explained ?? causeOfStatus(status), codes, waitMs: waitAskedFor(reply) }
+  return { cause: explained ?? causeOf(reply), codes, waitMs: waitAskedFor(reply) }
 }
 
-function causeOfStatus(status: number): Problem['cause'] {
-  if (status === 429) return 'throttled'
+function causeOf({ status, text }: Reply): Problem['cause'] {
+  if (status === 429 || SAYS_THROTTLED.test(text)) return 'throttled'
   if (status === 408 || status >= 500) return 'down'
   return status >= 300 && status < 400 ? 'redirected' : 'refused'
 }

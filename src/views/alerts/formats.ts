@@ -37,14 +37,16 @@ const FEISHU_CODES: Record<number, Problem['cause']> = {
   19022: 'ip_address',
   19024: 'keyword',
 }
-const DINGTALK_CODES: Record<number, Problem['cause']> = { [-1]: 'down', 130101: 'throttled', 410100: 'throttled' }
-const WECOM_CODES: Record<number, Problem['cause']> = { [-1]: 'down', 45009: 'throttled' }
+const DINGTALK_THROTTLED = [130101, 410100, 660026]
+const WECOM_CODES: Record<number, Problem['cause']> = { [-1]: 'down', 45009: 'throttled', 45033: 'throttled' }
 const DINGTALK_SECURITY_CODE = 310000
 const DISCORD_SUPPRESS_EMBEDS = 4
 const BARK_KEY = /^[a-z\d]{22}$/i
 
-/** One code stands for all three of a bot's security settings. */
-function dingtalkSecurityCause({ text }: Reply): Problem['cause'] {
+function explainDingtalk(code: number, { text }: Reply): Problem['cause'] | undefined {
+  if (DINGTALK_THROTTLED.includes(code)) return 'throttled'
+  if (code !== DINGTALK_SECURITY_CODE) return code === -1 ? 'down' : undefined
+  // One code stands for all three of a bot's security settings.
   if (/keyword|关键词/i.test(text)) return 'keyword'
   return /whitelist|白名单/i.test(text) ? 'ip_address' : 'signature'
 }
@@ -71,7 +73,7 @@ export const FORMATS: Record<Kind, Format> = {
       return json(url, { msgtype: 'text', text: { content: whole(message) } })
     },
     isAccepted: ({ json }) => json.errcode === 0,
-    explain: (code, reply) => (code === DINGTALK_SECURITY_CODE ? dingtalkSecurityCause(reply) : DINGTALK_CODES[code]),
+    explain: explainDingtalk,
   },
   wecom: {
     maxBytes: 2048,

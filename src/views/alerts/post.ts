@@ -1,16 +1,16 @@
 // One POST, through the proxy that the environment names, which Node's own fetch would ignore. It follows no redirect.
 
+import { restoreFetchDispatchers } from './fetch-dispatchers.ts'
+
+// That import must come before undici's.
+
 import querystring from 'node:querystring'
-// Not undici's entry: loading that replaces the dispatcher of every fetch in DSH's process, and with it DSH's proxy.
-import methods from 'undici/lib/api/index.js'
-import Dispatcher from 'undici/lib/dispatcher/dispatcher.js'
-import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js'
+import { EnvHttpProxyAgent } from 'undici'
 import type { Problem } from '../../wire/alerts/problem.ts'
 import { orUndefined } from '../../wire/failure.ts'
 import { parseObject } from '../../wire/text.ts'
 
-// The one thing that is needed of the entry. It touches only our bundled copy.
-Object.assign(Dispatcher.prototype, methods)
+restoreFetchDispatchers()
 
 const TIMEOUT_MS = 15_000
 const MAX_REPLY_BYTES = 64 * 1024
@@ -65,14 +65,14 @@ export async function post({ url, headers, body }: Request, cancel: AbortSignal)
 function openDispatcher(): EnvHttpProxyAgent | undefined {
   const proxyFor = (scheme: string): string => {
     const names = [`${scheme}_proxy`, 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
-    return withScheme(names.map((name) => process.env[name]).find(Boolean))
+    return proxyUrl(names.map((name) => process.env[name]).find(Boolean))
   }
   return orUndefined(() => new EnvHttpProxyAgent({ httpProxy: proxyFor('http'), httpsProxy: proxyFor('https') }))
 }
 
-/** curl takes a bare `127.0.0.1:7890`, so people set that. */
-function withScheme(value = ''): string {
-  const proxy = value.trim()
+/** People set what curl takes: a bare `127.0.0.1:7890`, or `socks5h:`, which is what undici's `socks5:` does. */
+function proxyUrl(value = ''): string {
+  const proxy = value.trim().replace(/^socks5h:/i, 'socks5:')
   return !proxy || proxy.includes('://') ? proxy : `http://${proxy}`
 }
 

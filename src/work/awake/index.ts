@@ -5,6 +5,7 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import type { Goals } from '../../goal/service.ts'
 import { hasWorkingSubagents, liveAgents } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
+import type { Machine } from '../../platform/runtime/candidates.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { type Language, translated } from '../../wire/language.ts'
 import { TRAITS } from '../../wire/reasons/table.ts'
@@ -14,8 +15,12 @@ const WORDS = translated(
   {
     notAwake: (why: string) =>
       `The machine is not kept awake: ${why}. Switch off its automatic sleep while a goal runs.`,
+    plugIn: 'Keep this computer plugged in: on battery, Windows may put it to sleep while the goal runs.',
   },
-  { notAwake: (why) => `无法防止本机休眠（${why}）。目标运行期间请关闭自动休眠。` },
+  {
+    notAwake: (why) => `无法防止本机休眠（${why}）。目标运行期间请关闭自动休眠。`,
+    plugIn: '请接通电源：使用电池时，Windows 仍可能在目标运行期间休眠。',
+  },
 )
 
 /** After a change to one, call `reviewAll`. */
@@ -28,9 +33,10 @@ export function addKeepAwake(
   ctx: Context,
   goals: Goals,
   settings: AwakeSettings,
+  machine: Machine = process,
 ): { describe(keeper: GoalKeeper, language: Language): string[]; reviewAll(): void } {
   const { gate } = goals
-  const inhibitor = new Inhibitor(inhibitorCommand(process))
+  const inhibitor = new Inhibitor(inhibitorCommand(machine))
   const needing = new Set<string>()
 
   function note(id: string, needs: boolean): void {
@@ -63,8 +69,9 @@ export function addKeepAwake(
   return {
     reviewAll,
     describe({ goal, conversation: { id } }, language) {
-      if (!settings.keepAwake || !inhibitor.fault || !(goal || needing.has(id))) return []
-      return [WORDS[language].notAwake(inhibitor.fault)]
+      if (!settings.keepAwake || !(goal || needing.has(id))) return []
+      if (inhibitor.fault) return [WORDS[language].notAwake(inhibitor.fault)]
+      return machine.platform === 'win32' && needing.has(id) ? [WORDS[language].plugIn] : []
     },
   }
 }

@@ -26,7 +26,8 @@ const WINDOWS_SCRIPT = [
 ].join('; ')
 
 /** What the programs need. DSH's keys stay out. */
-const PASSED_ON = /^(DBUS_SYSTEM_BUS_ADDRESS|SystemRoot|SystemDrive|windir|TEMP|TMP|USERPROFILE|LOCALAPPDATA)$/i
+const PASSED_ON = /^(DBUS_\w+_BUS_ADDRESS|XDG_RUNTIME_DIR|System(Root|Drive)|windir|TE?MP|USERPROFILE|LOCALAPPDATA)$/i
+const WHY = 'A goal is under way'
 
 export function inhibitorCommand(machine: Machine): InhibitorCommand {
   const env = Object.fromEntries(Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name)))
@@ -40,14 +41,12 @@ export function inhibitorCommand(machine: Machine): InhibitorCommand {
     const args = ['-NoProfile', '-NonInteractive', '-InputFormat', 'None', '-Command', WINDOWS_SCRIPT]
     return { label: 'PowerShell', file, args, cwd, env }
   }
-  return {
-    label: 'systemd-inhibit',
-    file: 'systemd-inhibit',
-    // A `sleep` lock would also refuse the person's own suspend.
-    args: ['--what=idle', '--mode=block', '--who=dsh-loopx-plugin', '--why=A goal is under way', 'cat'],
-    cwd: '/',
-    env: { ...env, PATH: pathFolders(machine.env).join(':') },
-  }
+  // GNOME's timer asks only its own session. Elsewhere a `sleep` lock would also refuse the person's own suspend.
+  const [file, ...args] = /\bGNOME\b/i.test(machine.env.XDG_CURRENT_DESKTOP ?? '')
+    ? (['gnome-session-inhibit', '--inhibit', 'suspend', '--app-id', 'dsh-loopx-plugin', '--reason', WHY] as const)
+    : (['systemd-inhibit', '--what=idle', '--mode=block', '--who=dsh-loopx-plugin', `--why=${WHY}`] as const)
+  const PATH = pathFolders(machine.env).join(':')
+  return { label: file, file, args: [...args, 'cat'], cwd: '/', env: { ...env, PATH } }
 }
 
 /** One process for as long as it is wanted. One that fails is not started again until it is wanted anew. */

@@ -5,7 +5,7 @@ import { send } from '../../../src/views/alerts/delivery.ts'
 import { KIND_NAMES } from '../../../src/wire/alerts/kinds.ts'
 import { mayPass } from '../../../src/wire/alerts/problem.ts'
 import { Target } from '../../../src/wire/alerts/target.ts'
-import { isolateEachTest, serve } from './kit.ts'
+import { isolateEachTest, serve, serveSocks } from './kit.ts'
 
 isolateEachTest()
 
@@ -160,6 +160,17 @@ test.for([
   expect(await deliver({ kind, url })).toEqual({ cause, codes, waitMs: 0 })
 })
 
+test.for([
+  ['feishu', 400, { code: 9499, msg: 'too many request' }, 'throttled'],
+  ['feishu', 400, { code: 9499, msg: 'Bad Request' }, 'refused'],
+  ['dingtalk', 200, { errcode: 660026 }, 'throttled'],
+  ['dingtalk', 200, { errcode: -1 }, 'down'],
+  ['wecom', 200, { errcode: 45033 }, 'throttled'],
+  ['serverchan', 200, { code: 40001, message: '发送频率过快' }, 'throttled'],
+])("%s's HTTP %i with %j means %s", async ([kind, status, body, cause]) => {
+  expect((await deliver({ kind, url: (await serve({ status, body })).url })).cause).toBe(cause)
+})
+
 test('Feishu signs in the body, DingTalk in the URL and a webhook in a header', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: 1_700_000_000_000 })
   const { url, received } = await serve()
@@ -233,9 +244,17 @@ describe('a proxy', () => {
     expect([proxy.received.map(({ path }) => path), service.received]).toEqual([[`${service.url}/hook`], []])
   })
 
-  test('is passed by for a host in NO_PROXY', async () => {
+  test.for(['socks5h', 'SOCKS5H', 'socks5'])('of the scheme %s is given the name, and carries it', async (scheme) => {
+    const service = await serve()
+    const socks = await serveSocks(service)
+    vi.stubEnv('ALL_PROXY', `${scheme}://127.0.0.1:${socks.port}`)
+    expect(await deliver({ kind: 'webhook', url: service.url.replace('127.0.0.1', 'localhost') })).toBeUndefined()
+    expect([socks.names, service.received.length]).toEqual([['localhost'], 1])
+  })
+
+  test.for(['http', 'socks5h'])('of the scheme %s is passed by for a host in NO_PROXY', async (scheme) => {
     const [proxy, service] = [await serve(), await serve()]
-    vi.stubEnv('HTTP_PROXY', proxy.url)
+    vi.stubEnv('HTTP_PROXY', proxy.url.replace('http', scheme))
     vi.stubEnv('NO_PROXY', 'localhost,127.0.0.1')
     await deliver({ kind: 'webhook', url: service.url })
     expect([proxy.received.length, service.received.length]).toEqual([0, 1])

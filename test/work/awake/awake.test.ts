@@ -30,12 +30,13 @@ const never = () => new Promise(() => {})
 /** One word for each process that was started. */
 const holds = () => startResidentProcess.mock.results.map(({ value }) => (value.end.mock.calls[0] ? 'ended' : 'held'))
 
-async function boot({ behaviour, missing, ...options } = {}) {
+async function boot({ behaviour, missing, platform = 'linux', ...options } = {}) {
   const bin = mkdtempSync(join(tmpdir(), 'awake-'))
   onTestFinished(() => rmSync(bin, { recursive: true, force: true, maxRetries: 10 }))
   if (!missing) await addStandInInhibitor(bin, behaviour)
   symlinkSync('/bin/cat', join(bin, 'cat'))
   vi.stubEnv('PATH', bin)
+  vi.stubEnv('XDG_CURRENT_DESKTOP', undefined)
   startResidentProcess.mockClear()
   const respond = vi.fn()
   const loop = await bootGoals({ respond })
@@ -44,7 +45,7 @@ async function boot({ behaviour, missing, ...options } = {}) {
   const settings = { keepAwake: true, answerTimeoutMs: 60_000, ...options }
   const addRow = () =>
     loop.ctx.plugin((scope) => {
-      awake = addKeepAwake(scope, loop.goals, settings)
+      awake = addKeepAwake(scope, loop.goals, settings, { platform, env: process.env })
     })
   return {
     ...loop,
@@ -70,6 +71,14 @@ async function boot({ behaviour, missing, ...options } = {}) {
     },
   }
 }
+
+test('on Windows the status says to plug in, for as long as the goal needs the machine', async () => {
+  const { driver, startGoal, lines } = await boot({ platform: 'win32' })
+  await startGoal()
+  expect(lines()).toEqual([expect.stringMatching(/^Keep this computer plugged in/)])
+  await driver.hold({ reason: 'needs_gate' })
+  expect(lines()).toEqual([])
+})
 
 test('one process lasts through turns, waits and typed messages, and ends with the goal', async () => {
   const { bin, driver, startGoal, type, lines } = await boot()

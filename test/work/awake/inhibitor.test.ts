@@ -11,6 +11,22 @@ test('Linux takes the idle lock alone, and finds no program in a project', () =>
   ])
 })
 
+test.for(['GNOME', 'ubuntu:GNOME'])('the desktop %s is asked through its own session', (desktop) => {
+  const session = {
+    DBUS_SESSION_BUS_ADDRESS: 'unix:path=/run/user/7/bus',
+    XDG_RUNTIME_DIR: '/run/user/7',
+    PATH: '/bin',
+  }
+  const { file, args, env } = inhibitorCommand({ platform: 'linux', env: { XDG_CURRENT_DESKTOP: desktop, ...session } })
+  expect([file, ...args.slice(0, 2), args.at(-1), env]).toEqual([
+    'gnome-session-inhibit',
+    '--inhibit',
+    'suspend',
+    'cat',
+    session,
+  ])
+})
+
 test('macOS prevents idle sleep and lets the display sleep', () => {
   const { file, args } = inhibitorCommand({ platform: 'darwin', env: {} })
   expect([file, ...args]).toEqual(['/usr/bin/caffeinate', '-i', '/bin/cat'])
