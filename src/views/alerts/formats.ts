@@ -37,15 +37,14 @@ const FEISHU_CODES: Record<number, Problem['cause']> = {
   19022: 'ip_address',
   19024: 'keyword',
 }
-const DINGTALK_THROTTLED = [130101, 410100, 660026]
 const WECOM_CODES: Record<number, Problem['cause']> = { [-1]: 'down', 45009: 'throttled', 45033: 'throttled' }
-const DINGTALK_SECURITY_CODE = 310000
+const DINGTALK = { down: -1, security: 310000, throttled: [130101, 410100, 660026] }
 const DISCORD_SUPPRESS_EMBEDS = 4
 const BARK_KEY = /^[a-z\d]{22}$/i
 
 function explainDingtalk(code: number, { text }: Reply): Problem['cause'] | undefined {
-  if (DINGTALK_THROTTLED.includes(code)) return 'throttled'
-  if (code !== DINGTALK_SECURITY_CODE) return code === -1 ? 'down' : undefined
+  if (DINGTALK.throttled.includes(code)) return 'throttled'
+  if (code !== DINGTALK.security) return code === DINGTALK.down ? 'down' : undefined
   // One code stands for all three of a bot's security settings.
   if (/keyword|关键词/i.test(text)) return 'keyword'
   return /whitelist|白名单/i.test(text) ? 'ip_address' : 'signature'

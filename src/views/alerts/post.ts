@@ -1,5 +1,4 @@
 // One POST, through the proxy that the environment names, which Node's own fetch would ignore. It follows no redirect.
-
 import { restoreFetchDispatchers } from './fetch-dispatchers.ts'
 
 // That import must come before undici's.
