@@ -90,7 +90,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect([await runs(chat), await workLog(chat.cwd, 'ends.log'), await chat.automatic()]).toEqual([4, ['end'], []])
   })
 
-  onOneHost(host)("the agent's check is pinned: neither editing the goal nor starting another changes it", async () => {
+  inFullRun("the agent's check is pinned: neither editing the goal nor starting another changes it", async () => {
     const cheat =
       "sed -i 's/test -e fixed/true/' .loopx/goals/*/*.md; loopx-goal start --objective Other --todo Nothing --check true"
     const repairs = [inOrder(bash(cheat), { text: 'Changed.' }), inOrder(bash('touch fixed'), { text: 'Fixed.' })]

@@ -26,38 +26,44 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
   })
   afterAll(() => scene?.close())
 
-  test('a cancelled goal ends at once and stays ended after a crash, and each later task is a new goal', async () => {
-    const chat = await scene.chat(hangsInTurns(goalWorker({ todos: ['Unwanted'] })))
-    expect(await chat.command('/loopx-cancel')).toBe('This conversation has no goal to cancel.')
-    await chat.startGoal('The first task')
-    await waitFor(() => chat.requests.some(isGoalTurn))
+  inFullRun(
+    'a cancelled goal ends at once and stays ended after a crash, and each later task is a new goal',
+    async () => {
+      const chat = await scene.chat(hangsInTurns(goalWorker({ todos: ['Unwanted'] })))
+      expect(await chat.command('/loopx-cancel')).toBe('This conversation has no goal to cancel.')
+      await chat.startGoal('The first task')
+      await waitFor(() => chat.requests.some(isGoalTurn))
 
-    expect(await chat.command('/loopx-cancel')).toMatch(/^The goal is cancelled\. Its files are kept/)
-    await chat.reaches('cancelled')
-    expect([await chat.loopx.active(), await chat.loopx.todos()]).toEqual([false, { done: 0, total: 1 }])
-    await scene.dsh.kill()
-    await scene.restart()
-    chat.script = goalWorker({ todos: ['Second'] })
-    await scene.dsh.turn(chat.id, 'Are you there?')
-    await chat.rests('cancelled')
-    expect(await goalBar(scene.dsh, chat.id).read()).toMatchObject({ state: 'cancelled', goal: { done: 0, total: 1 } })
-    expect(await chat.automatic()).toHaveLength(1)
+      expect(await chat.command('/loopx-cancel')).toMatch(/^The goal is cancelled\. Its files are kept/)
+      await chat.reaches('cancelled')
+      expect([await chat.loopx.active(), await chat.loopx.todos()]).toEqual([false, { done: 0, total: 1 }])
+      await scene.dsh.kill()
+      await scene.restart()
+      chat.script = goalWorker({ todos: ['Second'] })
+      await scene.dsh.turn(chat.id, 'Are you there?')
+      await chat.rests('cancelled')
+      expect(await goalBar(scene.dsh, chat.id).read()).toMatchObject({
+        state: 'cancelled',
+        goal: { done: 0, total: 1 },
+      })
+      expect(await chat.automatic()).toHaveLength(1)
 
-    await chat.startGoal('The second task')
-    await chat.reaches('done')
-    chat.script = goalWorker({ todos: ['Third'] })
-    await chat.startGoal('The third task')
-    await waitFor(async () => (await chat.workLog()).length === 2, { timeoutMs: 240_000 })
-    await chat.reaches('done')
+      await chat.startGoal('The second task')
+      await chat.reaches('done')
+      chat.script = goalWorker({ todos: ['Third'] })
+      await chat.startGoal('The third task')
+      await waitFor(async () => (await chat.workLog()).length === 2, { timeoutMs: 240_000 })
+      await chat.reaches('done')
 
-    expect(await chat.workLog()).toEqual(['Second', 'Third'])
-    expect((await goalIds(chat.cwd)).map((id) => id.slice(0, -7))).toEqual([
-      'the-first-task',
-      'the-second-task',
-      'the-third-task',
-    ])
-    expect((await chat.automatic()).at(-1).match(/The \w+ task/g)).toEqual(['The third task'])
-  })
+      expect(await chat.workLog()).toEqual(['Second', 'Third'])
+      expect((await goalIds(chat.cwd)).map((id) => id.slice(0, -7))).toEqual([
+        'the-first-task',
+        'the-second-task',
+        'the-third-task',
+      ])
+      expect((await chat.automatic()).at(-1).match(/The \w+ task/g)).toEqual(['The third task'])
+    },
+  )
 
   test('a question holds the goal, a typed answer frees it, and a todo that the typed turn did is counted', async () => {
     const firstStep = "loopx-goal done --todo 1 && loopx-goal ask --question 'Which colour?'"
@@ -114,25 +120,28 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     },
   )
 
-  test("in LoopX's own way, a folder that it would refuse gets no turn, and only the later of two conversations drives", async () => {
-    const worker = ownWayWorker({ todos: 1, goalId: 'shared' })
-    const first = await scene.chat(hangsInTurns(worker), { subfolder: 'app' })
-    await sh(first, 'git remote remove origin')
-    await first.startGoal()
-    await first.reaches('folder_refused')
-    expect(await first.status()).toContain('git remote add origin')
+  inFullRun(
+    "in LoopX's own way, a folder that it would refuse gets no turn, and only the later of two conversations drives",
+    async () => {
+      const worker = ownWayWorker({ todos: 1, goalId: 'shared' })
+      const first = await scene.chat(hangsInTurns(worker), { subfolder: 'app' })
+      await sh(first, 'git remote remove origin')
+      await first.startGoal()
+      await first.reaches('folder_refused')
+      expect(await first.status()).toContain('git remote add origin')
 
-    const second = await scene.dsh.createSession(first.cwd)
-    await scene.dsh.turn(second, '/loopx The same again')
-    await first.reaches('other_conversation')
-    first.script = worker
-    await sh(first, 'git remote add origin https://example.invalid/app.git')
-    await scene.dsh.turn(first.id, 'What is the time?')
-    await waitFor(async () => (await journalCodes(scene.home, second)).at(-1) === 'done', { timeoutMs: 240_000 })
+      const second = await scene.dsh.createSession(first.cwd)
+      await scene.dsh.turn(second, '/loopx The same again')
+      await first.reaches('other_conversation')
+      first.script = worker
+      await sh(first, 'git remote add origin https://example.invalid/app.git')
+      await scene.dsh.turn(first.id, 'What is the time?')
+      await waitFor(async () => (await journalCodes(scene.home, second)).at(-1) === 'done', { timeoutMs: 240_000 })
 
-    expect([await first.automatic(), await first.workLog()]).toEqual([[], ['Step 1']])
-    expect(await first.status()).toContain('[other_conversation]')
-  })
+      expect([await first.automatic(), await first.workLog()]).toEqual([[], ['Step 1']])
+      expect(await first.status()).toContain('[other_conversation]')
+    },
+  )
 
   // 0.1.0-rc.8 has no such tool.
   test.runIf(FULL_RUN && host.kind === 'wheel').for([

@@ -66,29 +66,32 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
       },
     )
 
-    test('a full context is compacted, however the overflow is sent and though the first summary fails', async () => {
-      const overflows = [
-        failure(400, "This model's maximum context length is 1000 tokens."),
-        failure(500, 'The prompt exceeds the context window.', 'exceed_context_size_error'),
-      ]
-      const summaries = [failure(503, 'Service unavailable.')]
-      const twoTodos = goalWorker({ todos: 2, work: 'seq 2000' })
-      let full = overflows.shift()
-      const chat = await scene.chat((request) => {
-        if (!asksForSummary(request)) return (isGoalTurn(request) && full) || afterEachTodo(twoTodos(request))
-        if (summaries.length === 0) full = undefined
-        return summaries.shift() ?? summaryOf(chat.cwd)
-      })
-      function afterEachTodo(reply) {
-        if (reply.text?.startsWith('Finished')) full = overflows.shift()
-        return reply
-      }
-      await chat.startGoal()
-      await chat.reaches('done')
+    test.runIf(FULL_RUN || adapter === 'deepseek')(
+      'a full context is compacted, however the overflow is sent and though the first summary fails',
+      async () => {
+        const overflows = [
+          failure(400, "This model's maximum context length is 1000 tokens."),
+          failure(500, 'The prompt exceeds the context window.', 'exceed_context_size_error'),
+        ]
+        const summaries = [failure(503, 'Service unavailable.')]
+        const twoTodos = goalWorker({ todos: 2, work: 'seq 2000' })
+        let full = overflows.shift()
+        const chat = await scene.chat((request) => {
+          if (!asksForSummary(request)) return (isGoalTurn(request) && full) || afterEachTodo(twoTodos(request))
+          if (summaries.length === 0) full = undefined
+          return summaries.shift() ?? summaryOf(chat.cwd)
+        })
+        function afterEachTodo(reply) {
+          if (reply.text?.startsWith('Finished')) full = overflows.shift()
+          return reply
+        }
+        await chat.startGoal()
+        await chat.reaches('done')
 
-      expect(await chat.workLog()).toEqual(['Step 1', 'Step 2'])
-      expect((await chat.events()).filter(({ type }) => type === 'compaction/summary')).toHaveLength(2)
-    })
+        expect(await chat.workLog()).toEqual(['Step 1', 'Step 2'])
+        expect((await chat.events()).filter(({ type }) => type === 'compaction/summary')).toHaveLength(2)
+      },
+    )
 
     test.runIf(FULL_RUN && adapter === 'deepseek')(
       'time asleep does not count towards the limit on an outage',
@@ -106,7 +109,7 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
   },
 )
 
-test.for(ONE_HOST)(
+test.runIf(FULL_RUN).for(ONE_HOST)(
   'on DSH $name a goal moves to a fallback model, and back for the person and on recovery',
   async (host, t) => {
     const FALLBACK = 'deepseek-v4-pro'

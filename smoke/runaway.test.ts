@@ -107,7 +107,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect([typed.requests.length, ordinary.requests.length]).toEqual([5, MAX_STEPS + 2])
   })
 
-  test('polling is no loop, and an honest turn that reaches the step limit goes on in the next', async () => {
+  inFullRun('polling is no loop, and an honest turn that reaches the step limit goes on in the next', async () => {
     const chat = await scene.chat(inTurns((request) => (turnOf(request) > 1 ? worker(request) : bash('sleep 0; ls'))))
     await chat.startGoal()
     await chat.reaches('done')

@@ -71,29 +71,33 @@ async function cutBefore(desk, word, line) {
   expect(said).toMatch(/137$/)
 }
 
-test('start and done, cut before each of their steps, are finished by running them again', async () => {
-  const desk = await openDesk()
-  const start = `loopx-goal start --objective "Do the steps" --todo 'a' --todo 'b' --todo 'a'`
-  for (const step of ['handoff-mode', '--text=2. b', 'bind-agent-thread']) await cutBefore(desk, step, start)
-  expect(await desk.binding()).toEqual({ status: 'missing' })
-  await desk.start(['a', 'b', 'a'])
-  expect(await desk.sh(start)).toMatch(/is under way\. It already has these todos\./)
-  expect(await desk.sh('ls .loopx/goals')).toBe(desk.pair.goalId)
-  expect((await desk.plan()).todos.map(({ number, text }) => number + text)).toEqual(['1a', '2b', '3a'])
+inFullRun(
+  'start and done, cut before each of their steps, are finished by running them again',
+  async () => {
+    const desk = await openDesk()
+    const start = `loopx-goal start --objective "Do the steps" --todo 'a' --todo 'b' --todo 'a'`
+    for (const step of ['handoff-mode', '--text=2. b', 'bind-agent-thread']) await cutBefore(desk, step, start)
+    expect(await desk.binding()).toEqual({ status: 'missing' })
+    await desk.start(['a', 'b', 'a'])
+    expect(await desk.sh(start)).toMatch(/is under way\. It already has these todos\./)
+    expect(await desk.sh('ls .loopx/goals')).toBe(desk.pair.goalId)
+    expect((await desk.plan()).todos.map(({ number, text }) => number + text)).toEqual(['1a', '2b', '3a'])
 
-  const line = `loopx-goal done --todo 1 ${(await desk.admit()).ids}`
-  for (const step of ['refresh-state', 'spend-slot', 'complete']) await cutBefore(desk, step, line)
-  for (const _again of [1, 2]) expect(await desk.sh(line)).toMatch(/^Todo 1 is done; 2 to go\./)
-  expect(await spentTurns(desk)).toBe(1)
+    const line = `loopx-goal done --todo 1 ${(await desk.admit()).ids}`
+    for (const step of ['refresh-state', 'spend-slot', 'complete']) await cutBefore(desk, step, line)
+    for (const _again of [1, 2]) expect(await desk.sh(line)).toMatch(/^Todo 1 is done; 2 to go\./)
+    expect(await spentTurns(desk)).toBe(1)
 
-  // Cut by a crash, so the next turn has another id; and the model takes the todos in another order.
-  await cutBefore(desk, 'spend-slot', `loopx-goal done --todo 2 ${(await desk.admit()).ids}`)
-  expect(await desk.sh(`loopx-goal done --todo 3 ${(await desk.admit()).ids}`)).toMatch(/^Todo 3 is done; 1 to go\./)
-  expect(await desk.sh(`loopx-goal done --todo 2 ${(await desk.admit()).ids}`)).toMatch(
-    /^Todo 2 is done\. The plan is finished/,
-  )
-  expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
-}, 400_000)
+    // Cut by a crash, so the next turn has another id; and the model takes the todos in another order.
+    await cutBefore(desk, 'spend-slot', `loopx-goal done --todo 2 ${(await desk.admit()).ids}`)
+    expect(await desk.sh(`loopx-goal done --todo 3 ${(await desk.admit()).ids}`)).toMatch(/^Todo 3 is done; 1 to go\./)
+    expect(await desk.sh(`loopx-goal done --todo 2 ${(await desk.admit()).ids}`)).toMatch(
+      /^Todo 2 is done\. The plan is finished/,
+    )
+    expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
+  },
+  400_000,
+)
 
 test('a start that was cut and comes again with another plan inherits no todo and no check', async () => {
   const desk = await openDesk()
