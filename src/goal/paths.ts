@@ -1,6 +1,7 @@
 // The folders of goals under the plugin's state folder, `state`. The store and the migration share them.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { orUndefined } from '../wire/failure.ts'
 
 /** In `goalsFolder`, once no goal of an earlier release is left. No conversation's folder has a name like it. */
 export const MIGRATED = '%migrated'
@@ -26,9 +27,5 @@ export function nextTermsFolder(state: string, sessionId: string, lastSeq: numbe
 
 /** The conversation that a file's name stands for, or none for a name that is not ours. */
 export function conversationIn(name: string): string[] {
-  try {
-    return [decodeURIComponent(name)]
-  } catch {
-    return []
-  }
+  return orUndefined(() => [decodeURIComponent(name)]) ?? []
 }
