@@ -6,11 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import { runFolder } from '../smoke/harness/index.ts'
 import { Series } from '../src/platform/git/series.ts'
-import { type Cost, compare, costOf, figure } from './figures.ts'
+import { type Cost, compare, costOf, figure, longestStall } from './figures.ts'
 
 const ROUNDS = 9
 const FILES_IN_A_FOLDER = 20
-const LONGEST_STALL_MS = 100
 
 async function makeRepository(project: string, files: number): Promise<void> {
   for (let n = 0; n < files; n += 1) {
@@ -42,11 +41,7 @@ async function measure(files: number): Promise<void> {
   console.log(`  ${files.toLocaleString('en')} files`)
   compare(measured, baseline, 2)
   figure('the first checkpoint', `${first.wall.toFixed(1)} s`)
-  const longest = stalls.max / 1e6
-  figure("event loop's longest stall", ` ${longest.toFixed(0)} ms`, {
-    text: `under ${LONGEST_STALL_MS} ms`,
-    met: longest < LONGEST_STALL_MS,
-  })
+  longestStall(stalls)
   rmSync(root, { recursive: true })
 }
 

@@ -1,5 +1,8 @@
 // Timing, and the lines that a benchmark prints.
+import type { Histogram } from 'node:perf_hooks'
 import { cpuSeconds } from './processes.ts'
+
+const LONGEST_STALL_MS = 100
 
 /** In seconds. */
 export interface Cost {
@@ -56,4 +59,12 @@ export function compare(measured: Cost[], baseline: Cost[], limit: number): void
       kind === 'wall' ? { text: `${limit} or less`, met: median(ratios) <= limit } : undefined,
     )
   }
+}
+
+export function longestStall(stalls: Histogram): void {
+  const longest = stalls.max / 1e6
+  figure("event loop's longest stall", ` ${longest.toFixed(0)} ms`, {
+    text: `under ${LONGEST_STALL_MS} ms`,
+    met: longest < LONGEST_STALL_MS,
+  })
 }

@@ -12,9 +12,8 @@ import { GoalStore } from '../src/goal/store.ts'
 import { stateFolder } from '../src/platform/system/dsh-home.ts'
 import { listGoals } from '../src/views/board/readings.ts'
 import { CALLS } from '../src/wire/board/wire.ts'
-import { costOf, figure } from './figures.ts'
+import { costOf, figure, longestStall } from './figures.ts'
 
-const LONGEST_STALL_MS = 100
 const PROJECT = '/projects/parser'
 
 /** A goal whose every turn has one request. */
@@ -64,11 +63,7 @@ async function measure(goals: number, events: number): Promise<void> {
 
   console.log(`  ${goals.toLocaleString('en')} of ${events.toLocaleString('en')} events each`)
   figure('the first list', `${first.wall.toFixed(2)} s, and the next ${again.wall.toFixed(2)} s`)
-  const longest = stalls.max / 1e6
-  figure("event loop's longest stall", ` ${longest.toFixed(0)} ms`, {
-    text: `under ${LONGEST_STALL_MS} ms`,
-    met: longest < LONGEST_STALL_MS,
-  })
+  longestStall(stalls)
   rmSync(home, { recursive: true })
 }
 
