@@ -1,6 +1,14 @@
-// Turns the reports of the test runners into one honest count.
+// Turns the reports of the test runners into one honest count, and names what failed.
+import { relative } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+import { ROOT } from './cache.mjs'
 
-const count = (passed, failed, skipped) => ({ passed, failed, skipped })
+/** CI keeps about 20 lines of output, and half of those are the list of parts. */
+const MAX_FAILURES_SHOWN = 8
+const MAX_ERROR_CHARS = 300
+
+/** Each of `failures` has the `place` in its test file, the test's `name`, and the whole `error`. */
+const count = (passed, failed, skipped, failures = []) => ({ passed, failed, skipped, failures })
 
 /** A check with no tests of its own, such as a linter, counts as one. */
 export const tallyCheck = (ok) => count(ok ? 1 : 0, ok ? 0 : 1, 0)
@@ -16,10 +24,21 @@ export function tallyVitest(report, ok) {
     const having = (status) => file.assertionResults.filter((test) => test.status === status).length
     tally.passed += having('passed')
     tally.skipped += file.assertionResults.length - having('passed') - having('failed')
-    // A file whose import or hook fails has no failed test in it.
-    tally.failed += Math.max(having('failed'), file.status === 'failed' ? 1 : 0)
+    tally.failures.push(...vitestFailures(file))
   }
-  return withExit(tally, ok)
+  return withExit({ ...tally, failed: tally.failures.length }, ok)
+}
+
+function vitestFailures({ name: path, status, message, assertionResults }) {
+  function failure(name, error) {
+    // The innermost frame in the test file: the error itself is often thrown by the harness.
+    const line = /^\d+/.exec(error.split(`${path}:`)[1] ?? '')
+    return { place: `${relative(ROOT, path)}${line ? `:${line[0]}` : ''}`, name, error }
+  }
+  const failed = assertionResults.filter((test) => test.status === 'failed')
+  // A file whose import or hook fails has no failed test in it.
+  if (failed.length === 0 && status === 'failed') return [failure('a hook or an import', message || 'see above')]
+  return failed.map(({ fullName, failureMessages }) => failure(fullName, failureMessages.join('\n')))
 }
 
 /** `report` is the text of pytest's JUnit file, or undefined if it wrote none. */
@@ -28,12 +47,36 @@ export function tallyPytest(report, ok) {
   if (suite === undefined) return tallyCheck(false)
   const number = (name) => Number(new RegExp(` ${name}="(\\d+)"`).exec(suite)[1])
   const failed = number('failures') + number('errors')
-  return withExit(count(number('tests') - failed - number('skipped'), failed, number('skipped')), ok)
+  const passed = number('tests') - failed - number('skipped')
+  return withExit(count(passed, failed, number('skipped'), pytestFailures(report)), ok)
+}
+
+const FAILED_CASE =
+  /<testcase classname="([^"]*)" name="([^"]*)"[^>]*><(?:failure|error) message="([^"]*)"[^>]*>([^<]*)/g
+const XML_ESCAPES = { '&lt;': '<', '&gt;': '>', '&quot;': '"', '&amp;': '&', '&#10;': '\n' }
+const unescapeXml = (text) => text.replace(/&[#\w]+;/g, (escaped) => XML_ESCAPES[escaped] ?? escaped)
+
+function pytestFailures(report) {
+  return [...report.matchAll(FAILED_CASE)].map(([, module, name, message, traceback]) => ({
+    place: /^test\S+\.py:\d+/m.exec(traceback)?.[0] ?? module,
+    name: unescapeXml(name),
+    error: unescapeXml(message),
+  }))
 }
 
 export function sum(tallies) {
   const total = (key) => tallies.reduce((n, tally) => n + tally[key], 0)
-  return count(total('passed'), total('failed'), total('skipped'))
+  const failures = tallies.flatMap((tally) => tally.failures)
+  return count(total('passed'), total('failed'), total('skipped'), failures)
+}
+
+/** One line for each of the first failures. */
+export function describeFailures({ failures }) {
+  const lines = failures.slice(0, MAX_FAILURES_SHOWN).map(({ place, name, error }) => {
+    const [firstLine] = stripVTControlCharacters(error).trim().split('\n')
+    return `FAILED ${place} > ${name}: ${firstLine.slice(0, MAX_ERROR_CHARS)}`
+  })
+  return failures.length > lines.length ? [...lines, `and ${failures.length - lines.length} more`] : lines
 }
 
 export function describeTally({ passed, failed, skipped }) {

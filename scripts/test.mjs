@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, relative, resolve } from 'node:path'
 import { cached, ROOT } from './cache.mjs'
-import { describeTally, sum, tallyCheck, tallyPytest, tallyVitest } from './tally.mjs'
+import { describeFailures, describeTally, sum, tallyCheck, tallyPytest, tallyVitest } from './tally.mjs'
 import {
   findChromium,
   makeVenv,
@@ -133,7 +133,7 @@ async function main() {
     console.log(`${tally.failed > 0 ? 'FAIL' : 'ok  '} ${title} (${seconds} s)`)
   }
   const total = sum(results.map(({ tally }) => tally))
-  console.log(describeTally(total))
+  console.log([...describeFailures(total), describeTally(total)].join('\n'))
   return total.failed === 0 && total.passed > 0 ? 0 : 1
 }
 
