@@ -3,32 +3,55 @@ import { Failure } from '../../wire/failure.ts'
 import { guarded, withServices } from './row.ts'
 import type { Agent, Context } from './types.ts'
 
-interface SandboxedCommand {
+export interface SandboxedCommand {
   command: string
   workdir: string
   timeoutMs: number
   signal: AbortSignal
+  /** Added to the shell's environment. */
+  env?: Record<string, string>
+  /** How much of the end of stdout is kept in memory. */
+  stdoutMaxBytes?: number
+  /** The one folder that it may write, in place of what the agent may. Under `read-only` it gets none all the same. */
+  writesOnly?: string
 }
 
-export interface CommandResult {
+export interface ShellStream {
+  /** Its end, if it is `truncated`. */
+  text: string
+  truncated: boolean
+  /** A file with all of a truncated stream, for the caller to remove. DSH gives it up at 64 MiB. */
+  spillPath?: string
+}
+
+export interface ShellResult {
   /** Null when a signal ended it. */
   exitCode: number | null
   timedOut: boolean
+  stdout: ShellStream
+  stderr: ShellStream
+}
+
+/** One agent's shell, under that agent's permissions. */
+export interface Sandbox {
+  /** The shell is PowerShell on `win32`, and bash elsewhere. */
+  platform: NodeJS.Platform
+  hasFullAccess(): boolean
+  /** An abort ends the command, and may still resolve with what it had printed. */
+  run(command: SandboxedCommand): Promise<ShellResult>
+}
+
+export interface CommandResult extends Pick<ShellResult, 'exitCode' | 'timedOut'> {
   /** The end of each stream. */
   stdout: string
   stderr: string
 }
 
-interface RawResult extends Pick<CommandResult, 'exitCode' | 'timedOut'> {
-  stdout: { text: string }
-  stderr: { text: string }
-}
-
 interface Shell {
   resolve(request: object): object
   /** Before DSH 0.2. */
-  run?(spec: object): Promise<RawResult>
-  execute(spec: object): Promise<{ result(): Promise<RawResult> }>
+  run?(spec: object): Promise<ShellResult>
+  execute(spec: object): Promise<{ result(): Promise<ShellResult> }>
 }
 
 function policyOf(ctx: Context, { session }: Agent): { mode: string } | undefined {
@@ -40,16 +63,33 @@ export function writesOnlyItsFolder(ctx: Context, agent: Agent): boolean {
   return policyOf(ctx, agent)?.mode === 'workspace-write'
 }
 
-export async function runInSandbox(ctx: Context, agent: Agent, request: SandboxedCommand): Promise<CommandResult> {
-  const shell = ctx.get('shell') as Shell | undefined
-  const sandboxPolicy = policyOf(ctx, agent)
-  if (!shell || !sandboxPolicy) {
-    const hint = "Enable DSH's shell and sandbox rows, or remove the check with /loopx-check off."
-    throw new Failure('no_sandbox', 'This profile has no sandboxed shell to run the check in.', hint)
+/** The permissions are read anew for each command, since the person may narrow them between two. */
+export function sandboxOf(ctx: Context, agent: Agent): Sandbox {
+  const { shell } = shellAndPolicyOf(ctx, agent)
+  return {
+    platform: process.platform,
+    hasFullAccess: () => policyOf(ctx, agent)?.mode === 'danger-full-access',
+    async run({ writesOnly, ...request }) {
+      const { policy } = shellAndPolicyOf(ctx, agent)
+      const isMoved = writesOnly !== undefined && policy.mode !== 'read-only'
+      const sandboxPolicy = isMoved ? { ...policy, mode: 'workspace-write', workspaceRoot: writesOnly } : policy
+      const dshEnv = (ctx.get('shellEnv') as { collect(execution: object): object } | undefined)?.collect({ agent })
+      const spec = shell.resolve({ ...request, sandboxPolicy, dshEnv })
+      return shell.run?.(spec) ?? (await shell.execute(spec)).result()
+    },
   }
-  const dshEnv = (ctx.get('shellEnv') as { collect(execution: object): object } | undefined)?.collect({ agent })
-  const spec = shell.resolve({ ...request, sandboxPolicy, dshEnv })
-  const { exitCode, timedOut, stdout, stderr } = await (shell.run?.(spec) ?? (await shell.execute(spec)).result())
+}
+
+function shellAndPolicyOf(ctx: Context, agent: Agent): { shell: Shell; policy: { mode: string } } {
+  const shell = ctx.get('shell') as Shell | undefined
+  const policy = policyOf(ctx, agent)
+  if (shell && policy) return { shell, policy }
+  const hint = "Enable DSH's shell and sandbox rows, or remove the check with /loopx-check off."
+  throw new Failure('no_sandbox', 'This profile has no sandboxed shell to run the check in.', hint)
+}
+
+export async function runInSandbox(ctx: Context, agent: Agent, request: SandboxedCommand): Promise<CommandResult> {
+  const { exitCode, timedOut, stdout, stderr } = await sandboxOf(ctx, agent).run(request)
   request.signal.throwIfAborted()
   return { exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
 }
