@@ -1,7 +1,7 @@
 // Runs a goal's check in its agent's sandbox.
 import type { Sandbox } from '../../../platform/host/shell.ts'
 import { MAX_OUTPUT_BYTES, takeOutput } from './output.ts'
-import { scriptOf } from './script.ts'
+import { bareFirstWord, quoted, scriptOf } from './script.ts'
 
 export interface Check {
   command: string
@@ -36,10 +36,23 @@ export async function runCheck(sandbox: Sandbox, { command, folder, timeoutMs, s
 
 /** The check's first word, if that is a bare command which the shell cannot find. Nothing of the check is run. */
 export async function findMissingCommand(sandbox: Sandbox, check: Check): Promise<string | undefined> {
-  const name = /^\s*(\w[\w.+-]*)(?=\s|$)/.exec(check.command)?.[1]
-  if (!name || sandbox.platform === 'win32') return undefined
   const { folder: workdir, timeoutMs, signal } = check
-  const command = `type ${name} >/dev/null 2>&1 || echo missing`
-  const result = await sandbox.run({ command, workdir, timeoutMs, signal }).catch(() => undefined)
-  return result?.stdout.text.trim() === 'missing' ? name : undefined
+  const isPowerShell = sandbox.platform === 'win32'
+  try {
+    const name = isPowerShell ? POWERSHELL_FIRST_WORD.exec(check.command)?.[1] : await bareFirstWord(check.command)
+    if (!name) return undefined
+    const command = isPowerShell ? powerShellLookUp(name) : `type -- ${quoted(name)} >/dev/null 2>&1 || echo missing`
+    const { stdout } = await sandbox.run({ command, workdir, timeoutMs, signal })
+    return stdout.text.trim() === 'missing' ? name : undefined
+  } catch {
+    return undefined
+  }
+}
+
+const POWERSHELL_FIRST_WORD = /^\s*(\p{L}[\p{L}\p{N}_.+-]*)(?=[\s;|]|$)/u
+
+/** Get-Command does not know keywords, so the tokenizer is asked first. */
+function powerShellLookUp(name: string): string {
+  const isCommand = `[Management.Automation.PSParser]::Tokenize('${name}', [ref]$null)[0].Type -eq 'Command'`
+  return `if (${isCommand} -and -not (Get-Command '${name}' -ErrorAction Ignore)) { 'missing' }`
 }

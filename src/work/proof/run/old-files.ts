@@ -21,41 +21,48 @@ export async function writeOldFiles(repository: Repository, edits: readonly Edit
   for (const { path, mode } of files) {
     repository.signal?.throwIfAborted()
     const { value: content = Buffer.alloc(0) } = await contents.next()
-    for (const folder of foldersOf(path)) await makeFolder(root, folder)
+    for (const folder of foldersOf(path)) await makeFolder(root, folder, repository.project)
     const file = pathIn(root, path)
     await rm(file, { recursive: true, force: true })
     if (mode === MODES.link) await symlink(content, file)
     else await writeFile(file, content, { flag: 'wx', mode: mode === MODES.executable ? 0o777 : 0o666 })
-    await keepApartInTime(file, await statsOf(repository.project, path))
+    const time = freshTime(await statsOf(repository.project, path))
+    await lutimes(file, time, time)
   }
 }
 
-async function makeFolder(root: string, path: string): Promise<void> {
+async function makeFolder(root: string, path: string, project: string): Promise<void> {
   if ((await statsOf(root, path))?.isDirectory()) return
   await rm(pathIn(root, path), { force: true })
-  await mkdir(pathIn(root, path))
+  // In an overlay, this folder's mode shows in place of the project's.
+  const real = await statsOf(project, path)
+  await mkdir(pathIn(root, path), { mode: real?.isDirectory() ? real.mode | 0o700 : 0o777 })
 }
 
 /** Build tools reuse what is newer than its source, and Python's cache tells two versions apart by whole seconds. */
-async function keepApartInTime(file: Buffer, replaced: Stats | undefined): Promise<void> {
-  const nextSecond = Math.floor((replaced?.mtimeMs ?? 0) / 1000) + 1
-  // The file system's clock can lag a little behind ours.
-  if (nextSecond + 1 > Date.now() / 1000) await lutimes(file, nextSecond + 1, nextSecond + 1)
+function freshTime(replaced: Stats | undefined): number {
+  return Math.max((Date.now() + 1) / 1000, Math.floor((replaced?.mtimeMs ?? 0) / 1000) + 1)
 }
 
-/** The paths to remove once the old files are in place. None of them leads through a link. */
-export async function pathsToRemove(project: string, edits: readonly Edit[]): Promise<string[]> {
-  const oldFiles = new Set(edits.filter(({ before }) => before).map(({ path }) => path))
-  const oldFolders = new Set([...oldFiles].flatMap(foldersOf))
-  const isFolder = new Map<string, boolean>()
+/** What must be absent, and is not replaced by an old file or its folder anyway. None of it lies behind a link. */
+export async function pathsToRemove(root: string, edits: readonly Edit[]): Promise<string[]> {
+  const oldFiles = edits.filter(({ before }) => before).map(({ path }) => path)
+  const oldFolders = new Set(oldFiles.flatMap(foldersOf))
+  const replaced = new Set([...oldFiles, ...oldFolders])
+  const edited = new Set(edits.map(({ path }) => path))
   const paths: string[] = []
-  for (const { path } of edits) {
-    if (oldFiles.has(path) || oldFolders.has(path)) continue
+  for (const path of edited) {
     const folders = foldersOf(path)
-    for (const folder of folders.filter((each) => !isFolder.has(each))) {
-      isFolder.set(folder, !oldFiles.has(folder) && (await statsOf(project, folder))?.isDirectory() === true)
-    }
-    if (folders.every((folder) => isFolder.get(folder))) paths.push(path)
+    const goesWithFolder = folders.some((folder) => edited.has(folder) && !oldFolders.has(folder))
+    if (replaced.has(path) || goesWithFolder || !(await statsOf(root, path))) continue
+    const link = await firstLink(root, folders)
+    if (link === undefined) paths.push(path)
+    else if (!replaced.has(link)) throw new Error('A file to remove lies behind a link.')
   }
   return paths
+}
+
+async function firstLink(root: string, folders: readonly string[]): Promise<string | undefined> {
+  for (const folder of folders) if ((await statsOf(root, folder))?.isSymbolicLink()) return folder
+  return undefined
 }
