@@ -5,6 +5,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import which from 'which'
 import { Series } from '../../../src/platform/git/series.ts'
 import { editsIn } from '../../../src/platform/git/versions.ts'
+import { holdsMountPoint } from '../../../src/work/proof/run/mounts.ts'
 import { runWithFilesPutBack } from '../../../src/work/proof/run/put-back.ts'
 import { sweepScratchFolders } from '../../../src/work/proof/run/scratch.ts'
 import { plainSandbox } from './plain-sandbox.ts'
@@ -106,6 +107,10 @@ describe.skipIf(!BWRAP)('putting files back', () => {
   test('makes no copy where the overlay works', async () => {
     const run = await changedTest('overlay', 'truncate -s 5G huge')
     expect(await run('cat test')).toMatchObject({ output: 'old\n' })
+  })
+
+  test('finds a mount inside a folder, which an overlay would hide', async () => {
+    expect([await holdsMountPoint('/'), await holdsMountPoint(project)]).toEqual([true, false])
   })
 
   test('gives no result for a project that is too large to copy', async () => {

@@ -8,7 +8,7 @@ import type { Sandbox, SandboxedCommand } from '../../../platform/host/shell.ts'
 import { stateFolder } from '../../../platform/system/dsh-home.ts'
 import { isInside } from '../../../platform/system/files.ts'
 import { type Check, type RawRun, runCheck } from './check.ts'
-import { bytesOf, copyProject } from './copy.ts'
+import { bytesOf, copyProject, inBatches } from './copy.ts'
 import { holdsMountPoint, runMounted } from './mounts.ts'
 import { pathsToRemove, staysInside, writeOldFiles } from './old-files.ts'
 import { Move, repoint } from './repoint.ts'
@@ -70,7 +70,8 @@ async function runInCopy(job: PutBack, projectAsOpened: string): Promise<RawRun 
   // In a project that holds DSH_HOME, the copy would otherwise hold itself.
   const ownFolder = relative(project, await realpath(stateFolder())).replaceAll(sep, '/')
   await copyProject(project, copy, bytesOf(ownFolder), check.signal)
-  for (const path of await pathsToRemove(copy, edits)) await rm(pathIn(copy, path), { recursive: true })
+  const added = await pathsToRemove(copy, edits)
+  await inBatches(added, check.signal, (path) => rm(pathIn(copy, path), { recursive: true, force: true }))
   await writeOldFiles(repository, edits, copy)
 
   // The bind hides the real project, so full access can stay what it is.
