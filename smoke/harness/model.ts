@@ -4,6 +4,7 @@ import { createServer, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { chatCompletions, type ModelRequest, messages, type Protocol, type Usage } from './protocols.ts'
+import { approves, asksForReview } from './reviewer.ts'
 
 export type { ModelMessage, ModelRequest } from './protocols.ts'
 
@@ -30,6 +31,9 @@ export interface Model {
   url: string
   /** Every request so far, except those for a conversation's title, which never reach the script. */
   requests: ModelRequest[]
+  /** The reviewer's requests, which go to `reviewer` and are not among the others. By default it finds all met. */
+  reviews: ModelRequest[]
+  reviewer: Script
   /** Assign to it to change how later requests are answered. */
   script: Script
   close(): Promise<void>
@@ -43,8 +47,9 @@ export async function startModel(script: Script = () => ({ text: 'ok' })): Promi
     try {
       const request = protocol.read(await json(req))
       if (asksForTitle(request)) return send(res, protocol, { text: 'Scripted conversation' }, '')
-      model.requests.push(request)
-      send(res, protocol, await model.script(request), `call_${port}_${++calls}`)
+      const [heard, answer] = asksForReview(request) ? [model.reviews, model.reviewer] : [model.requests, model.script]
+      heard.push(request)
+      send(res, protocol, await answer(request), `call_${port}_${++calls}`)
     } catch (error) {
       // DSH does not retry a 400, so a broken script fails the turn at once and names itself.
       fail(res, { status: 400, body: { error: { message: `scripted model: ${error}` } } })
@@ -56,6 +61,8 @@ export async function startModel(script: Script = () => ({ text: 'ok' })): Promi
   const model: Model = {
     url: `http://127.0.0.1:${port}`,
     requests: [],
+    reviews: [],
+    reviewer: approves,
     script,
     close: () =>
       new Promise((resolve) => {

@@ -1,19 +1,19 @@
 // What the person does to a goal. Each action has its effect in the record first, and then tells LoopX.
-import { z } from 'zod'
 import { endBackgroundWork } from '../platform/host/loop/agents.ts'
 import type { Context } from '../platform/host/types.ts'
-import { ask, type Pair, type Project, samePair } from '../platform/loopx/ask.ts'
-import { addTodoArgs, closeGateArgs, lastTodoNumber } from '../platform/loopx/changes.ts'
+import { type Pair, type Project, samePair } from '../platform/loopx/ask.ts'
+import { addTodoArgs, changePlan, closeGateArgs, nextTitles } from '../platform/loopx/changes.ts'
 import { endGoal, resolveBinding, setActive } from '../platform/loopx/goal.ts'
 import { isUnfinished } from '../platform/loopx/plan.ts'
-import { isShortWay, numberedTitle } from '../platform/loopx/short-way.ts'
+import { isShortWay } from '../platform/loopx/short-way.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import { lastStopAt } from '../turns/stop.ts'
 import { asFailure, Failure, failureLine } from '../wire/failure.ts'
 import { type Action, ActionOutcome } from '../wire/goalbar/wire.ts'
 import { translated } from '../wire/language.ts'
 import type { Change } from './events.ts'
-import { type Goal, isDamaged } from './fold.ts'
+import { type Goal, isDamaged, isInTurnOf } from './fold.ts'
+import type { Redact } from './follower.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { giveBirth, isBoundTo, ownerOf, replaceAllBut, startOfUnseen } from './life.ts'
 import type { LoopxWatch } from './watch.ts'
@@ -83,7 +83,7 @@ async function start(keeper: GoalKeeper, goal: Goal): Promise<void> {
   if (goal.loopx) await tellLoopx(keeper, goal.loopx, true)
   const changes: Change[] = []
   if (goal.phase === 'paused') changes.push({ type: 'revived' })
-  if (goal.state.reason === 'reopened') changes.push({ type: 'reopened', seq: conversation.history.latest.seq })
+  if (mayRunAgain(goal)) changes.push({ type: 'reopened', seq: conversation.history.latest.seq })
   if (isDamaged(goal)) changes.push({ type: 'loss_accepted', count: goal.lost })
   if (goal.loopx) replaceAllBut(keeper, goal)
   keeper.decree(goal, ...changes)
@@ -126,15 +126,17 @@ export async function cancel(ctx: Context, { keeper, watch }: Reach): Promise<st
   // What the person started in a turn of their own is theirs.
   const openSince = inGoalTurn ? history.open?.start.time : undefined
   const isTheGoals = (time: number): boolean =>
-    time >= (openSince ?? Number.POSITIVE_INFINITY) || goal.turns.some(({ from, to }) => time >= from && time <= to)
+    time >= (openSince ?? Number.POSITIVE_INFINITY) || isInTurnOf(goal, time)
   const [loopx] = await Promise.allSettled([told, endBackgroundWork(ctx, conversation.agent, isTheGoals)])
   return loopx.status === 'fulfilled'
     ? words.cancelled
     : words.loopxNotTold + failureLine(asFailure(loopx.reason), language)
 }
 
-const isCancellable = (goal: Goal | undefined): boolean =>
-  goal !== undefined && (!goal.ended || goal.state.reason === 'reopened')
+/** It was done, but has new todos, or has failed its check since. */
+const mayRunAgain = ({ ended, state }: Goal): boolean => ended?.how === 'done' && state.reason !== 'done'
+
+const isCancellable = (goal: Goal | undefined): boolean => goal !== undefined && (!goal.ended || mayRunAgain(goal))
 
 async function endInLoopx(keeper: GoalKeeper, goal: Goal): Promise<true> {
   const { reader, conversation } = keeper
@@ -155,7 +157,11 @@ const DECISIONS = { approve: 'Approved.', decline: 'Declined.', words: '' }
 const FOLLOW_UP = "Act on the person's answer"
 
 /** False, with nothing changed, unless that very question is still open. */
-export async function answer(keeper: GoalKeeper, { gateId, decision, typed }: Answer): Promise<boolean> {
+export async function answer(
+  keeper: GoalKeeper,
+  { gateId, decision, typed }: Answer,
+  redact: Redact,
+): Promise<boolean> {
   const { reader, conversation } = keeper
   const pair = keeper.goal?.loopx
   const binding = await reader.binding({ urgent: true })
@@ -165,15 +171,16 @@ export async function answer(keeper: GoalKeeper, { gateId, decision, typed }: An
   const words = `${DECISIONS[decision]} ${typed}`.replace(/\s+/g, ' ').trim()
   if (!words || !plan.questions.some(({ id, open }) => open && id === gateId)) return false
 
-  const change = (purpose: string, args: string[]): Promise<unknown> =>
-    ask(urgently(keeper), { purpose, args, reply: z.object({ ok: z.literal(true) }) })
+  const change = (purpose: string, args: string[]): Promise<void> => changePlan(reader.project, purpose, args)
   await conversation.answer(async () => {
     // With nothing left to do, the goal would end and the model would never hear the answer.
     if (!plan.todos.some(isUnfinished)) {
-      const title = isShortWay(pair) ? numberedTitle(lastTodoNumber(plan) + 1, FOLLOW_UP) : FOLLOW_UP
-      await change('add a todo', addTodoArgs(pair, title))
+      for (const title of nextTitles(pair, plan, [FOLLOW_UP])) await change('add a todo', addTodoArgs(pair, title))
     }
     await change('record the answer', closeGateArgs(pair, gateId, decision === 'decline' ? 'reject' : 'approve', words))
+    // The reviewer may quote it.
+    const [text] = (typed.trim() && (await redact([words]))) || []
+    if (text) keeper.record(keeper.goal, { type: 'said', messageId: gateId, text })
   })
   return true
 }

@@ -1,9 +1,18 @@
 // All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
 
 import type { Route, Tokens } from '../platform/host/loop/requests.ts'
-import type { Pair, TodoCounts } from '../platform/loopx/ask.ts'
+import type { Pair } from '../platform/loopx/ask.ts'
 import type { LogPlace } from '../turns/history.ts'
-import type { Account, CheckResult, GoalRecord, GoalState, TimelineEntry, Unanswered } from '../wire/report/report.ts'
+import type {
+  Account,
+  CheckResult,
+  GoalRecord,
+  GoalState,
+  TimelineEntry,
+  TodoCounts,
+  Unanswered,
+} from '../wire/report/report.ts'
+import type { Explanation, Proof } from '../wire/report/verdict.ts'
 import type { Limits } from './limits.ts'
 import type { Prices } from './spend.ts'
 
@@ -28,6 +37,29 @@ export interface Progress extends TodoCounts {
   /** What its latest turns did, by which a repeat is known. */
   footprints: readonly string[]
 }
+
+/** The check on the files as the goal found them. */
+export interface Baseline {
+  /** Absent if it could not be run on those files. */
+  result?: CheckResult | undefined
+  seq: number
+  /** The checkpoint that it left, if it ran in the project itself. */
+  commit?: string | undefined
+}
+
+/** One run of the check on the goal's work. */
+export interface Judgement {
+  result: CheckResult
+  seq: number
+  /** The checkpoint that it belongs to. */
+  commit?: string | undefined
+  withOldTests?: CheckResult | undefined
+  /** Absent unless every todo was finished and the check passed, and from what an earlier release judged. */
+  proof?: Proof | undefined
+}
+
+/** What an undo means for the todos: those done `since` then are to be done again, which a `redo` takes back. */
+export type UndoneTodos = { since: number } | 'none' | 'redo'
 
 /** Each `seq` is a place in the conversation's log. Each text is redacted, but for a check's `command`. */
 export type Change =
@@ -61,18 +93,29 @@ export type Change =
   | { type: 'turn'; start: LogPlace; to: number }
   | ({ type: 'todos' } & TodoCounts)
   | ({ type: 'progress' } & Progress)
-  /** A subagent's request has no `seq`. */
-  | ({ type: 'spent'; time: number; seq?: number | undefined; tokens?: Tokens | undefined } & Route)
+  /** A subagent's request has no `seq`, nor has the reviewer's. */
+  | ({ type: 'spent'; time: number; seq?: number | undefined; tokens?: Tokens | undefined; review?: true } & Route)
   /** What an earlier release had added up. */
   | {
       type: 'carried'
       past: Pick<GoalRecord, 'state' | 'todos' | 'time' | 'turns' | 'timeline' | 'unanswered'>
       account: Account | undefined
     }
-  | { type: 'verdict'; result: CheckResult; seq: number }
+  | ({ type: 'baseline' } & Baseline)
+  | ({ type: 'verdict' } & Judgement)
+  /** The person had a done goal proved again. */
+  | ({ type: 'rechecked' } & Judgement)
+  /** The reviewer's objections became todos. */
+  | { type: 'sent_back' }
+  | ({ type: 'explained' } & Explanation)
+  /** A turn of the person's after the goal was done: it has `begun` to call tools, and then it `changed` files or not. */
+  | { type: 'follow_up'; stage: 'begun' | 'changed' | 'harmless' }
+  | { type: 'accepted' }
   | ({ type: 'unanswered' } & Unanswered)
   /** `notice` is what the model will be told. */
-  | { type: 'undone'; notice: string }
+  | { type: 'undone'; notice: string; todos?: UndoneTodos }
+  /** LoopX's todos agree with every undo so far. */
+  | { type: 'undo_settled' }
   | { type: 'undo_told' }
   /** That many vital events cannot be read. */
   | { type: 'lost'; count: number }
@@ -91,13 +134,17 @@ const VITAL: Change['type'][] = [
   'stop',
   'paused',
   'revived',
+  'baseline',
   'verdict',
+  'rechecked',
+  'follow_up',
+  'undone',
   'ended',
   'reopened',
   'loss_accepted',
 ]
 
-/** Whether losing it could let a goal run that must not, or on other terms. */
+/** Whether losing it could let a goal run that must not, run on other terms, or keep a verdict that is not true. */
 export const isVital = ({ type }: Change): boolean => VITAL.includes(type)
 
 /** Whether it keeps a goal from running, and so must hold even where nothing can be written. */

@@ -1,15 +1,34 @@
 // What a goal's events add up to. Pure: an event that its phase does not allow changes nothing.
-import type { TodoCounts } from '../platform/loopx/ask.ts'
+
 import { isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
-import type { Account, CheckResult, GoalRecord, GoalState, Phase } from '../wire/report/report.ts'
-import type { Defaults, Ending, GoalEvent, LoopxGoal, PauseReason, Progress } from './events.ts'
+import type { TodoCounts } from '../wire/report/report.ts'
+import {
+  type Account,
+  type GoalRecord,
+  type GoalState,
+  hasPlanMoved,
+  type Phase,
+  unfinishedIn,
+} from '../wire/report/report.ts'
+import type {
+  Baseline,
+  Defaults,
+  Ending,
+  GoalEvent,
+  Judgement,
+  LoopxGoal,
+  PauseReason,
+  Progress,
+  UndoneTodos,
+} from './events.ts'
 import type { Limits } from './limits.ts'
 import { type Metered, withRequest } from './spend.ts'
 
 /** Over a month of an outage's retries. */
 const MAX_TIMELINE_ENTRIES = 10_000
 
-export interface Goal extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | 'unanswered'> {
+export interface Goal
+  extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | 'unanswered' | 'explanations' | 'acceptedAt'> {
   sessionId: string
   /** Where in the conversation's log it began. With `sessionId` it names the goal's folder and its checkpoints. */
   seq: number
@@ -34,9 +53,18 @@ export interface Goal extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | '
   budget?: { limits: Limits; used: boolean }
   defaults?: Defaults
   /** A failure `stands` until Start, another check or another plan, and then the check runs again. */
-  verdict?: { result: CheckResult; seq: number; stands: boolean } | undefined
+  verdict?: (Judgement & { stands: boolean }) | undefined
+  /** The same, but only another check clears it. The next run is compared with it. */
+  lastRun?: Judgement | undefined
+  /** With `overruled`, the person pressed Start after it. */
+  baseline?: (Baseline & { overruled?: boolean }) | undefined
+  /** When the reviewer sent work back. */
+  sentBackAt: number[]
+  inFollowUp: boolean
 
   todos?: TodoCounts
+  /** Those that were not done when the model swapped LoopX's goal for another. */
+  shedTodos: number
   progress?: Progress
   lastTurnSeq: number
   metered: Metered
@@ -45,6 +73,9 @@ export interface Goal extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | '
   carried?: Account | undefined
   /** What the model has yet to be told. */
   undoNotices: string[]
+  /** Of each undo and redo. LoopX has been told of the first `undosSettled`. */
+  undos: { at: number; todos: UndoneTodos }[]
+  undosSettled: number
 
   process?: string
   lost: number
@@ -68,16 +99,25 @@ export function unborn(sessionId: string, seq: number): Goal {
     turns: [],
     timeline: [],
     unanswered: [],
+    explanations: [],
+    sentBackAt: [],
+    inFollowUp: false,
+    shedTodos: 0,
     lastTurnSeq: -1,
     metered: {},
     meteredSeq: -1,
     undoNotices: [],
+    undos: [],
+    undosSettled: 0,
     lost: 0,
     lossAccepted: 0,
   }
 }
 
 export const isUnderWay = (goal: Goal | undefined): boolean => goal?.phase === 'setting_up' || goal?.phase === 'active'
+
+export const isInTurnOf = ({ turns }: Goal, time: number): boolean =>
+  turns.some(({ from, to }) => time >= from && time <= to)
 
 /** Its terms or a Stop may be missing, so it waits for the person. */
 export const isDamaged = (goal: Goal): boolean => goal.lost > goal.lossAccepted
@@ -126,16 +166,22 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
     case 'opened':
     case 'undone':
     case 'undo_told':
+    case 'undo_settled':
     case 'lost':
       return true
     // A goal of release 0.2.0 did not note its ids.
     case 'bound':
       return !ended || (ended.how === 'done' && !loopx)
     case 'spent':
-      return !ended || event.time <= ended.at
+      return !ended || event.time <= ended.at || event.review === true
     case 'todos_added':
     case 'reopened':
+    case 'rechecked':
+    case 'follow_up':
+    case 'accepted':
       return ended?.how === 'done'
+    case 'baseline':
+      return !ended || ended.how === 'done'
     case 'revived':
       return phase === 'paused'
     // A later release may know more codes.
@@ -150,8 +196,8 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
 
 function apply(goal: Goal, event: GoalEvent): void {
   Object.assign(goal, identityAfter(goal, event), termsAfter(goal, event), phaseAfter(goal, event))
-  Object.assign(goal, workAfter(goal, event))
   const entry = timelineEntryOf(goal, event)
+  Object.assign(goal, workAfter(goal, event), proofAfter(goal, event))
   if (entry) goal.timeline.push({ time: event.at, ...entry })
   if (event.type !== 'turn') return
   if (goal.turns.at(-1)?.from === event.start.time) goal.turns.pop()
@@ -172,7 +218,10 @@ function identityAfter(goal: Goal, event: GoalEvent): Part {
     case 'described':
       return { objective: event.objective }
     case 'bound':
-      return { loopx: event.loopx }
+      return {
+        loopx: event.loopx,
+        shedTodos: goal.shedTodos + (goal.loopx && goal.todos ? goal.todos.total - goal.todos.done : 0),
+      }
     case 'invoked':
       return { invokedAt: event.time }
     case 'moved':
@@ -191,7 +240,7 @@ function identityAfter(goal: Goal, event: GoalEvent): Part {
 function termsAfter(goal: Goal, event: GoalEvent): Part {
   switch (event.type) {
     case 'check':
-      return { check: { command: event.command, by: event.by, used: event.used ?? false }, verdict: undefined }
+      return { check: { command: event.command, by: event.by, used: event.used ?? false } }
     case 'check_redacted':
       return goal.check && { check: { ...goal.check, shown: event.shown } }
     case 'budget':
@@ -199,9 +248,8 @@ function termsAfter(goal: Goal, event: GoalEvent): Part {
     case 'defaults':
       return { defaults: { budget: event.budget, prices: event.prices } }
     case 'verdict':
-      return { ...usedTerms(goal), verdict: { result: event.result, seq: event.seq, stands: true } }
+      return usedTerms(goal)
     case 'happened':
-      if (event.code === 'started') return outdatedVerdict(goal)
       return goal.loopx && (event.code === 'turn' || event.code === 'resumed') ? usedTerms(goal) : undefined
     default:
       return undefined
@@ -210,6 +258,40 @@ function termsAfter(goal: Goal, event: GoalEvent): Part {
 
 function usedTerms({ check, budget }: Goal): Part {
   return { ...(check && { check: { ...check, used: true } }), ...(budget && { budget: { ...budget, used: true } }) }
+}
+
+function proofAfter(goal: Goal, event: GoalEvent): Part {
+  switch (event.type) {
+    // In another folder it is another check.
+    case 'moved':
+    case 'check':
+      return { verdict: undefined, lastRun: undefined, baseline: undefined }
+    case 'baseline':
+      return { baseline: { result: event.result, seq: event.seq, commit: event.commit } }
+    case 'verdict':
+    case 'rechecked': {
+      const { result, seq, commit, withOldTests, proof } = event
+      const lastRun = { result, seq, commit, withOldTests, proof }
+      return { lastRun, verdict: { ...lastRun, stands: true }, acceptedAt: undefined }
+    }
+    case 'happened':
+      if (event.code !== 'started') return undefined
+      return { ...outdatedVerdict(goal), baseline: goal.baseline && { ...goal.baseline, overruled: true } }
+    case 'sent_back':
+      return { sentBackAt: [...goal.sentBackAt, event.at] }
+    case 'explained':
+      return { explanations: [...goal.explanations, { time: event.time, text: event.text }] }
+    case 'follow_up':
+      return { inFollowUp: event.stage === 'begun' }
+    case 'opened':
+      return { inFollowUp: false }
+    case 'accepted':
+      return { acceptedAt: event.at }
+    case 'reopened':
+      return { verdict: undefined, acceptedAt: undefined, inFollowUp: false }
+    default:
+      return undefined
+  }
 }
 
 const outdatedVerdict = ({ verdict }: Goal): Part => ({ verdict: verdict && { ...verdict, stands: false } })
@@ -236,13 +318,14 @@ function phaseAfter(goal: Goal, event: GoalEvent): Part {
       return { phase: 'ended', pausedFor: undefined, ended: { how, at, seq }, state: stateOf(how) }
     }
     case 'todos_added':
-      return { state: stateOf(event.open ? 'reopened' : 'done') }
+      return { state: stateOf(event.open ? 'reopened' : stateAfter(goal.verdict)) }
+    case 'rechecked':
+      return { state: stateOf(stateAfter(event)) }
     case 'reopened':
       // What was said since its end is no part of its spend.
       return {
         phase: 'active',
         ended: undefined,
-        verdict: undefined,
         meteredSeq: event.seq,
         state: stateOf('deciding'),
       }
@@ -251,11 +334,14 @@ function phaseAfter(goal: Goal, event: GoalEvent): Part {
   }
 }
 
+const stateAfter = (last: Judgement | undefined): Reason =>
+  last?.result.outcome === 'failed' ? 'check_failed' : 'done'
+
 function workAfter(goal: Goal, event: GoalEvent): Part {
   switch (event.type) {
     case 'todos':
     case 'todos_added':
-      return { todos: { done: event.done, total: event.total } }
+      return { todos: countsIn(event) }
     case 'progress':
       return afterProgress(goal, event)
     case 'spent':
@@ -265,7 +351,12 @@ function workAfter(goal: Goal, event: GoalEvent): Part {
     case 'unanswered':
       return { unanswered: [...goal.unanswered, { time: event.time, kind: event.kind, text: event.text }] }
     case 'undone':
-      return { undoNotices: [...goal.undoNotices, event.notice] }
+      return {
+        undoNotices: [...goal.undoNotices, event.notice],
+        undos: event.todos ? [...goal.undos, { at: event.at, todos: event.todos }] : goal.undos,
+      }
+    case 'undo_settled':
+      return { undosSettled: goal.undos.length }
     case 'undo_told':
       return { undoNotices: [] }
     default:
@@ -273,10 +364,14 @@ function workAfter(goal: Goal, event: GoalEvent): Part {
   }
 }
 
-function afterProgress(goal: Goal, { judgedSeq, idleTurns, footprints, done, total }: Progress): Part {
-  const changed = { progress: { judgedSeq, idleTurns, footprints, done, total }, todos: { done, total } }
-  if (done === goal.progress?.done && total === goal.progress.total) return changed
-  return { ...changed, ...(done < total ? { verdict: undefined } : outdatedVerdict(goal)) }
+const countsIn = ({ done, total, dropped }: TodoCounts): TodoCounts => ({ done, total, ...(dropped && { dropped }) })
+
+function afterProgress(goal: Goal, event: Progress): Part {
+  const { judgedSeq, idleTurns, footprints } = event
+  const todos = countsIn(event)
+  const changed = { progress: { judgedSeq, idleTurns, footprints, ...todos }, todos }
+  if (goal.progress && !hasPlanMoved(goal.progress, todos)) return changed
+  return { ...changed, ...(unfinishedIn(todos) > 0 ? { verdict: undefined } : outdatedVerdict(goal)) }
 }
 
 function timelineEntryOf(goal: Goal, event: GoalEvent): Omit<Goal['timeline'][number], 'time'> | undefined {
@@ -287,7 +382,15 @@ function timelineEntryOf(goal: Goal, event: GoalEvent): Omit<Goal['timeline'][nu
     case 'todos_added':
       return { code: goal.state.reason }
     case 'undone':
-      return { code: 'undone' }
+    case 'sent_back':
+    case 'rechecked':
+    case 'accepted':
+      return { code: event.type }
+    case 'follow_up':
+      return event.stage === 'changed' ? { code: 'followed_up' } : undefined
+    // A crash cut the turn, so nobody knows what it did.
+    case 'opened':
+      return goal.inFollowUp ? { code: 'followed_up' } : undefined
     default:
       return undefined
   }

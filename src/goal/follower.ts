@@ -54,7 +54,7 @@ export class Follower {
     try {
       keeper.record(goal, ...this.#missingBirth(goal))
       this.#countLog()
-      if (!goal.ended) keeper.noteRestart(keeper.goal ?? goal)
+      if (!goal.ended || goal.inFollowUp) keeper.noteRestart(keeper.goal ?? goal)
       if (!goal.ended) keeper.record(goal, ...this.#newFacts(goal), ...this.#newState(goal, isNews))
     } finally {
       this.#isRecording = false

@@ -23,6 +23,8 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   readonly defaults: () => Defaults | undefined
   /** The person's Start or Pause that LoopX has not answered yet. */
   acting: { action: Action; ended: Promise<void> } | undefined
+  /** The check runs outside the gate's decisions: at the goal's birth, or because the person asked. */
+  #isChecking = false
   /** Moves with each action and each change of phase, which outrank what LoopX was asked before them. */
   revision = 0
 
@@ -80,6 +82,7 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   get status(): Status {
     const { goal } = this
     const { status } = this.conversation
+    if (this.#isChecking) return { reason: 'running_check' }
     const isGatesAlone = status.reason === 'deciding' || status.reason === 'other_process'
     if (!goal || (isUnderWay(goal) && isGatesAlone && !this.acting)) return status
     const { reason } = stateOf(goal, 'here')
@@ -117,6 +120,15 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     this.acting = acting
     this.revision += 1
     if (this.goal) this.emit('changed', this.goal)
+  }
+
+  async whileChecking<T>(job: () => Promise<T>): Promise<T> {
+    const show = (isChecking: boolean): void => {
+      this.#isChecking = isChecking
+      if (this.goal) this.emit('changed', this.goal)
+    }
+    show(true)
+    return job().finally(() => show(false))
   }
 
   /** Notes a restart at once, for a goal to which nothing else happens. */

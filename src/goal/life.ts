@@ -4,6 +4,7 @@ import { basename } from 'node:path'
 import { type Pair, samePair } from '../platform/loopx/ask.ts'
 import { goalName, isShortWay } from '../platform/loopx/short-way.ts'
 import type { LogPlace } from '../turns/history.ts'
+import { keptIn } from '../wire/report/report.ts'
 import type { Change, PauseReason } from './events.ts'
 import { type Goal, isDamaged, isUnderWay } from './fold.ts'
 import type { GoalKeeper } from './keeper.ts'
@@ -116,7 +117,7 @@ async function showsNewLife(keeper: GoalKeeper, pair: Pair): Promise<boolean> {
     dormant.ended && !isShortWay(pair) && conversation.history.settingUp && isAskedAfter(keeper, dormant)
   if (dormant.seq === goal?.seq && !askedAnew) return false
   return dormant.ended
-    ? (await reader.todos(pair)).total > (dormant.progress?.total ?? 0)
+    ? keptIn(await reader.todos(pair)) > keptIn(dormant.progress ?? { done: 0, total: 0 })
     : reader.isActive(pair.goalId)
 }
 

@@ -8,6 +8,7 @@ import { clip } from '../wire/text.ts'
 import { type Goal, isDamaged, timeAt } from './fold.ts'
 import { deadlineOf, type Limits } from './limits.ts'
 import { addUp, budgetObjection, type Currency, type Spend } from './spend.ts'
+import { standingOf } from './standing.ts'
 
 const MAX_OBJECTIVE_CHARS = 2000
 
@@ -15,8 +16,9 @@ const MAX_OBJECTIVE_CHARS = 2000
 export type Whereabouts = 'here' | 'elsewhere' | 'asleep'
 
 export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now()): GoalRecord {
-  const { sessionId, project, startedAt, phase, todos, turns, timeline, unanswered } = goal
+  const { sessionId, project, startedAt, phase, todos, turns, timeline, unanswered, explanations } = goal
   const objective = goal.objective || goal.words[0]?.text
+  const standing = standingOf(goal, whereabouts === 'here')
   return {
     sessionId,
     goalSeq: goal.seq,
@@ -29,12 +31,14 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     startedAt,
     phase,
     state: stateOf(goal, whereabouts),
+    ...standing,
     todos,
-    account: accountOf(goal),
+    account: accountOf(goal, standing.verdict === 'checked'),
     time: whereabouts === 'here' && !goal.ended ? timeAt(goal, now) : goal.time,
     turns,
     timeline,
     unanswered,
+    explanations,
   }
 }
 
@@ -62,16 +66,16 @@ export function objectionOfBudget(goal: Goal): ReturnType<typeof budgetObjection
   return budgetObjection(spendOf(goal), limitsOf(goal), goal.startedAt, Date.now())
 }
 
-function accountOf(goal: Goal): Account | undefined {
-  const { check, verdict, ended, defaults, carried } = goal
+function accountOf(goal: Goal, checked: boolean): Account | undefined {
+  const { check, verdict, baseline, defaults, carried } = goal
   // No Driver of this release has had the goal.
-  if (!defaults) return carried
+  if (!defaults) return carried && { ...carried, checked }
   const { input, cached, output, requests, total, money, uncounted, unreported } = spendOf(goal)
   const limits = limitsOf(goal)
   const spent = (currency: Currency): number | undefined =>
     money[currency].unpriced.size + uncounted.size === 0 ? money[currency].amount : undefined
   return {
-    checked: ended?.how === 'done' && verdict?.result.outcome === 'passed',
+    checked,
     spend: {
       tokens: total,
       usd: spent('usd'),
@@ -84,7 +88,15 @@ function accountOf(goal: Goal): Account | undefined {
       deadline: deadlineOf(limits, goal.startedAt),
     },
     usage: { input, cached, output, requests },
-    check: check?.command ? { command: check.shown, by: check.by, result: verdict?.result } : undefined,
+    check: check?.command
+      ? {
+          command: check.shown,
+          by: check.by,
+          start: baseline?.result,
+          result: verdict?.result,
+          withOldTests: verdict?.withOldTests,
+        }
+      : undefined,
   }
 }
 

@@ -20,6 +20,7 @@ import { type Goal, presentGoal } from './fold.ts'
 import { Follower, type Redact } from './follower.ts'
 import { GoalKeeper } from './keeper.ts'
 import { recordOf } from './record.ts'
+import { accept, type ProofOffers, recheck } from './sign-off.ts'
 import { beforeStep, type StepCheck } from './steps.ts'
 import { GoalStore, type ListedRecord } from './store.ts'
 import { applyNewBudget, setBudget, setCheck } from './terms.ts'
@@ -35,6 +36,7 @@ export interface DriverOffers {
     /** Does what the preview showed, or nothing if that has changed since. */
     confirm(keeper: GoalKeeper, token: string): Promise<UndoResult>
   }
+  proof: ProofOffers
   /** Whole lines for /loopx-status, on what is not being done for the goal. */
   describe(keeper: GoalKeeper, language: Language): string[]
 }
@@ -154,11 +156,20 @@ export class Goals {
   }
 
   async answer(sessionId: string, given: Answer): Promise<boolean> {
-    return answer((await this.reach(sessionId)).keeper, given)
+    return answer((await this.reach(sessionId)).keeper, given, this.#redact)
+  }
+
+  /** Resolves with the verdict in a line. Without `goalSeq`, like `accept`, it means the present goal. */
+  async recheck(sessionId: string, goalSeq?: number, signal?: AbortSignal): Promise<string> {
+    return recheck((await this.reach(sessionId)).keeper, this.driver?.proof, goalSeq, signal)
+  }
+
+  async accept(sessionId: string, goalSeq?: number): Promise<string> {
+    return accept((await this.reach(sessionId)).keeper, goalSeq)
   }
 
   async setCheck(sessionId: string, typed: string): Promise<string> {
-    return setCheck((await this.reach(sessionId)).keeper, typed)
+    return setCheck((await this.reach(sessionId)).keeper, typed, this.driver?.proof)
   }
 
   async setBudget(sessionId: string, typed: string): Promise<string> {

@@ -10,7 +10,7 @@ import { giveBirth } from './life.ts'
 import type { LoopxWatch } from './watch.ts'
 
 /** Why we end a turn. Logs hold these, so they never change. */
-export type EndCause = 'cancelled' | 'budget' | 'repeating' | 'too-many-steps'
+export type EndCause = 'cancelled' | 'budget' | 'check-not-found' | 'repeating' | 'too-many-steps'
 
 /** A `notice` joins the step. */
 type Verdict = { end: EndCause } | { notice: Notice }

@@ -2,6 +2,7 @@
 import { counted, formatDate, formatMoney, formatNumber, formatSpan, formatTokens } from '../wire/format.ts'
 import { type Refusal, translated } from '../wire/language.ts'
 import type { CheckResult } from '../wire/report/report.ts'
+import { describeStart } from '../wire/report/start-words.ts'
 import type { Goal } from './fold.ts'
 import { deadlineOf, type Limits } from './limits.ts'
 import { limitsOf, spendOf } from './record.ts'
@@ -20,7 +21,9 @@ const en = {
   passed: 'passed',
   failed: describeFailure,
   forNextGoal: (line: string) => `For the next goal. ${line}`,
-  output: 'The end of its output:',
+  notFound: ' But the shell cannot find its first word: correct it, unless the goal will install that.',
+  output: 'From its output:',
+  wholeOutput: (file: string) => `All of it: ${file}`,
 
   budget: (limits: string) => `Budget: ${limits}.`,
   nextBudget: (limits: string) => `Budget for the next goal: ${limits}.`,
@@ -56,7 +59,9 @@ export const TERMS_WORDS = translated(en, {
     return exitCode === null ? '被信号终止' : `未通过，退出码 ${exitCode}`
   },
   forNextGoal: (line) => `用于下一个目标。${line}`,
-  output: '输出的末尾：',
+  notFound: '但 Shell 找不到它的第一个词：请更正，除非目标会安装该命令。',
+  output: '输出摘录：',
+  wholeOutput: (file) => `完整输出：${file}`,
 
   budget: (limits) => `预算：${limits}。`,
   nextBudget: (limits) => `下一个目标的预算：${limits}。`,
@@ -111,11 +116,17 @@ export function describeSpend(goal: Goal, words: TermsWords): string[] {
 }
 
 /** Without the command, which may hold a secret. */
-export function describeCheck({ check, verdict }: Pick<Goal, 'check' | 'verdict'>, words: TermsWords): string {
+export function describeCheck(
+  { check, verdict, baseline }: Pick<Goal, 'check' | 'verdict' | 'baseline'>,
+  words: TermsWords,
+): string {
   if (!check?.command) return words.noCheck
   const whose = words.whose[check.by]
   const result = verdict?.result
-  if (!result || result.outcome === 'unchecked') return words.checkPending(whose)
+  if (!result || result.outcome === 'unchecked')
+    return [words.checkPending(whose), baseline?.result && describeStart(baseline.result, words.language)]
+      .filter(Boolean)
+      .join(' ')
   const outcome = result.outcome === 'passed' ? words.passed : words.failed(result)
   return words.checkRan(whose, outcome, formatDate(result.time, words.language, 'dayWithZone'))
 }

@@ -4,11 +4,13 @@ import type { Context } from '../platform/host/types.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { Failure } from '../wire/failure.ts'
+import { isProving } from '../wire/reasons/table.ts'
 import type { Goal } from './fold.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { termsOfNextGoal } from './life.ts'
 import { type Limits, parseLimits } from './limits.ts'
 import { objectionOfBudget } from './record.ts'
+import type { ProofOffers } from './sign-off.ts'
 import { hasPrice, nameOf } from './spend.ts'
 import { describeCheck, describeLimits, describeSpend, TERMS_WORDS } from './terms-text.ts'
 
@@ -29,7 +31,7 @@ export function unquoted(typed: string): string {
 }
 
 /** With nothing typed, it only describes the check. The answer's later lines hold the command as it was typed. */
-export function setCheck(keeper: GoalKeeper, typed: string): string {
+export async function setCheck(keeper: GoalKeeper, typed: string, proof: ProofOffers | undefined): Promise<string> {
   const words = TERMS_WORDS[personLanguage()]
   const input = unquoted(typed)
   if (input.length > MAX_COMMAND_CHARS) {
@@ -40,12 +42,19 @@ export function setCheck(keeper: GoalKeeper, typed: string): string {
     keeper.setTerm(unfinishedGoal(keeper), { type: 'check', command: isOff(input) ? null : input, by: 'person' })
     keeper.conversation.reconsider()
   }
+  const isMissing = input && !isOff(input) && (await proof?.findMissingCommand(keeper, input))
   const next = unfinishedGoal(keeper) ? undefined : termsOfNextGoal(keeper).check
-  if (next) return [words.forNextGoal(describeCheck({ check: next }, words)), next.command].filter(Boolean).join('\n')
-  const { check, verdict } = keeper.goal ?? {}
-  const output = verdict?.result.output
-  const lines = [describeCheck({ check, verdict }, words), check?.command, output && `${words.output}\n${output}`]
-  return lines.filter(Boolean).join('\n')
+  const { check, verdict, baseline }: Partial<Goal> = next ? { check: next } : (keeper.goal ?? {})
+  const line = describeCheck({ check, verdict, baseline }, words) + (isMissing ? words.notFound : '')
+  const { output, outputFile } = verdict?.result ?? baseline?.result ?? {}
+  return [
+    next ? words.forNextGoal(line) : line,
+    check?.command,
+    output && `${words.output}\n${output}`,
+    output && outputFile && words.wholeOutput(outputFile),
+  ]
+    .filter(Boolean)
+    .join('\n')
 }
 
 /** With nothing typed, it only describes the budget and the spend. */
@@ -76,6 +85,6 @@ function typedLimits(ctx: Context, keeper: GoalKeeper, input: string): Limits {
 
 /** A turn that has passed the old budget and not yet begun must pass the new one. A running check is left to finish. */
 export function applyNewBudget(conversation: Conversation): void {
-  if (conversation.status.reason === 'running_check') conversation.decideSoon()
+  if (isProving(conversation.status.reason)) conversation.decideSoon()
   else conversation.reconsider()
 }

@@ -1,9 +1,11 @@
 // Asks LoopX about a conversation's goal for whoever is looking, and records what a shell or a terminal has changed.
 
-import type { Pair, Project, TodoCounts } from '../platform/loopx/ask.ts'
+import { isDeepStrictEqual } from 'node:util'
+import type { Pair, Project } from '../platform/loopx/ask.ts'
 import { isUnfinished, type Plan } from '../platform/loopx/plan.ts'
 import { sourceRevision } from '../platform/loopx/registry.ts'
 import { asFailure, type Failure } from '../wire/failure.ts'
+import type { TodoCounts } from '../wire/report/report.ts'
 import { backoffMs } from '../wire/waiting.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { noteBinding, notePause } from './life.ts'
@@ -86,11 +88,11 @@ export class LoopxWatch {
     return { binding: 'bound', folderProblem: await reader.folderProblem(binding) }
   }
 
-  #noteProgress(active: boolean, { done, total }: TodoCounts, isNew: boolean): void {
+  #noteProgress(active: boolean, todos: TodoCounts, isNew: boolean): void {
     const keeper = this.#keeper
     const { goal, conversation } = keeper
     if (!goal || goal.ended) return
-    if (goal.todos?.done !== done || goal.todos.total !== total) keeper.record(goal, { type: 'todos', done, total })
+    if (!isDeepStrictEqual(goal.todos, todos)) keeper.record(goal, { type: 'todos', ...todos })
     // The gate does not hear of these after a Stop, with the Driver off, or once it has found no goal.
     if (!active && !goal.pausedFor) notePause(keeper, 'paused')
     else if (active && goal.pausedFor === 'paused') {

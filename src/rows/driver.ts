@@ -5,8 +5,10 @@ import { Prices } from '../goal/spend.ts'
 import { checkpointsFolder } from '../platform/git/turns.ts'
 import { registerCommands } from '../platform/host/commands.ts'
 import { runningJobs } from '../platform/host/loop/agents.ts'
+import { sandboxOf } from '../platform/host/shell.ts'
+import type { Agent } from '../platform/host/types.ts'
 import { exposeLauncher } from '../platform/runtime/index.ts'
-import { defineAdjustableRow, flag } from '../platform/saved-settings/store.ts'
+import { defineAdjustableRow, flag, modelSetting } from '../platform/saved-settings/store.ts'
 import { termsCommands } from '../views/commands/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
@@ -15,7 +17,8 @@ import { addGuidance, prepareModelShell } from '../work/driver/guidance.ts'
 import { DefaultBudget, enforceBudget } from '../work/limits/budget.ts'
 import { answerForNobody } from '../work/limits/unanswered.ts'
 import { addWatchdog } from '../work/limits/watchdog.ts'
-import { Judge, sandboxedChecking } from '../work/proof/judge.ts'
+import { addFirstRun } from '../work/proof/first-run.ts'
+import { Judge } from '../work/proof/judge.ts'
 import { undoCommand } from '../work/undo/command.ts'
 import { addUndo } from '../work/undo/service.ts'
 
@@ -38,6 +41,7 @@ const Settings = z.strictObject({
   keepAwake: flag.default(true),
   maxRepairTurns: z.int().min(0).default(3),
   checkTimeoutMs: z.int().min(1).max(LONGEST_CHECK_MS).default(LONGEST_CHECK_MS),
+  review: z.union([flag, modelSetting]).default(true),
   budget: DefaultBudget,
   prices: Prices.default({}),
 })
@@ -55,6 +59,9 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   const undo = addUndo(ctx, goals, recorder)
   const awake = addKeepAwake(ctx, goals, settings)
   addGuidance(ctx, goals, settings.protocol === 'short')
+  const proof = { ctx, goals, checkpoints: recorder, sandboxOf: (agent: Agent) => sandboxOf(ctx, agent), settings }
+  const judge = new Judge(proof)
+  addFirstRun(proof, judge)
   prepareModelShell(ctx, goals)
   registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 
@@ -62,13 +69,13 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
     goals.offer({
       defaults: { budget: settings.budget, prices: settings.prices },
       undo,
+      proof: judge,
       describe: (keeper, language) => [...recorder.describe(keeper, language), ...awake.describe(keeper, language)],
     })
   ctx.effect(offer)
   onChange(offer)
   onChange(awake.reviewAll)
 
-  const judge = new Judge(sandboxedChecking(ctx, goals.runtime, settings))
   const driver = createDriver(goals, { limits: settings, judge, recorder, runningJobs: (id) => runningJobs(ctx, id) })
   // Last, so that no turn is proposed before its bounds stand.
   ctx.effect(() => goals.gate.addProposer('goal', driver))

@@ -43,6 +43,8 @@ const UNDISTURBING_COMMANDS = [
   'loopx-report',
   'loopx-undo',
   'loopx-check',
+  'loopx-recheck',
+  'loopx-accept',
   'loopx-budget',
   'loopx-alert-test',
 ]
@@ -59,6 +61,7 @@ export class Conversation implements Subject {
   readonly #wiring: Wiring
   readonly #dispatcher: Dispatcher
   readonly #commands = new Set<string>()
+  #personActs = new AbortController()
   #pauses = 0
   #answers = 0
   #ranHere = false
@@ -94,6 +97,19 @@ export class Conversation implements Subject {
     return moved && isInside(this.cwd, moved) ? moved : this.cwd
   }
 
+  /** Aborts when the person next writes or pauses, or the conversation closes. */
+  get untilPersonActs(): AbortSignal {
+    return this.#personActs.signal
+  }
+
+  /** Holds the idle agent for a job of the person's. Their message, Stop and Pause each abort it. */
+  async whileIdle<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { untilPersonActs } = this
+    this.#dispatcher.abortAttempt()
+    await this.agent.whenIdle()
+    return this.agent.runMaintenance((stopped) => job(AbortSignal.any([stopped, untilPersonActs])))
+  }
+
   /** Clears a Stop or a hand-over, and decides at once. */
   start(how: 'started' | 'answered' = 'started'): void {
     this.journal.mark({ startSeq: this.history.latest.seq, stopSeq: -1 })
@@ -105,6 +121,7 @@ export class Conversation implements Subject {
   async pause(handOver: () => Promise<boolean>): Promise<void> {
     const { stopSeq } = this.journal.marks
     this.#pauses += 1
+    this.#makeWayForPerson()
     this.#dispatcher.abortAttempt()
     markStop(this)
     this.decideAfresh()
@@ -181,9 +198,15 @@ export class Conversation implements Subject {
   }
 
   close(): void {
+    this.#makeWayForPerson()
     this.#dispatcher.close()
     this.#wiring.emit('closed', this)
     this.journal.close()
+  }
+
+  #makeWayForPerson(): void {
+    this.#personActs.abort()
+    this.#personActs = new AbortController()
   }
 
   #fold(fact: LogFact, event: SessionEvent): void {
@@ -209,6 +232,7 @@ export class Conversation implements Subject {
     const goesFirst = inserted.some((message) =>
       queue === 'next-turn' ? !isAutomatic(message) : isTyped(message.source),
     )
+    if (inserted.some(({ source }) => isTyped(source))) this.#makeWayForPerson()
     if (goesFirst) this.#dispatcher.abortAttempt()
     if (removed > 0 && !claimed) this.decideSoon()
   }

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import type { Ending, LogFact, ProviderError, Queue } from '../platform/host/loop/facts.ts'
 import { factsOf, ownEvents } from '../platform/host/loop/facts.ts'
 import { invokesSkill, isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
-import { asksThePerson, type FinishedCall, skillLoadedBy } from '../platform/host/loop/tool-calls.ts'
+import { asksThePerson, type FinishedCall, personsAnswerIn, skillLoadedBy } from '../platform/host/loop/tool-calls.ts'
 import type { Message, Session } from '../platform/host/types.ts'
 import { GOAL_LABEL, isAutomatic } from './inbox.ts'
 
@@ -62,7 +62,7 @@ export function foldHistory(session: Session): History {
 export class History {
   /** Where the `loopx` skill was last invoked, and whether it was typed or the model loaded it. */
   invoked: (LogPlace & { typed: boolean }) | undefined
-  /** What the person wrote, as it reached the model. */
+  /** What the person wrote, or answered on a question's card, as it reached the model. */
   readonly said: TypedText[] = []
   /** Where the turn that asked for a goal began, should a goal appear now. */
   request: LogPlace | undefined
@@ -70,6 +70,8 @@ export class History {
   settingUp = false
   /** The end of the last turn that may have changed something: not one that only met an outage. */
   workedSeq = -1
+  /** The model's last tool call. */
+  calledSeq = -1
   /** The turns in a row that we ended, each with its cause. Failed turns between them do not break the row. */
   endedByUs: (LogPlace & { cause: string })[] = []
   /** The folders that the model has moved into, the latest last. */
@@ -179,6 +181,7 @@ export class History {
         break
       case 'tool-call':
         this.#calls.set(fact.id, fact)
+        this.calledSeq = at.seq
         break
       case 'tool-result':
         // DSH makes such a result up when it reopens a crashed turn: the call never came back.
@@ -200,6 +203,8 @@ export class History {
     this.#calls.delete(id)
     if (call) turn.calls.push({ name: call.name, args: call.args, ok, result: content })
     if (!call || !ok) return
+    const answer = personsAnswerIn(call.name, content)
+    if (answer) this.said.push({ ...at, id, text: answer })
     if (skillLoadedBy(call) === 'loopx') this.#invoke(at, false)
     const signature = hash('sha256', `${call.name}\0${call.args}`, 'base64')
     if (!this.#succeeded.has(signature) && !this.open?.notice) this.setbacks = []

@@ -235,6 +235,7 @@ test('the check runs where the person has moved the conversation, and the model 
   await setCheck('true')
   moveTo('first')
   await say('/loopx One')
+  const before = checks.length
   moveTo('second')
   const answers = [await call({ cd: 'a' })]
   model.act = async () => {
@@ -244,7 +245,8 @@ test('the check runs where the person has moved the conversation, and the model 
   await start()
   await finishGoal()
 
-  expect(checks).toEqual([{ command: 'true', workdir: join(home, 'second') }])
+  expect(checks[0].workdir).toBe(join(home, 'first'))
+  expect(new Set(checks.slice(before).map(({ workdir }) => workdir))).toEqual(new Set([join(home, 'second')]))
   expect(answers).toEqual(['allowed', 'allowed', { kind: 'deny', reason: expect.stringContaining('one folder') }])
 })
 

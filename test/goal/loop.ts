@@ -1,6 +1,7 @@
 // The goal service on DSH's real loop. What LoopX answers is up to each test.
 import { end, noteBinding, notePause } from '../../src/goal/life.ts'
 import { sharedGoals } from '../../src/goal/service.ts'
+import { Judge } from '../../src/work/proof/judge.ts'
 import { bootLoop, manualDriver, settle, skillInvoked, typed } from '../turns/loop.ts'
 
 /** A redactor that knows one secret. */
@@ -20,7 +21,7 @@ export async function bootGoals({ runtime, defaults = { budget: {}, prices: {} }
   let goals = null
   const goalsRow = await ctx.plugin((scope) => {
     goals = sharedGoals(scope, { ...withoutLoopx, ...runtime })
-    goals.offer({ defaults, describe: () => [] })
+    goals.offer({ defaults, describe: () => [], proof: { findMissingCommand: async () => undefined } })
   })
   const { keeper, watch } = await goals.reach(agent.id)
   // As DSH's skill row does.
@@ -59,4 +60,20 @@ export async function bootGoals({ runtime, defaults = { budget: {}, prices: {} }
       return Object.assign(driver, { remove: loop.gate.addProposer('goal', driver) })
     },
   }
+}
+
+/** The real judge, with no checkpoints and no reviewer, on a shell whose every check ends as `run` says. */
+export function scriptedJudge({ ctx, goals }, { run, maxRepairTurns = 3 }) {
+  const stream = (text = '') => ({ text, truncated: false })
+  const sandbox = {
+    // There a check reaches the shell as it was typed.
+    platform: 'win32',
+    async run({ command, workdir }) {
+      const { exitCode, output } = command.includes('Get-Command') ? { exitCode: 0 } : run({ command, workdir })
+      return { exitCode, timedOut: false, stdout: stream(output), stderr: stream() }
+    },
+  }
+  const checkpoints = { seriesOf: () => undefined, look: async () => undefined }
+  const settings = { maxRepairTurns, checkTimeoutMs: 1000, review: false }
+  return new Judge({ ctx, goals, checkpoints, sandboxOf: () => sandbox, settings })
 }

@@ -5,8 +5,7 @@ import { vi } from 'vitest'
 import { TRAITS } from '../../src/wire/reasons/table.ts'
 import { createDriver } from '../../src/work/driver/goal-driver.ts'
 import { enforceBudget } from '../../src/work/limits/budget.ts'
-import { Judge } from '../../src/work/proof/judge.ts'
-import { bootGoals } from './loop.ts'
+import { bootGoals, scriptedJudge } from './loop.ts'
 
 export function standInLoopx(cwd) {
   const goals = new Map()
@@ -84,12 +83,11 @@ export async function bootDriven({ home, loopx, runtime, ...options }) {
   const loop = await bootGoals({ home, runtime: { loopx: loopx.run, ...runtime }, ...options })
   const { ctx, goals, agent, conversation } = loop
   const checks = []
-  const judge = new Judge({
+  const judge = scriptedJudge(loop, {
     maxRepairTurns: 1,
-    redact: async (text) => text,
-    async run(_agent, { command, workdir }) {
-      checks.push({ command, workdir })
-      return { exitCode: Number(command === 'false'), timedOut: false, stdout: '', stderr: '' }
+    run(check) {
+      checks.push(check)
+      return { exitCode: Number(check.command === 'false') }
     },
   })
   const limits = { maxIdleTurns: 1, maxAutomaticTurns: 0, maxJobWaitMs: 0, answerTimeoutMs: 0 }

@@ -5,14 +5,18 @@ import { expect, test } from 'vitest'
 import { end } from '../../src/goal/life.ts'
 import { registerCommands } from '../../src/platform/host/commands.ts'
 import { termsCommands } from '../../src/views/commands/index.ts'
-import { Judge } from '../../src/work/proof/judge.ts'
 import { manualDriver, settle } from '../turns/loop.ts'
-import { bootGoals } from './loop.ts'
+import { bootGoals, scriptedJudge } from './loop.ts'
 
-const failed = { exitCode: 1, timedOut: false, stdout: 'hunter2', stderr: '' }
+const failed = { exitCode: 1, output: 'hunter2' }
 
-async function withTerms({ budget = {}, redact = async (text) => text, result = failed } = {}) {
-  const loop = await bootGoals({ defaults: { budget, prices: {} } })
+async function noTodos(args) {
+  const goal_id = args.find((arg) => arg.startsWith('--goal-id=')).split('=')[1]
+  return { exitCode: 0, stdout: JSON.stringify({ ok: true, goal_id, todos: [] }), stderr: '' }
+}
+
+async function withTerms({ budget = {}, runtime, result = failed } = {}) {
+  const loop = await bootGoals({ runtime: { loopx: noTodos, ...runtime }, defaults: { budget, prices: {} } })
   const { ctx, goals, agent, keeper } = loop
   const commands = {}
   ctx.provide('commands', {
@@ -22,11 +26,7 @@ async function withTerms({ budget = {}, redact = async (text) => text, result = 
   await loop.type('hello')
   await settle()
   const ran = []
-  const judge = new Judge({
-    maxRepairTurns: 3,
-    redact,
-    run: async (_agent, { command }) => ran.push(command) && result,
-  })
+  const judge = scriptedJudge(loop, { run: ({ command }) => ran.push(command) && result })
   return {
     ...loop,
     ran,
@@ -45,7 +45,7 @@ async function withTerms({ budget = {}, redact = async (text) => text, result = 
         keeper.record(keeper.goal, { type: 'check', command: proposedCheck, by: 'agent' })
       loop.conversation.journal.record('turn')
     },
-    judge: () => judge.judge(keeper, 0, new AbortController().signal, () => undefined),
+    judge: () => judge.judge(keeper, 0, { signal: new AbortController().signal, show: () => undefined }),
   }
 }
 
@@ -90,7 +90,9 @@ test('a goal that ended with no check and no budget is not shown with those of t
 })
 
 test('output that cannot be redacted reaches neither the model nor the disk', async () => {
-  const { startGoal, judge, stored } = await withTerms({ redact: async () => undefined })
+  const { startGoal, judge, stored } = await withTerms({
+    runtime: { python: async () => ({ exitCode: 1, stdout: '' }) },
+  })
   await startGoal('test')
   const { repair } = await judge()
   expect(repair).toContain('withheld')
@@ -99,7 +101,7 @@ test('output that cannot be redacted reaches neither the model nor the disk', as
 })
 
 test("Windows' line ends in the output do not break its indent", async () => {
-  const { startGoal, judge } = await withTerms({ redact: async () => 'one\r\ntwo\r\n' })
+  const { startGoal, judge } = await withTerms({ result: { ...failed, output: 'one\r\ntwo\r\n' } })
   await startGoal('test')
   expect((await judge()).repair).toContain('\n    one\n    two\n')
 })

@@ -9,7 +9,7 @@ import { changesIn, checkpointsFolder, gitDirName, joinSpans, turnsIn } from '..
 import { findGitDir } from '../../platform/loopx/folder.ts'
 import { countTodos, type Plan, readPlan } from '../../platform/loopx/plan.ts'
 import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
-import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
+import { type Runtime, redactTextsIn } from '../../platform/runtime/index.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import { totalLines } from '../../wire/report/account-lines.ts'
 import type { GoalRecord, Report, ReportedFile } from '../../wire/report/report.ts'
@@ -67,18 +67,11 @@ function reportedPlan({ todos, questions }: Plan): Report['plan'] {
   return { todos: todos.map(({ text, state, note }) => ({ text, state, note })), questions: structuredClone(questions) }
 }
 
-/** Every string is redacted but for the fields named here, so that a new field is safe by default. */
 const OUR_OWN_FIELDS = ['id', 'state', 'kind', 'hash']
 
 async function redacted(parts: ProjectParts, { runtime, signal }: ReportSources): Promise<ProjectParts> {
-  const withTexts = (change: (text: string) => string | undefined): string =>
-    JSON.stringify(parts, (field, value) =>
-      typeof value === 'string' && !OUR_OWN_FIELDS.includes(field) ? change(value) : value,
-    )
-  const texts: string[] = []
-  withTexts((text) => String(texts.push(text)))
-  const safe = (await redactAll(runtime, texts, signal))?.values()
-  if (safe) return JSON.parse(withTexts(() => safe.next().value))
+  const safe = await redactTextsIn(runtime, parts, OUR_OWN_FIELDS, signal)
+  if (safe) return safe
   const message = "The project's texts are left out, since they could not be redacted."
   throw new Failure('redaction_failed', message, ({ retry }) => `Run ${retry} to check Python.`)
 }

@@ -5,7 +5,7 @@ import { agentsHome } from '../runtime/paths.ts'
 import { dshHome } from '../system/dsh-home.ts'
 import { namesIn, parseJson, readText } from '../system/files.ts'
 import { git, initRepository, type Repository } from './git.ts'
-import { excludeRules, keepLeftOutList, snapshot } from './snapshot.ts'
+import { excludeRules, keepLeftOutList, type Snapshot, snapshot } from './snapshot.ts'
 
 export const LIST_FILE = 'checkpoints.jsonl'
 
@@ -42,11 +42,12 @@ export class Series {
 
   /** Resolves with the commit. A checkpoint that was taken is never taken again. */
   take(turn: number, side: Checkpoint['side'], marks: Pick<Checkpoint, 'late'> = {}): Promise<string> {
-    const taken = this.#queue.then(async () => (await this.find(turn, side)) ?? this.#record({ turn, side, ...marks }))
-    this.#queue = taken.catch(() => {
-      this.#ready = false
-    })
-    return taken
+    return this.#queued(async () => (await this.find(turn, side)) ?? this.#record({ turn, side, ...marks }))
+  }
+
+  /** A checkpoint that belongs to no turn, and so is not listed. */
+  look(): Promise<Snapshot> {
+    return this.#queued(() => this.#snapshot())
   }
 
   async find(turn: number, side: Checkpoint['side']): Promise<string | undefined> {
@@ -58,13 +59,26 @@ export class Series {
     return this.#queue
   }
 
-  async #record(place: Pick<Checkpoint, 'turn' | 'side' | 'late'>): Promise<string> {
+  #queued<T>(job: () => Promise<T>): Promise<T> {
+    const done = this.#queue.then(job)
+    this.#queue = done.catch(() => {
+      this.#ready = false
+    })
+    return done
+  }
+
+  async #snapshot(): Promise<Snapshot> {
     const { repository } = this
     if (!this.#ready) await initRepository(repository)
     this.#ready = true
     const rules = await excludeRules(repository.project, [dshHome(), agentsHome()])
     await writeFile(join(repository.gitDir, 'info', 'exclude'), rules)
-    const { commit, leftOut: paths } = await snapshot(repository)
+    return snapshot(repository)
+  }
+
+  async #record(place: Pick<Checkpoint, 'turn' | 'side' | 'late'>): Promise<string> {
+    const { repository } = this
+    const { commit, leftOut: paths } = await this.#snapshot()
     const leftOut = place.side === 'before' ? await keepLeftOutList(repository, paths) : undefined
     // The line break comes first, so a line that a crash cut short spoils no other.
     const line = `\n${JSON.stringify({ ...place, commit, time: Date.now(), leftOut })}`

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { access, constants, lstat, realpath } from 'node:fs/promises'
-import { dirname, join, relative, sep } from 'node:path'
+import { dirname, join, posix, relative, sep } from 'node:path'
 import { Failure } from '../../wire/failure.ts'
 import { readProjectFile } from '../loopx/untrusted-file.ts'
 import { isInside, readText, replaceFile } from '../system/files.ts'
@@ -156,6 +156,11 @@ const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cac
 /** Finder and Explorer write these when the person looks at a folder. */
 const FOLDER_VIEW_FILES = ['.DS_Store', 'Thumbs.db']
 
+/** What agents and tools keep for themselves. A change there is no work on the project. */
+export function isNobodysWork(path: string): boolean {
+  return [...AGENT_FOLDERS, ...CACHE_FOLDERS, ...FOLDER_VIEW_FILES, '.git'].includes(posix.basename(path))
+}
+
 const SECRET_FOLDER = /(^|\/)\.(ssh|aws|gnupg|kube|docker)\//i
 const SECRET_FILE = new RegExp(
   [
@@ -215,13 +220,20 @@ export async function keepLeftOutList(repository: Repository, paths: readonly st
   return name
 }
 
+/** Undefined where the list is lost. */
+export async function readLeftOutNames(
+  repository: Repository,
+  name: string | undefined,
+): Promise<Set<string> | undefined> {
+  const text = name && (await readText(fileOf(repository, name)))
+  return text === undefined ? undefined : new Set(text.split('\0').filter(Boolean))
+}
+
 /** Whether a path may have been there unrecorded. Where the list is lost, any may. */
 export async function readLeftOutList(
   repository: Repository,
   name: string | undefined,
 ): Promise<(path: string) => boolean> {
-  const text = name && (await readText(fileOf(repository, name)))
-  if (text === undefined) return () => true
-  const listed = new Set(text.split('\0'))
-  return (path) => listed.has(path) || foldersOf(path).some((folder) => listed.has(`${folder}/`))
+  const listed = await readLeftOutNames(repository, name)
+  return (path) => !listed || listed.has(path) || foldersOf(path).some((folder) => listed.has(`${folder}/`))
 }

@@ -41,12 +41,6 @@ export interface Sandbox {
   run(command: SandboxedCommand): Promise<ShellResult>
 }
 
-export interface CommandResult extends Pick<ShellResult, 'exitCode' | 'timedOut'> {
-  /** The end of each stream. */
-  stdout: string
-  stderr: string
-}
-
 interface Shell {
   resolve(request: object): object
   /** Before DSH 0.2. */
@@ -86,12 +80,6 @@ function shellAndPolicyOf(ctx: Context, agent: Agent): { shell: Shell; policy: {
   if (shell && policy) return { shell, policy }
   const hint = "Enable DSH's shell and sandbox rows, or remove the check with /loopx-check off."
   throw new Failure('no_sandbox', 'This profile has no sandboxed shell to run the check in.', hint)
-}
-
-export async function runInSandbox(ctx: Context, agent: Agent, request: SandboxedCommand): Promise<CommandResult> {
-  const { exitCode, timedOut, stdout, stderr } = await sandboxOf(ctx, agent).run(request)
-  request.signal.throwIfAborted()
-  return { exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
 }
 
 interface ShellEnv {

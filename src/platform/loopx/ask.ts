@@ -61,11 +61,6 @@ export type Admission =
 export type Admitted = Extract<Admission, { run: true }>
 export type Refusal = Extract<Admission, { run: false }>
 
-export interface TodoCounts {
-  done: number
-  total: number
-}
-
 const RETRY_DELAYS_MS = [200, 750]
 const PASSING_FAULTS = new Set(['timed_out', 'spawn_failed'])
 const COMMON_ARGS = ['--registry', '.loopx/registry.json', '--format', 'json']

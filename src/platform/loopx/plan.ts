@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import type { GateQuestion } from '../../wire/report/report.ts'
-import { ask, type Project, type TodoCounts } from './ask.ts'
+import type { GateQuestion, TodoCounts } from '../../wire/report/report.ts'
+import { ask, type Project } from './ask.ts'
 import { readStateFile } from './registry.ts'
-import { DROPPED, splitObjective, splitTitle } from './short-way.ts'
+import { DROPPED, splitObjective, splitTitle, splitUndone } from './short-way.ts'
 
 export interface Todo {
   id: string
@@ -36,6 +36,8 @@ const Item = z.object({
   text: z.string().nullish(),
   note: z.string().nullish(),
   evidence: z.string().nullish(),
+  reason: z.string().nullish(),
+  superseded_by: z.string().nullish(),
   resume_when: z.string().nullish(),
   completed_at: z.string().nullish(),
 })
@@ -51,14 +53,21 @@ export async function readPlan(project: Project, goalId: string): Promise<Plan> 
   const all = [...archived.flatMap((fields) => Item.safeParse(fields).data ?? []), ...listed]
   const items = [...new Map(all.map((item) => [item.todo_id, item])).values()]
   const place = ({ number }: Todo): number => number ?? Number.MAX_SAFE_INTEGER
+  const todos = items.filter(({ role }) => role === 'agent').map(todoOf)
   return {
     ...splitObjective(objective),
-    todos: items
-      .filter(({ role }) => role === 'agent')
-      .map(todoOf)
-      .sort((a, b) => place(a) - place(b)),
+    todos: withoutUndone(todos).sort((a, b) => place(a) - place(b)),
     questions: items.filter(({ task_class }) => task_class === 'user_gate').map(questionOf),
   }
+}
+
+/** LoopX cannot open a finished todo again, so an undo adds a copy under the same number, which stands for it. */
+function withoutUndone(todos: readonly Todo[]): Todo[] {
+  const copies = todos.filter(({ number, text }) => number !== undefined && splitUndone(text).undo > 0)
+  const hasLaterCopy = ({ number, text, state }: Todo): boolean =>
+    state === 'done' &&
+    copies.some((copy) => copy.number === number && splitUndone(copy.text).undo > splitUndone(text).undo)
+  return todos.filter((todo) => !hasLaterCopy(todo))
 }
 
 function todoOf(item: Item): Todo {
@@ -66,14 +75,18 @@ function todoOf(item: Item): Todo {
     id: item.todo_id,
     ...splitTitle(titleOf(item)),
     state: stateOf(item),
-    note: item.evidence ?? item.note ?? undefined,
+    note: (isGivenUp(item) ? item.reason : undefined) ?? item.evidence ?? item.note ?? undefined,
     dueAt: item.status === 'deferred' ? timeOf(item.resume_when?.replace(/^resume_at:/, '')) : undefined,
     completedAt: timeOf(item.completed_at),
   }
 }
 
-function stateOf({ status, note }: Item): Todo['state'] {
-  if (status === 'done') return note?.startsWith(DROPPED) ? 'dropped' : 'done'
+/** LoopX's own way to give a todo up, where no other takes its place. */
+const isGivenUp = ({ note, superseded_by }: Item): boolean => note === 'superseded' && !superseded_by
+
+function stateOf(item: Item): Todo['state'] {
+  const { status, note } = item
+  if (status === 'done') return note?.startsWith(DROPPED) || isGivenUp(item) ? 'dropped' : 'done'
   return status === 'open' ? 'open' : 'waiting'
 }
 
@@ -98,8 +111,8 @@ export function nextTodo({ todos }: Plan, now: number): Todo | undefined {
   return todos.find(({ dueAt }) => dueAt !== undefined && dueAt <= now) ?? todos.find(({ state }) => state === 'open')
 }
 
-/** A dropped todo is no part of the plan any more. */
 export function countTodos({ todos }: { todos: readonly Pick<Todo, 'state'>[] }): TodoCounts {
-  const kept = todos.filter(({ state }) => state !== 'dropped')
-  return { done: kept.filter(({ state }) => state === 'done').length, total: kept.length }
+  const count = (wanted: Todo['state']): number => todos.filter(({ state }) => state === wanted).length
+  const dropped = count('dropped')
+  return { done: count('done'), total: todos.length, ...(dropped && { dropped }) }
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../../wire/failure.ts'
-import type { Binding, Pair, Project, TodoCounts } from './ask.ts'
+import type { TodoCounts } from '../../wire/report/report.ts'
+import type { Binding, Pair, Project } from './ask.ts'
 import { folderProblem, missingFolder } from './folder.ts'
 import { readActive, readTodos, resolveBinding } from './goal.ts'
 import { countTodos, type Plan, readPlan } from './plan.ts'

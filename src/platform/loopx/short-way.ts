@@ -18,6 +18,14 @@ export function splitTitle(title: string): { number: number | undefined; text: s
   return { number: number === undefined ? undefined : Number(number), text }
 }
 
+/** `undo` counts the goal's undos from 1. It also keeps LoopX from taking the copy for a todo that it has. */
+export const undoneText = (text: string, undo: number): string => `(again after undo ${undo}) ${splitUndone(text).text}`
+
+export function splitUndone(marked: string): { undo: number; text: string } {
+  const [, undo = 0, text = marked] = /^\(again after undo (\d+)\) (.*)$/s.exec(marked) ?? []
+  return { undo: Number(undo), text }
+}
+
 /** The objective is put on one line, so that nothing in it can pass for the check. */
 export function objectiveWithCheck(objective: string, check: string | undefined): string {
   return `${objective.replace(/\s+/g, ' ')}${check ? `${CHECK}${check}` : ''}`

@@ -108,12 +108,30 @@ export async function redact(runtime: Runtime, text: string, signal?: AbortSigna
   return (await redactAll(runtime, [text], signal))?.[0]
 }
 
+/** The same for every string in `value` but for the fields that are named, so that a new field is safe by default. */
+export async function redactTextsIn<T extends object>(
+  runtime: Runtime,
+  value: T,
+  ownFields: readonly string[],
+  signal?: AbortSignal,
+): Promise<T | undefined> {
+  const withTexts = (change: (text: string) => string | undefined): string =>
+    JSON.stringify(value, (field, part) =>
+      typeof part === 'string' && !ownFields.includes(field) ? change(part) : part,
+    )
+  const texts: string[] = []
+  withTexts((text) => String(texts.push(text)))
+  const safe = (await redactAll(runtime, texts, signal))?.values()
+  return safe && JSON.parse(withTexts(() => safe.next().value))
+}
+
 /** The same for many texts, in one process. */
 export async function redactAll(
   runtime: Pick<Runtime, 'python'>,
   texts: readonly string[],
   signal?: AbortSignal,
 ): Promise<string[] | undefined> {
+  if (texts.length === 0) return []
   const input = texts.map((text, id) => `${JSON.stringify({ id, text })}\n`).join('')
   const result = await runtime.python('redact.py', ['--jsonl'], { input, signal }).catch(() => signal?.throwIfAborted())
   const answers = (result?.stdout ?? '').split('\n').flatMap((line) => parseJson(Answer, line)?.text ?? [])

@@ -231,3 +231,13 @@ export class RowSettings<T extends Values = Values> {
 
 /** A switch among a row's settings. YAML 1.1 reads a bare `off` as false, and YAML 1.2 leaves `off` and `no` as words. */
 export const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' })
+
+const routeName = z.string().trim().min(1)
+/** `provider/model`, or a model of the goal's own provider. A model's id may hold further slashes. */
+export const modelSetting = z.union([
+  z.strictObject({ provider: routeName.optional(), model: routeName }),
+  routeName.transform((text) => {
+    const [, provider, model = text] = /^([^/]+)\/(.+)$/.exec(text) ?? []
+    return { provider, model }
+  }),
+])

@@ -68,8 +68,13 @@ const VERBS = {
   },
   drop: {
     usage: 'drop --todo N --reason TEXT',
-    meaning: 'The todo is no longer wanted. Not for one that is merely hard.',
+    meaning: 'The todo is no longer wanted, or cannot be done. Not for one that is merely hard.',
     options: Reviewed.extend({ todo: label, reason: note }),
+  },
+  explain: {
+    usage: 'explain --text TEXT',
+    meaning: 'Tell the person that a test is wrong, or why a todo cannot be done. Then drop such a todo.',
+    options: Common.extend({ text: note, todo: label.optional() }),
   },
   defer: {
     usage: 'defer --todo N --until TIME',

@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path'
 import type { Pair, Project } from '../../platform/loopx/ask.ts'
+import { addExplanation } from '../../platform/loopx/explanations.ts'
 import { readActive, setActive } from '../../platform/loopx/goal.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
@@ -9,7 +10,7 @@ import { findGoal, type Goal, openGoal, openProject, Refusal, type Shell } from 
 import { start } from './start.ts'
 import { addTodos, askPerson, defer, done, drop, progress, recordAnswer, review, reword, show } from './verbs.ts'
 
-type PlanVerb = Exclude<Verb, 'start' | 'pause'>
+type PlanVerb = Exclude<Verb, 'start' | 'pause' | 'explain'>
 
 const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>) => Promise<string> } = {
   done,
@@ -32,6 +33,7 @@ async function runVerb([word = 'help', ...args]: string[], shell: Shell): Promis
     const options = parseOptions(verb, args)
     return start(await openProject(shell), shell.env, options)
   }
+  if (verb === 'explain') return explain(shell, parseOptions(verb, args))
   const options = parseOptions(verb, args)
   const project = await openProject(shell)
   const pair = await findGoal(project, shell.env, options.goal)
@@ -40,6 +42,14 @@ async function runVerb([word = 'help', ...args]: string[], shell: Shell): Promis
 
 function onPlan<V extends PlanVerb>(verb: V, goal: Goal, options: Options<Verb>): Promise<string> {
   return ON_A_PLAN[verb](goal, options as Options<V>)
+}
+
+/** For a goal of either kind, also when no todo is left. */
+async function explain(shell: Shell, { goal, todo, text }: Options<'explain'>): Promise<string> {
+  const project = await openProject(shell)
+  const { goalId } = await findGoal(project, shell.env, goal)
+  await addExplanation(project.cwd, goalId, todo ? `Todo ${todo}: ${text}` : text)
+  return "The person will read that in the goal's report. Leave a wrong test as it is, drop a todo that cannot be done, and go on with the rest."
 }
 
 /** For a goal of either kind. There is no verb that resumes one: that is the person's to do. */

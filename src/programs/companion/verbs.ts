@@ -1,6 +1,6 @@
 // The verbs that show and change the plan, report on a turn's work, put a question as a LoopX gate, and record the answer.
 import { pairArgs } from '../../platform/loopx/ask.ts'
-import { addTodoArgs, closeGateArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
+import { addTodoArgs, closeGateArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import { countTodos, isFinished, isUnfinished, labelOf, nextTodo, type Todo } from '../../platform/loopx/plan.ts'
 import { DROPPED, numberedTitle } from '../../platform/loopx/short-way.ts'
@@ -141,10 +141,8 @@ async function closeIfFinished(goal: Goal, words: string | undefined): Promise<b
   return isFinished(goal.plan)
 }
 
-/** It names no turn, so LoopX takes it while the goal is paused too, and finished work is not done twice. */
 async function closeTodo({ project, pair }: Goal, todo: Todo, lastWord: string): Promise<void> {
-  const args = ['todo', 'complete', ...pairArgs(pair), `--todo-id=${todo.id}`, '--no-follow-up', lastWord]
-  await change(project, `close todo ${labelOf(todo)}`, args)
+  await change(project, `close todo ${labelOf(todo)}`, closeTodoArgs(pair, todo.id, lastWord))
 }
 
 function without(goal: Goal, closed: Todo): Goal {

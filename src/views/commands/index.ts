@@ -19,6 +19,14 @@ export function goalCommands(ctx: Context, goals: Goals): Command[] {
       goals.cancel(agent.id),
     ),
     withoutArguments(
+      'loopx-recheck',
+      "Prove the goal's work again, on the files as they are now",
+      ({ agent, signal }) => goals.recheck(agent.id, undefined, signal),
+    ),
+    withoutArguments('loopx-accept', 'Sign the finished goal off, with its findings', ({ agent }) =>
+      goals.accept(agent.id),
+    ),
+    withoutArguments(
       'loopx-report',
       "Report on this conversation's goal: the verdict, the todos, what changed and what it cost",
       async ({ agent, signal, language }) => {

@@ -3,7 +3,7 @@ import type { Sight } from '../../goal/watch.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { type Action, type BarView, MAX_TIMELINE_ENTRIES, Problem, type State } from '../../wire/goalbar/wire.ts'
 import { type Reason, TRAITS, waitsForStart } from '../../wire/reasons/table.ts'
-import type { GoalRecord } from '../../wire/report/report.ts'
+import { type GoalRecord, unfinishedIn } from '../../wire/report/report.ts'
 
 export interface Situation extends Sight {
   record: GoalRecord | undefined
@@ -26,7 +26,12 @@ export function describeBar(situation: Situation): BarView | null {
   const { account, timeline = [] } = record ?? {}
   const count = (wanted: string): number => timeline.filter(({ code }) => code === wanted).length
   return {
-    goal: record && { goalId: record.goalId, agentId: record.agentId, done: 0, total: 0, ...record.todos },
+    goal: record && {
+      goalId: record.goalId,
+      agentId: record.agentId,
+      done: record.todos?.done ?? 0,
+      total: record.todos?.total ?? 0,
+    },
     state,
     until,
     attempt,
@@ -62,7 +67,7 @@ function stateWithLoopx(reason: Exclude<Reason, 'no_goal'>, { todos }: GoalRecor
   // LoopX's files say otherwise by now, and the gate is about to notice.
   if (reason === 'binding_ambiguous') return 'deciding'
   const isUnasked = reason === 'not_activated' || reason === 'driver_off'
-  return isUnasked && todos?.total && todos.done === todos.total ? 'done' : reason
+  return isUnasked && todos?.total && unfinishedIn(todos) === 0 ? 'done' : reason
 }
 
 function actionOf(state: State, { record, running, status }: Situation): Action | undefined {

@@ -29,6 +29,7 @@ export const TRAITS = {
   working: MOVING,
   deciding: MOVING,
   running_check: MOVING,
+  reviewing: MOVING,
 
   waiting_subagents: WAITING,
   waiting_jobs: WAITING,
@@ -55,6 +56,7 @@ export const TRAITS = {
   no_progress: HANDED_OVER,
   stuck: HANDED_OVER,
   check_failed: HANDED_OVER,
+  check_not_found: HANDED_OVER,
   turn_limit: HANDED_OVER,
   resume_limit: HANDED_OVER,
   outage_limit: HANDED_OVER,
@@ -94,6 +96,9 @@ export function waitsForStart(reason: Reason, until: number | undefined): boolea
   return offersStart === 'yes' || (offersStart === 'once-given-up' && until === undefined)
 }
 
+/** The project's files are being judged, so nothing may change them and nothing should start the judging afresh. */
+export const isProving = (reason: Reason | undefined): boolean => reason === 'running_check' || reason === 'reviewing'
+
 const URGENCY: Tone[] = ['needs', 'moving', 'waiting', 'held', 'done']
 
 /** For sorting goals: those that need the person, then those that run, then those at rest. */
@@ -116,6 +121,10 @@ export const HAPPENING_TONES = {
   own_model: 'moving',
   restarted: 'waiting',
   undone: 'held',
+  sent_back: 'needs',
+  followed_up: 'held',
+  rechecked: 'moving',
+  accepted: 'done',
 } satisfies Record<string, Tone>
 
 export type Happening = keyof typeof HAPPENING_TONES

@@ -7,7 +7,8 @@ const reasonsEn: ReasonTexts = {
   setting_up: { label: 'Setting up', hint: 'The agent is planning the goal.' },
   working: { label: 'Working', hint: 'A turn is running.' },
   deciding: { label: 'Checking', hint: 'Deciding whether a turn may run.' },
-  running_check: { label: 'Running the check', hint: "Every todo is finished, and the goal's check is running." },
+  running_check: { label: 'Running the check', hint: "The goal's check is running." },
+  reviewing: { label: 'Reviewing', hint: 'A reviewer is comparing the work with what you asked for.' },
   waiting_subagents: { label: 'Waiting for subagents', hint: 'The goal goes on when the background subagents finish.' },
   waiting_jobs: {
     label: 'Waiting for a job',
@@ -72,6 +73,10 @@ const reasonsEn: ReasonTexts = {
   check_failed: {
     label: 'check failed',
     hint: 'The goal is not done: its check still fails. /loopx-check shows why. Press Start to run it again.',
+  },
+  check_not_found: {
+    label: 'check not found',
+    hint: "The shell cannot find the check's command. Correct it with /loopx-check, or press Start if the goal will install it.",
   },
   budget_limit: { label: 'budget', hint: "The goal's budget is used up. Raise it with /loopx-budget to go on." },
   budget_unknown: {
@@ -152,7 +157,8 @@ const GO_ON_ZH = '发送消息或点击“启动”即可继续。'
 const reasonsZh: ReasonTexts = {
   working: { label: '运行中', hint: '正在执行一轮对话。' },
   deciding: { label: '检查中', hint: '正在判断能否开始下一轮。' },
-  running_check: { label: '正在验收', hint: '所有待办都已完成，正在运行目标的验收命令。' },
+  running_check: { label: '正在验收', hint: '正在运行目标的验收命令。' },
+  reviewing: { label: '正在评审', hint: '评审模型正在对照你的要求检查改动。' },
   waiting_subagents: { label: '等待子代理', hint: '后台子代理结束后会自动继续。' },
   waiting_jobs: { label: '等待后台任务', hint: '智能体的后台任务结束后，或到了所示时间，目标会继续。' },
   waiting_quota: { label: '等待配额', hint: 'LoopX 配额恢复或调高后会自动继续。' },
@@ -184,6 +190,10 @@ const reasonsZh: ReasonTexts = {
   check_failed: {
     label: '验收未通过',
     hint: '目标尚未完成：验收命令仍然失败。用 /loopx-check 查看原因，点击“启动”可重新运行。',
+  },
+  check_not_found: {
+    label: '找不到验收命令',
+    hint: 'Shell 找不到验收命令。请用 /loopx-check 更正；如果目标会安装它，请点击“开始”。',
   },
   budget_limit: { label: '预算', hint: '目标的预算已用完。用 /loopx-budget 提高预算即可继续。' },
   budget_unknown: { label: '预算无法计量', hint: '无法按预算计量开销。用 /loopx-budget 查看原因或修改预算。' },

@@ -1,6 +1,7 @@
 // A goal as the views, the page and the terminal get it. Its texts are redacted.
 import type { AccountView } from '../goalbar/wire.ts'
 import type { Cause, Happening, Reason } from '../reasons/table.ts'
+import type { Explanation, Standing, TestCounts } from './verdict.ts'
 
 export type Phase = 'setting_up' | 'active' | 'paused' | 'ended'
 
@@ -15,14 +16,44 @@ export interface CheckResult {
   time: number
   exitCode?: number | null | undefined
   timedOut?: boolean | undefined
-  /** Its end, redacted. Absent if it could not be. */
+  /** The shell cannot find its first word. Known only at the start, when it is then not run. */
+  notFound?: boolean | undefined
+  /** Absent where the output has no summary that we can read. */
+  counts?: TestCounts | undefined
+  /** Its failures, or else its end, redacted. Absent if it could not be. */
   output?: string | undefined
+  /** The file with its whole output, redacted. */
+  outputFile?: string | undefined
+}
+
+/** `total` includes the dropped ones. */
+export interface TodoCounts {
+  done: number
+  total: number
+  dropped?: number | undefined
+}
+
+/** Those that are still part of the plan. Release 0.3.0 stored this as its total. */
+export const keptIn = ({ total, dropped = 0 }: TodoCounts): number => total - dropped
+
+export const unfinishedIn = (todos: TodoCounts): number => keptIn(todos) - todos.done
+
+export const hasPlanMoved = (a: TodoCounts, b: TodoCounts): boolean => a.done !== b.done || keptIn(a) !== keptIn(b)
+
+export interface ReportedCheck {
+  /** Absent while it could not be redacted. */
+  command?: string | undefined
+  by: 'person' | 'agent'
+  /** On the files as the goal found them. */
+  start?: CheckResult | undefined
+  result?: CheckResult | undefined
+  /** With the tests as they were at the start, if that took a second run. */
+  withOldTests?: CheckResult | undefined
 }
 
 export interface Account extends AccountView {
   usage: { input: number; cached: number; output: number; requests: number }
-  /** `command` is absent while it could not be redacted. */
-  check?: { command?: string | undefined; by: 'person' | 'agent'; result?: CheckResult | undefined } | undefined
+  check?: ReportedCheck | undefined
 }
 
 export interface GoalState {
@@ -42,7 +73,7 @@ export interface Unanswered {
   text?: string | undefined
 }
 
-export interface GoalRecord {
+export interface GoalRecord extends Standing {
   sessionId: string
   /** Where in the conversation's log the goal began. With `sessionId` it names the goal, and its checkpoints. */
   goalSeq: number
@@ -61,7 +92,7 @@ export interface GoalRecord {
   startedAt: number
   phase: Phase
   state: GoalState
-  todos?: { done: number; total: number } | undefined
+  todos?: TodoCounts | undefined
   /** Absent if the Driver's row was never on. */
   account?: Account | undefined
   time: { workedMs: number; waitedMs: number; countedUntil: number }
@@ -69,6 +100,7 @@ export interface GoalRecord {
   turns: { from: number; to: number }[]
   timeline: TimelineEntry[]
   unanswered: Unanswered[]
+  explanations: Explanation[]
 }
 
 // A goal's report as data: what `dsh-loopx report --json` prints. Every text of the project in it is redacted.

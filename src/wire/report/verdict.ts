@@ -105,3 +105,10 @@ export interface Proof {
   /** The reviewer's list. Empty where it gave none. */
   checklist: Asked[]
 }
+
+/** Where a goal stands now. Its lists are empty until the work has ended. */
+export interface Standing extends Proof {
+  verdict: Verdict
+  /** When the person signed it off. That leaves the verdict as it is. */
+  acceptedAt?: number | undefined
+}

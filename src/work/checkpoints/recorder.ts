@@ -1,13 +1,17 @@
-// Takes a checkpoint before a goal's turn first calls a tool, and when that turn ends.
+// Takes a checkpoint before a goal's turn first calls a tool, and when that turn ends. So too for a turn that follows its end.
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Goal } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { startOfUnseen } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'
+import { hasLeftOutChange } from '../../platform/git/left-out.ts'
 import { prune, Series } from '../../platform/git/series.ts'
+import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { footprint, gitDirName, linksToFolder } from '../../platform/git/turns.ts'
-import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
+import { hasWorkingSubagents, runningJobs } from '../../platform/host/loop/agents.ts'
+import { beforeToolCalls, onlyReads, writesFile } from '../../platform/host/loop/tool-calls.ts'
 import { guarded, unloadSignal } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Turn } from '../../turns/history.ts'
@@ -38,13 +42,16 @@ export class Recorder {
   /** Undefined with `checkpoints: false`. */
   readonly #folder: string | undefined
   readonly #recordings = new WeakMap<GoalKeeper, Recording>()
+  /** The last follow-up turn, until the goal's record says what it did. */
+  readonly #followUps = new WeakMap<GoalKeeper, Promise<void>>()
   readonly #closed: AbortSignal
+  readonly #ctx: Context
 
   constructor(ctx: Context, goals: Goals, folder: string | undefined) {
     this.#folder = folder
     this.#closed = unloadSignal(ctx)
-    if (folder === undefined) return
-    beforeToolCalls(ctx, async ({ id }) => this.#beforeCall(goals.keeperOf(id)))
+    this.#ctx = ctx
+    beforeToolCalls(ctx, async ({ id }, tool) => this.#beforeCall(goals.keeperOf(id), tool))
     ctx.effect(() => goals.gate.on('turnEnded', ({ id }, turn) => this.#afterTurn(goals.keeperOf(id), turn)))
   }
 
@@ -68,6 +75,22 @@ export class Recorder {
     return this.#recordingOf(keeper, goalSeq)?.series
   }
 
+  /** For what changes files in the open turn before any tool does. */
+  async beginTurn(keeper: GoalKeeper, goalSeq: number): Promise<unknown> {
+    const seq = keeper.conversation.history.open?.start.seq
+    const recording = this.#recordingOf(keeper, goalSeq)
+    if (recording && seq !== undefined && recording.turn?.seq !== seq) {
+      recording.turn = { seq, before: this.#attempt(recording, (series) => series.take(seq, 'before')) }
+    }
+    return recording?.turn?.before
+  }
+
+  /** The files as they are now. Undefined where there are no checkpoints. */
+  async look(keeper: GoalKeeper, goalSeq: number): Promise<Snapshot | undefined> {
+    const recording = this.#recordingOf(keeper, goalSeq)
+    return recording && this.#attempt(recording, (series) => series.look())
+  }
+
   /** A line for the person, where there are no checkpoints. */
   describe(keeper: GoalKeeper, language: Language): string[] {
     const { none, switchedOff } = WORDS[language]
@@ -76,23 +99,37 @@ export class Recorder {
     return why && keeper.goal ? [none + why] : []
   }
 
-  async #beforeCall(keeper: GoalKeeper | undefined): Promise<unknown> {
-    const seq = keeper?.conversation.history.open?.start.seq
-    if (!keeper || seq === undefined) return undefined
+  async #beforeCall(keeper: GoalKeeper | undefined, tool: string): Promise<unknown> {
+    if (!keeper?.conversation.history.open) return undefined
     // The person's own turn may follow at once, and its edits are not the goal's.
     await this.#recordings.get(keeper)?.series.settled()
-    const recording = keeper.inGoalTurn
-      ? this.#recordingOf(keeper, (keeper.workingGoal ?? startOfUnseen(keeper)).seq)
-      : undefined
-    if (recording && recording.turn?.seq !== seq) {
-      recording.turn = { seq, before: this.#attempt(recording, (series) => series.take(seq, 'before')) }
-    }
-    return recording?.turn?.before
+    await this.#followUps.get(keeper)
+    const { goal } = keeper
+    if (keeper.inGoalTurn) return this.beginTurn(keeper, (keeper.workingGoal ?? startOfUnseen(keeper)).seq)
+    if (goal?.ended?.how !== 'done' || goal.project !== keeper.conversation.cwd || onlyReads(tool)) return undefined
+    if (!goal.inFollowUp) keeper.record(goal, { type: 'follow_up', stage: 'begun' })
+    return this.beginTurn(keeper, goal.seq)
   }
 
-  async #afterTurn(keeper: GoalKeeper | undefined, { start }: Turn): Promise<void> {
-    const recording = keeper && this.#recordings.get(keeper)
-    if (recording?.turn?.seq === start.seq) await this.#attempt(recording, (series) => series.take(start.seq, 'after'))
+  async #afterTurn(keeper: GoalKeeper | undefined, turn: Turn): Promise<void> {
+    if (!keeper) return
+    const { seq } = turn.start
+    const recording = this.#recordings.get(keeper)
+    const taken =
+      recording?.turn?.seq === seq ? this.#attempt(recording, (series) => series.take(seq, 'after')) : undefined
+    const goal = keeper.goals.find(({ inFollowUp }) => inFollowUp)
+    if (goal) this.#followUps.set(keeper, this.#closeFollowUp(keeper, goal, turn, taken))
+    await taken
+  }
+
+  /** Whatever cannot be ruled out counts as a change, since the verdict must not outlive its files. */
+  async #closeFollowUp(keeper: GoalKeeper, goal: Goal, turn: Turn, taken: Promise<unknown> | undefined): Promise<void> {
+    const { id } = keeper.conversation
+    const goesOn =
+      hasWorkingSubagents(this.#ctx, id) || runningJobs(this.#ctx, id).some((time) => time >= turn.start.time)
+    const series = (await taken) ? this.seriesOf(keeper, goal.seq) : undefined
+    const mayHaveChanged = !series || (await changedIn(series, turn).catch(() => true))
+    keeper.record(goal, { type: 'follow_up', stage: goesOn || mayHaveChanged ? 'changed' : 'harmless' })
   }
 
   #recordingOf(keeper: GoalKeeper, goalSeq = keeper.goal?.seq): Recording | undefined {
@@ -119,4 +156,19 @@ export class Recorder {
       return undefined
     }
   }
+}
+
+/** Folders that are left out are not entered: running the tests alone writes in some. */
+async function changedIn(series: Series, { start, calls }: Turn): Promise<boolean> {
+  const { repository } = series
+  const [before, after] = (await series.list()).filter(({ turn }) => turn === start.seq)
+  if (!before || before.commit !== after?.commit || calls.some(writesFile)) return true
+  const { leftOut: now } = await series.look()
+  return hasLeftOutChange(repository, {
+    before: before.leftOut,
+    now,
+    from: before.time,
+    to: after.time,
+    enters: () => false,
+  })
 }

@@ -3,29 +3,32 @@ import { randomBytes } from 'node:crypto'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { notePause, reopen } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'
+import { settleUndos } from '../../goal/undone-todos.ts'
 import { askAdmission } from '../../platform/loopx/admission.ts'
-import type { Admission, Admitted, Pair, Refusal, TodoCounts } from '../../platform/loopx/ask.ts'
+import type { Admission, Admitted, Pair, Refusal } from '../../platform/loopx/ask.ts'
 import { samePair } from '../../platform/loopx/ask.ts'
 import { watchRevision } from '../../platform/loopx/registry.ts'
 import type { Conversation } from '../../turns/conversation.ts'
 import { type GoalProposer, type GoalTurn, type Hold, isHold, type ShowStatus } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
+import { hasPlanMoved, type TodoCounts } from '../../wire/report/report.ts'
 import { backoffMs } from '../../wire/waiting.ts'
-import { findObstacle, findOwnGoal, watchRivals } from './own-goal.ts'
+import { findObstacle, findOwnGoal, wasHeldAtBirth, watchRivals } from './own-goal.ts'
 import { countIdleTurns, progressBefore, type TurnRecorder } from './progress.ts'
-import { type TurnSource, turnSource } from './turn-source.ts'
+import { setUpText, type TurnSource, turnSource } from './turn-source.ts'
 import { holdForJobs, Waits } from './waits.ts'
+
+type Deciding = Pick<Asking, 'signal' | 'show'>
 
 /** Has the last word on a goal that LoopX reports finished. */
 export interface GoalJudge {
+  /** Asked before every turn. */
+  prepare(keeper: GoalKeeper, deciding: Deciding): Promise<Hold | undefined>
   /** `repair` is the text of a turn that should mend it. `idleTurns` made no progress, in a row. */
-  judge(
-    keeper: GoalKeeper,
-    idleTurns: number,
-    signal: AbortSignal,
-    show: ShowStatus,
-  ): Promise<Hold | { repair: string }>
+  judge(keeper: GoalKeeper, idleTurns: number, deciding: Deciding): Promise<Hold | { repair: string }>
+  /** Asked when the goal is given up with todos open. */
+  checkUnfinished(keeper: GoalKeeper, deciding: Deciding): Promise<void>
 }
 
 export interface DriverWiring {
@@ -79,6 +82,12 @@ interface Finished {
   turnId: string
 }
 
+interface Granted extends Pick<Offer, 'stint' | 'turnId'> {
+  admission: Admitted
+  source: TurnSource
+  reusable: Offer | undefined
+}
+
 /** Short, since the model copies it. */
 const newTurnId = (): string => `dsh-${randomBytes(6).toString('hex')}`
 
@@ -126,16 +135,25 @@ class GoalDriver {
     await keeper.open()
     // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
     const rebound = await keeper.reader.watchBinding()
-    const pair = findObstacle(keeper) ?? (await findOwnGoal(keeper, signal))
+    const obstacle = findObstacle(keeper)
+    if (obstacle) return obstacle
+    if (wasHeldAtBirth(keeper)) return (await this.#wiring.judge.prepare(keeper, { signal, show })) ?? this.#setUpTurn()
+    const pair = await findOwnGoal(keeper, signal)
     if (isHold(pair)) return pair
     const hasRival = await watchRivals(this.#goals, keeper, pair)
     if (hasRival()) {
       notePause(keeper, 'other_conversation')
       return { reason: 'other_conversation', changed: async () => !hasRival() || rebound() }
     }
+    await settleUndos(keeper)
     const { changed: goalChanged } = await watchRevision(keeper.reader.project.cwd, pair.goalId)
     const changed = async (): Promise<boolean> => hasRival() || (await goalChanged()) || rebound()
     return this.#askForTurn({ pair, changed, signal, show })
+  }
+
+  /** LoopX does not have the goal yet, so there is nothing for it to admit. */
+  #setUpTurn(): GoalTurn {
+    return { text: setUpText(this.#keeper), turnId: newTurnId(), confirm: async () => true }
   }
 
   async #askForTurn(asking: Asking): Promise<GoalTurn | Hold> {
@@ -154,14 +172,22 @@ class GoalDriver {
     if (!this.#notePhase(admission, todos)) return { reason: 'done' }
     const source = await turnSource(keeper, pair, signal)
     const idleTurns = await this.#noteProgress(asking, todos, source)
+    const isHeld = !admission.run && admission.why === 'paused'
+    const unready = isHeld ? undefined : await this.#wiring.judge.prepare(keeper, asking)
+    if (unready) return watchingToo(unready, changed)
     if (isFinished(admission)) return this.#judgeFinished(asking, { admission, source, idleTurns, turnId })
     if (!admission.run) return this.#waitFor(admission, asking)
     this.#waits.reset()
     if (source.obstacle) return watchingToo(source.obstacle, changed)
     const limit = this.#waitForJobs(changed) ?? this.#reachedCap() ?? this.#idleTooLong(admission, idleTurns, changed)
-    if (limit) return limit
+    if (limit?.reason === 'no_progress' || limit?.reason === 'turn_limit')
+      await this.#wiring.judge.checkUnfinished(keeper, asking)
+    return limit ?? this.#offerTurn(asking, { admission, source, stint, turnId, reusable })
+  }
 
-    const { revision } = source
+  async #offerTurn(asking: Asking, { admission, source, stint, turnId, reusable }: Granted): Promise<GoalTurn> {
+    const { changed } = asking
+    const revision = `${source.revision} ${this.#keeper.goal?.check?.command}`
     const text = reusable?.revision === revision ? reusable.text : await source.write(turnId, admission)
     const offer = text === reusable?.text ? reusable : { turnId, text, stint, revision, sent: false }
     this.#offer = offer
@@ -177,8 +203,7 @@ class GoalDriver {
   #notePhase(admission: Admission, todos: TodoCounts): boolean {
     const { ended, progress = todos } = this.#keeper.goal ?? {}
     const why = admission.run ? undefined : admission.why
-    const planChanged = progress.done !== todos.done || progress.total !== todos.total
-    if (ended && (why === 'paused' || !(admission.run || why === 'gate' || planChanged))) return false
+    if (ended && (why === 'paused' || !(admission.run || why === 'gate' || hasPlanMoved(progress, todos)))) return false
     reopen(this.#keeper)
     notePause(this.#keeper, why === 'paused' ? why : undefined)
     return true
@@ -198,18 +223,15 @@ class GoalDriver {
 
   /** LoopX admits no turn for a finished goal, so a repair turn runs only where a Pause and the quota would let one. */
   async #judgeFinished(asking: Asking, { admission, source, idleTurns, turnId }: Finished): Promise<GoalTurn | Hold> {
-    const { changed, signal, show } = asking
+    const { changed } = asking
     this.#offer = undefined
-    const verdict = await this.#wiring.judge.judge(this.#keeper, idleTurns, signal, show)
+    const verdict = this.#waitForJobs(changed) ?? (await this.#wiring.judge.judge(this.#keeper, idleTurns, asking))
     // A finished goal is left alone until the conversation moves again.
     if (isHold(verdict)) return verdict
     if (admission.quota) return this.#waitFor({ ...admission, why: 'quota' }, asking)
     const confirm = (stepSignal: AbortSignal): Promise<boolean> =>
       this.#stillSo({ ...asking, signal: stepSignal }, turnId, (now) => isFinished(now) && !now.quota)
-    return (
-      this.#waitForJobs(changed) ??
-      this.#reachedCap() ?? { text: `${source.opening}\n\n${verdict.repair}`, turnId, confirm, changed }
-    )
+    return this.#reachedCap() ?? { text: `${source.opening}\n\n${verdict.repair}`, turnId, confirm, changed }
   }
 
   #reusableOffer(stint: string): Offer | undefined {

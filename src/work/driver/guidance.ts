@@ -20,14 +20,18 @@ const INSTEAD =
   "In this DSH, goals are run with `loopx-goal`, in place of the loopx skill's steps: run no `loopx` command."
 const AMEND = '`add --todo TEXT`, `reword --todo N --text TEXT` and `drop --todo N --reason TEXT`'
 
-const START: Notice = {
+const PROPOSE_CHECK =
+  "Give as --check the project's own command that runs its tests, or will once they are written. It cannot be changed later, so leave it out only if no test can apply."
+
+/** `needsCheck`: the person has neither set one nor switched it off. */
+const startNotice = (needsCheck: boolean): Notice => ({
   summary: 'How to start a goal',
   text: `${INSTEAD} Take at most a quick look at the project, plan, run this once, and end your turn without doing the todos:
 
-loopx-goal start --objective 'the task, as it was given' --todo 'first step' --todo 'next step' --check 'the test command'
+loopx-goal start --objective 'the task, as it was given' --todo 'first step' --todo 'next step'${needsCheck ? " --check 'the test command'" : ''}
 
-Each todo then gets an automatic turn of its own, so make it a real piece of work with its own checking: a small task needs one to three, and no todo only to look or to verify. Give --check only if the project has a test or build command that must pass at the end; it cannot be changed later. If the person gave no task, run \`loopx-goal show\` instead.`,
-}
+Each todo then gets an automatic turn of its own, so make it a real piece of work with its own checking: a small task needs one to three, and no todo only to look or to verify. Cover every part of the task. ${needsCheck ? `${PROPOSE_CHECK} ` : ''}If the person gave no task, run \`loopx-goal show\` instead.`,
+})
 
 const AMENDMENT: Notice = {
   summary: 'How to amend the goal',
@@ -74,7 +78,8 @@ export function addGuidance(ctx: Context, goals: Goals, offersShortWay: boolean)
       justLoadedSkill(keeper.conversation.history) || entering.some(({ source }) => invokesSkill(source, 'loopx'))
     if (!invoked && !entering.some(({ source }) => isTyped(source))) return undefined
     if (keeper.goal?.phase === 'active') return noticeUnderWay(keeper.goal, invoked)
-    return invoked && offersShortWay && allowsShortWay((await goals.runtime.versions()).loopx) ? START : undefined
+    if (!invoked || !offersShortWay || !allowsShortWay((await goals.runtime.versions()).loopx)) return undefined
+    return startNotice(keeper.goal?.phase !== 'setting_up' || !keeper.goal.check)
   })
 }
 

@@ -3,11 +3,13 @@ import { isDamaged } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { noteBinding, notePause } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'
+import type { EndCause } from '../../goal/steps.ts'
 import type { Pair } from '../../platform/loopx/ask.ts'
 import { endGoal } from '../../platform/loopx/goal.ts'
 import { hasRegistry, readRegisteredGoal, watchRevision } from '../../platform/loopx/registry.ts'
 import type { Hold } from '../../turns/proposals.ts'
 import { Failure } from '../../wire/failure.ts'
+import { unfinishedIn } from '../../wire/report/report.ts'
 
 /** What holds the present goal whatever LoopX says. */
 export function findObstacle({ goal, conversation: { history } }: GoalKeeper): Hold | undefined {
@@ -22,6 +24,16 @@ export function findObstacle({ goal, conversation: { history } }: GoalKeeper): H
     'Move it back, or type /loopx-cancel and start the goal here.',
   )
   return { reason: 'folder_refused', failure, changed: async () => isBack() }
+}
+
+/** The turn that `/loopx` began was ended before its first request, since the check's command was not found. */
+export function wasHeldAtBirth({ goal, conversation: { history } }: GoalKeeper): boolean {
+  const { ending } = history.last ?? {}
+  return (
+    goal?.phase === 'setting_up' &&
+    ending?.kind === 'ended-by-us' &&
+    ending.cause === ('check-not-found' satisfies EndCause)
+  )
 }
 
 export async function findOwnGoal(keeper: GoalKeeper, signal: AbortSignal): Promise<Pair | Hold> {
@@ -59,7 +71,7 @@ export async function watchRivals(goals: Goals, keeper: GoalKeeper, { goalId }: 
 /** An unfinished goal whose files have gone, as after `git clean -x` or `git stash --all`, may come back. */
 async function withoutBinding(keeper: GoalKeeper): Promise<Hold> {
   const { loopx, ended, progress } = keeper.goal ?? {}
-  const hasWork = loopx && !ended && (!progress || progress.done < progress.total)
+  const hasWork = loopx && !ended && (!progress || unfinishedIn(progress) > 0)
   const watch = hasWork ? await watchRevision(loopx.cwd) : undefined
   const isVanished = watch && loopx && !(await hasRegistry(loopx.cwd))
   notePause(keeper, isVanished ? 'goal_files_missing' : 'no_goal')

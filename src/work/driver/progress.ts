@@ -1,10 +1,11 @@
 import type { Progress } from '../../goal/events.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { actionOf, writesFile } from '../../platform/host/loop/tool-calls.ts'
-import type { Pair, TodoCounts } from '../../platform/loopx/ask.ts'
+import type { Pair } from '../../platform/loopx/ask.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import type { EndedTurn } from '../../turns/history.ts'
 import { handedBackAt } from '../../turns/stop.ts'
+import { hasPlanMoved, type TodoCounts } from '../../wire/report/report.ts'
 import { timeless } from '../../wire/text.ts'
 
 const FOOTPRINTS_KEPT = 20
@@ -26,7 +27,7 @@ export async function progressBefore({ goal, reader }: GoalKeeper, pair: Pair, n
   const since = Math.floor((goal?.startedAt ?? Date.now()) / 1000) * 1000
   const todos = now.done > 0 ? (await reader.plan(pair)).todos : []
   const doneSince = todos.filter(({ state, completedAt = 0 }) => state === 'done' && completedAt >= since).length
-  return { judgedSeq: -1, idleTurns: 0, footprints: [], done: Math.max(0, now.done - doneSince), total: now.total }
+  return { judgedSeq: -1, idleTurns: 0, footprints: [], ...now, done: Math.max(0, now.done - doneSince) }
 }
 
 /** How many automatic turns in a row showed no progress. Judges each turn once, and keeps the count in the goal's record. */
@@ -40,7 +41,7 @@ export async function countIdleTurns(
   const { last } = history
   const judgedSeq = history.latest.seq
   const handedBack = handedBackAt(keeper.conversation)
-  const todosMoved = todos.done !== before.done || todos.total !== before.total
+  const todosMoved = hasPlanMoved(before, todos)
   let idleTurns = todosMoved || handedBack >= before.judgedSeq ? 0 : before.idleTurns
   let seen = before.footprints
 

@@ -1,4 +1,5 @@
 // The two kinds of goal, as the Driver sees them: what holds a turn beside LoopX's admission, and what a turn says.
+import { describeCheckToModel, WAY_OUT } from '../../goal/check-briefing.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { heartbeatText } from '../../platform/loopx/admission.ts'
 import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
@@ -24,20 +25,50 @@ export interface TurnSource {
 
 export async function turnSource(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
   const source = isShortWay(pair) ? await shortWay(keeper, pair) : await loopxWay(keeper, pair, signal)
-  if (!pausedSinceUnrecordedTurn(keeper)) return source
-  return { ...source, write: async (...turn) => `${AFTER_A_PAUSE}\n\n${await source.write(...turn)}` }
+  const opening = pausedSinceUnrecordedTurn(keeper) ? [AFTER_A_PAUSE] : []
+  return {
+    ...source,
+    write: async (...turn) => [...opening, await source.write(...turn), ...checkLines(keeper), WAY_OUT].join('\n\n'),
+  }
 }
+
+/** What the check said at the start is shown once. */
+function checkLines({ goal, conversation: { history } }: GoalKeeper): string[] {
+  const isNews = (goal?.baseline?.seq ?? 0) >= (history.automaticSeqs.at(-1) ?? -1)
+  return goal ? describeCheckToModel(goal, isNews) : []
+}
+
+/** The `/loopx` message and its instructions are in the conversation, but no request has carried them yet. */
+export function setUpText(keeper: GoalKeeper): string {
+  return [
+    'The goal has waited for the person, and goes on now. Set it up as the messages above say.',
+    ...checkLines(keeper),
+  ].join('\n\n')
+}
+
+/** The last turn had this todo, ran to its end, and told `loopx-goal` nothing. */
+function forgotToRecord({ conversation: { history } }: GoalKeeper, goalId: string, todo: Todo | undefined): boolean {
+  const { automatic = '', ending, calls = [] } = history.last ?? {}
+  const hadIt = todo !== undefined && automatic.includes(doneLine(goalId, todo))
+  const recorded = calls.some(({ ok, args }) => ok && /loopx-goal (progress|defer|ask)/.test(args))
+  return hadIt && ending?.kind === 'completed' && !recorded
+}
+
+const doneLine = (goalId: string, todo: Todo): string =>
+  `loopx-goal done --goal ${goalId} --todo ${labelOf(todo)} --turn `
 
 async function shortWay(keeper: GoalKeeper, pair: Pair): Promise<TurnSource> {
   const plan = await keeper.reader.plan(pair)
   const todo = nextTodo(plan, Date.now())
   const said = saidSinceRequest(keeper)
+  const wasUnrecorded = forgotToRecord(keeper, pair.goalId, todo)
   return {
     obstacle: plan.questions.some(({ open }) => open) ? { reason: 'needs_gate' } : undefined,
     revision: JSON.stringify([todo, plan]),
     opening: describeGoal({ plan, said }).join('\n'),
     proposedCheck: plan.check,
-    write: async (turnId, { review }) => shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, said }),
+    write: async (turnId, { review }) =>
+      shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, said, wasUnrecorded }),
   }
 }
 
@@ -84,6 +115,8 @@ const LATER_MESSAGES = 3
 const TODOS_AHEAD = 5
 const ANSWERS = 5
 
+const UNRECORDED =
+  'Your last turn had this todo too, but ended without a successful `loopx-goal done`, so it is still open. Saying that it is done records nothing. If the work is there, do not do it again: just run the line below.'
 const REVIEW = 'one sentence on what is now true, and whether the plan still fits the objective'
 
 interface ShortTurn {
@@ -95,6 +128,8 @@ interface ShortTurn {
   review: 'now' | 'at-the-end' | undefined
   /** What the person typed, from the message that asked for the goal on. */
   said: readonly string[]
+  /** The last turn had the same todo, and recorded nothing. */
+  wasUnrecorded?: boolean
 }
 
 export function shortTurnText(turn: ShortTurn): string {
@@ -144,8 +179,9 @@ function describeWork(turn: ShortTurn, todo: Todo): string[][] {
       describeAhead(ahead),
     ],
     [
+      ...(turn.wasUnrecorded ? [UNRECORDED] : []),
       `Do this todo and check it. Then run the next line, in the same call as your last check if you like. ${addition}`,
-      `loopx-goal done --goal ${goalId} --todo ${labelOf(todo)} --turn ${turnId}`,
+      doneLine(goalId, todo) + turnId,
       'If it is not finished, put `progress --note TEXT` in place of `done`. If only the person can decide something, first' +
         ' finish the todos that do not need it, then run `loopx-goal ask --question TEXT`. `loopx-goal help` shows how to add, reword,' +
         ' drop or defer a todo. Use no other LoopX command or skill.',

@@ -1,21 +1,11 @@
 import { z } from 'zod'
-import { flag } from '../../platform/saved-settings/store.ts'
+import { flag, modelSetting } from '../../platform/saved-settings/store.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 const duration = z
   .int()
   .min(0)
   .max(30 * DAY_MS)
-
-const routeName = z.string().trim().min(1)
-/** `provider/model`, or a model of the goal's own provider. A model's id may hold further slashes. */
-const fallbackRoute = z.union([
-  z.strictObject({ provider: routeName.optional(), model: routeName }),
-  routeName.transform((text) => {
-    const [, provider, model = text] = /^([^/]+)\/(.+)$/.exec(text) ?? []
-    return { provider, model }
-  }),
-])
 
 export const Settings = z.strictObject({
   /** Unset or blank: every conversation. */
@@ -30,10 +20,7 @@ export const Settings = z.strictObject({
   maxAgeMs: duration.default(DAY_MS),
   outageLimitMs: duration.default(DAY_MS / 2),
   balanceProbeMs: duration.default(300_000),
-  fallbackModels: z.preprocess(
-    (value) => (typeof value === 'string' ? [value] : (value ?? [])),
-    z.array(fallbackRoute),
-  ),
+  fallbackModels: z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? [])), z.array(modelSetting)),
   fallbackAfterMs: duration.default(600_000),
   /** Plain text, not regular expressions: a pasted error message must just work. */
   retryablePatterns: z.array(z.string().trim().min(1)).default([]),

@@ -7,7 +7,7 @@ import type { Context } from '../../platform/host/types.ts'
 import { isInside } from '../../platform/system/files.ts'
 import type { Gate } from '../../turns/gate.ts'
 import { orUndefined } from '../../wire/failure.ts'
-import { TRAITS } from '../../wire/reasons/table.ts'
+import { isProving, TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 
 export function foldersOverlap(a: string, b: string, paths: PlatformPath = path): boolean {
@@ -23,7 +23,7 @@ function realFolder(folder: string): string {
 /** Any turn, subagent or check of this DSH; of another DSH, only a goal's. */
 export function isFolderBusy(ctx: Context, gate: Gate, records: readonly GoalRecord[], folder: string): boolean {
   const here = liveAgents(ctx).filter(
-    ({ id, status }) => status === 'running' || gate.get(id)?.status.reason === 'running_check',
+    ({ id, status }) => status === 'running' || isProving(gate.get(id)?.status.reason),
   )
   const elsewhere = records.filter(
     ({ sessionId, state }) => TRAITS[state.reason].tone === 'moving' && gate.records.heldByLiveOther(sessionId),

@@ -4,9 +4,12 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { pause } from '../../goal/actions.ts'
+import type { UndoneTodos } from '../../goal/events.ts'
 import { type Goal, isUnderWay } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
+import { reopen } from '../../goal/life.ts'
 import type { DriverOffers, Goals } from '../../goal/service.ts'
+import { settleUndos } from '../../goal/undone-todos.ts'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import type { Series } from '../../platform/git/series.ts'
 import { addStepNotices } from '../../platform/host/loop/activity.ts'
@@ -59,7 +62,10 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
     return {
       ...listFiles(target, plan, names),
       token,
-      pausesGoal: token !== undefined && isUnderWay(keeper.goal),
+      pausesGoal:
+        token !== undefined &&
+        (isUnderWay(keeper.goal) ||
+          (goal.ended !== undefined && typeof undoneTodosOf(keeper, goal, past, target) === 'object')),
       sharedWith: since === undefined ? [] : goalsSharingFolder(goal, await goals.all(), since),
     }
   }
@@ -77,13 +83,18 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
       const names = await redactedNames(plan)
       // Again, since planning takes time.
       await refuseIfBusy(keeper)
+      const todos = undoneTodosOf(keeper, goal, past, target)
+      // Its todos will be open again.
+      if (typeof todos === 'object') reopen(keeper)
       const present = keeper.goal
       const pausedGoal = isUnderWay(present)
       // If LoopX cannot be told, the gate still holds the goal's turns back, as after a Stop.
       if (present && pausedGoal) await pause(keeper, present).catch(() => undefined)
       // First, so that the model and the report also know of an undo that is killed midway.
-      keeper.decree(goal, { type: 'undone', notice: noticeOf(listFiles(target, plan, names)) })
+      keeper.decree(goal, { type: 'undone', notice: noticeOf(listFiles(target, plan, names)), todos })
       const done = await applyPlan(repository, past, target.to === 'redo' ? 'redo' : 'undo', plan)
+      // If LoopX cannot be told now, the Driver tells it before the next turn.
+      await settleUndos(keeper).catch(() => undefined)
       return { ...listFiles(target, done, names), pausedGoal }
     })
   }
@@ -148,6 +159,14 @@ async function prepare(
   return { goal, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
 }
 
+/** A finished goal that is undone as a whole, or only in its follow-up turns, is not meant to be done again. */
+function undoneTodosOf(keeper: GoalKeeper, { seq, ended }: Goal, { turns }: GoalPast, target: UndoTarget): UndoneTodos {
+  if (target.to === 'redo') return 'redo'
+  const since = turns[target.to === 'turn' ? target.turn - 1 : 0]?.time ?? 0
+  const isInItsMidst = ended?.how === 'done' && target.to === 'turn' && target.turn > 1 && since < ended.at
+  return seq === keeper.goal?.seq && (!ended || isInItsMidst) ? { since } : 'none'
+}
+
 function listFiles(
   target: UndoTarget,
   { restorations, left }: Plan,
@@ -166,7 +185,7 @@ function listFiles(
 
 const MAX_NAMED_FILES = 20
 const ADVICE =
-  'What you remember of these files is out of date, so read them again before you rely on them. Commits and the todo list were not changed, so a todo that is marked done may have lost its work. Do not put undone work back unless the person or your present todo asks for it.'
+  'What you remember of these files is out of date, so read them again before you rely on them. Commits were not changed. Do not put undone work back unless the person or your present todo asks for it.'
 
 const WHAT_WAS_DONE = {
   start: 'took back what this goal did to',

@@ -6,8 +6,7 @@ import { isUnderWay } from '../../../src/goal/fold.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
 import { createDriver } from '../../../src/work/driver/goal-driver.ts'
-import { Judge } from '../../../src/work/proof/judge.ts'
-import { bootGoals } from '../../goal/loop.ts'
+import { bootGoals, scriptedJudge } from '../../goal/loop.ts'
 import { recorded } from '../../platform/loopx/recorded.ts'
 
 const QUESTIONS = {
@@ -55,7 +54,7 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
   mkdirSync(join(loop.home, '.dsh'), { recursive: true })
   const wiring = {
     limits: { maxIdleTurns: 3, maxAutomaticTurns: 200, ...limits },
-    judge: new Judge({}),
+    judge: scriptedJudge(loop, {}),
     recorder: new Recorder(loop.ctx, loop.goals, checkpoints ? join(loop.home, '.dsh', 'checkpoints') : undefined),
     runningJobs: () => [],
   }

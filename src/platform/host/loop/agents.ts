@@ -79,26 +79,38 @@ export function runningJobs(ctx: Context, id: string): number[] {
   return jobsOf(ctx, id).map(({ job }) => job.startedAt)
 }
 
-/** Ends the agent's jobs and subagents that were started at a `chosen` time, with all that those started in turn. */
-export async function endBackgroundWork(ctx: Context, agent: Agent, chosen: (time: number) => boolean): Promise<void> {
+type Chosen = (time: number) => boolean
+
+const childrenStartedAt = (ctx: Context, agent: Agent, chosen: Chosen): Agent[] =>
+  childrenOf(ctx, agent.id).filter(({ session }) => chosen(session.header.createdAt ?? 0))
+
+/** Ends the agent's jobs that were started at a `chosen` time, and all jobs of the subagents that were. */
+export async function endJobs(ctx: Context, agent: Agent, chosen: Chosen, reason: string): Promise<void> {
   const withDescendants = (each: Agent): Agent[] => [each, ...childrenOf(ctx, each.id).flatMap(withDescendants)]
-  const children = childrenOf(ctx, agent.id).filter(({ session }) => chosen(session.header.createdAt ?? 0))
   const doomed = [
     ...jobsOf(ctx, agent.id).filter(({ job }) => chosen(job.startedAt)),
-    ...children.flatMap(withDescendants).flatMap(({ id }) => jobsOf(ctx, id)),
+    ...childrenStartedAt(ctx, agent, chosen)
+      .flatMap(withDescendants)
+      .flatMap(({ id }) => jobsOf(ctx, id)),
   ]
   const jobs = ctx.get('jobs') as Jobs
   const kills = doomed.map(async ({ job, caller }) => {
     // Newer hosts wake the owner at a job's end, unless somebody is waiting for it.
     const ended = jobs.wait(job.id, KILL_WAIT_MS, caller)
-    jobs.kill(job.id, caller, 'The goal was cancelled.')
+    jobs.kill(job.id, caller, reason)
     await ended
   })
+  await Promise.all(kills)
+}
+
+/** The same, and those subagents too. */
+export async function endBackgroundWork(ctx: Context, agent: Agent, chosen: Chosen): Promise<void> {
+  const jobsEnded = endJobs(ctx, agent, chosen, 'The goal was cancelled.')
   // The second name is that before DSH 0.2.
   const subagents = ctx.get('subagents') as { drainChildren?: Drain; drainContinuableChildren?: Drain } | undefined
   const drain = subagents?.drainChildren ?? subagents?.drainContinuableChildren
-  const childIds = children.map(({ id }) => id)
-  await Promise.all([...kills, drain?.call(subagents, agent, childIds)])
+  const childIds = childrenStartedAt(ctx, agent, chosen).map(({ id }) => id)
+  await Promise.all([jobsEnded, drain?.call(subagents, agent, childIds)])
 }
 
 interface Skills {

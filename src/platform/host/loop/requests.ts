@@ -60,6 +60,31 @@ export function routeRequests(
   ctx.on('agent/request', route, { prepend: true })
 }
 
+interface Request {
+  sessionId?: string
+  /** Absent for a step's request. */
+  purpose?: string
+}
+
+/**
+ * Sends no request of a conversation for which `refusalFor` gives a reason. What the step had taken from the inbox is in
+ * the log by then. Unless `refusalFor` ends the turn, a refused step fails it.
+ */
+export function refuseRequests(
+  ctx: Context,
+  refusalFor: (sessionId: string, isStep: boolean) => string | undefined,
+): void {
+  async function* stream({ sessionId, purpose }: Request, next: () => AsyncIterable<unknown>): AsyncGenerator<unknown> {
+    let message: string | undefined
+    guarded('Checking a request', () => {
+      message = sessionId && refusalFor(sessionId, purpose === undefined)
+    })()
+    if (!message) return yield* next()
+    yield { type: 'finish', reason: { kind: 'error', failure: { code: 'LOOPX_REFUSED', message } } }
+  }
+  ctx.on('llm/stream', stream, { prepend: true })
+}
+
 /** What DSH itself does, inside a turn, for an overflow that it recognises. Resolves with whether anything was compacted. */
 export async function compactForOverflow(ctx: Context, { agent, signal }: FailedRequest): Promise<boolean> {
   type Compaction = { compactIfNeeded(agent: Agent, trigger: string, signal: AbortSignal): Promise<unknown> }
@@ -89,7 +114,7 @@ export interface Usage extends Route {
   tokens?: Tokens | undefined
 }
 
-interface Reported {
+export interface Reported {
   inputTokens?: number
   outputTokens?: number
   cacheReadTokens?: number
@@ -161,7 +186,7 @@ export class UsageFold {
 }
 
 /** Some adapters fill in zeros where the provider said nothing, and no request is free. */
-function tokensOf(reported: Reported = {}): Tokens | undefined {
+export function tokensOf(reported: Reported = {}): Tokens | undefined {
   const { inputTokens = 0, cacheWriteTokens = 0, cacheReadTokens = 0, outputTokens = 0 } = reported
   const tokens = { input: inputTokens + cacheWriteTokens, cached: cacheReadTokens, output: outputTokens }
   return tokens.input + tokens.cached > 0 ? tokens : undefined

@@ -1,11 +1,14 @@
 import pTimeout from 'p-timeout'
+import { z } from 'zod'
 import { parseObject } from '../../../wire/text.ts'
+import { parseJson } from '../../system/files.ts'
 import type { Agent, ContentBlock, Context } from '../types.ts'
 
 /** Lets each tool call wait for `prepare`. Its failure, like a Stop, only ends the wait. */
-export function beforeToolCalls(ctx: Context, prepare: (agent: Agent) => Promise<unknown>): void {
-  async function wait({ agent, signal }: Call, next: () => Promise<unknown>): Promise<unknown> {
-    if (agent) await pTimeout(prepare(agent), { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
+export function beforeToolCalls(ctx: Context, prepare: (agent: Agent, tool: string) => Promise<unknown>): void {
+  async function wait({ agent, name, signal }: Call, next: () => Promise<unknown>): Promise<unknown> {
+    if (agent)
+      await pTimeout(prepare(agent, name), { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
     return next()
   }
   ctx.on('tools/pre-execute', wait, { prepend: true })
@@ -61,9 +64,25 @@ export function writesFile({ name, ok }: FinishedCall): boolean {
   return ok && ['write', 'edit', 'apply_patch'].includes(name)
 }
 
+export function onlyReads(name: string): boolean {
+  return (
+    ['read', 'read_image', 'grep', 'glob', 'skill', 'web_search', 'web_fetch'].includes(name) || asksThePerson(name)
+  )
+}
+
 /** Whether a call of this tool waits for the person to answer. */
 export function asksThePerson(tool: string): boolean {
   return tool === 'ask_user_question' || tool === 'exit_plan_mode'
+}
+
+const Answers = z.object({
+  answers: z.array(z.object({ selected: z.array(z.string()), custom: z.string().default('') })),
+})
+
+/** What the person chose or wrote, if this is the result of a question to them. */
+export function personsAnswerIn(tool: string, result: readonly ContentBlock[]): string | undefined {
+  const answers = tool === 'ask_user_question' ? parseJson(Answers, textIn(result))?.answers : undefined
+  return answers?.flatMap(({ selected, custom }) => [...selected, custom].filter(Boolean)).join('; ')
 }
 
 /** The skill that a tool call loads, if it loads one. */

@@ -52,6 +52,10 @@ const en = {
   own_model: "Back on the goal's own model",
   restarted: 'DSH was restarted',
   undone: 'You restored files',
+  sent_back: 'The reviewer sent work back',
+  followed_up: 'A follow-up turn changed files',
+  rechecked: 'You ran the proof again',
+  accepted: 'You accepted the goal',
   notify: 'Notify me when a goal finishes or needs me',
   notifyRefused: 'The browser blocks notifications. Allow them for this site, then tick this again.',
 
@@ -130,6 +134,10 @@ export const BAR_WORDS = translated(en, {
   own_model: '已切回原模型',
   restarted: 'DSH 已重启',
   undone: '你恢复了文件',
+  sent_back: '评审退回了部分工作',
+  followed_up: '后续轮次改动了文件',
+  rechecked: '你重新运行了验收',
+  accepted: '你接受了此目标',
   notify: '目标完成或需要我处理时通知我',
   notifyRefused: '浏览器阻止了通知。请允许此站点发送通知后重新勾选。',
 

@@ -1,0 +1,161 @@
+// Puts one goal's work through the proof and the review. Loaded at its first use.
+import type { Baseline, Judgement } from '../../goal/events.ts'
+import type { Goal } from '../../goal/fold.ts'
+import type { GoalKeeper } from '../../goal/keeper.ts'
+import { objectionOfBudget } from '../../goal/record.ts'
+import type { Goals } from '../../goal/service.ts'
+import type { Series } from '../../platform/git/series.ts'
+import type { Snapshot } from '../../platform/git/snapshot.ts'
+import { type Route, routeOf } from '../../platform/host/loop/requests.ts'
+import { askModel } from '../../platform/host/loop/side-call.ts'
+import type { Sandbox } from '../../platform/host/shell.ts'
+import type { Agent, Context } from '../../platform/host/types.ts'
+import { redact, redactAll, redactTextsIn } from '../../platform/runtime/index.ts'
+import type { ShowStatus } from '../../turns/proposals.ts'
+import { FINDING_KINDS, type Finding, type Proof } from '../../wire/report/verdict.ts'
+import { CheckRuns, outputFolderOf } from './check-runs.ts'
+import type { Files } from './file-findings.ts'
+import { findFaults, runAtEnd, runAtStart, type Workspace } from './prove.ts'
+import { diffForReview } from './review/diff.ts'
+import { review } from './review/index.ts'
+
+export { todosFor } from './review/index.ts'
+
+const REVIEW_TIMEOUT_MS = 10 * 60_000
+
+export interface ProofWiring {
+  ctx: Context
+  goals: Goals
+  checkpoints: {
+    /** Takes the open turn's first checkpoint, unless it has one. */
+    beginTurn(keeper: GoalKeeper, goalSeq: number): Promise<unknown>
+    seriesOf(keeper: GoalKeeper, goalSeq: number): Series | undefined
+    look(keeper: GoalKeeper, goalSeq: number): Promise<Snapshot | undefined>
+  }
+  sandboxOf(agent: Agent): Sandbox
+  settings: {
+    maxRepairTurns: number
+    checkTimeoutMs: number
+    /** True is the goal's own model. */
+    review: boolean | { provider?: string | undefined; model: string }
+  }
+}
+
+export class Examiner {
+  readonly #wiring: ProofWiring
+  readonly #keeper: GoalKeeper
+  readonly #seq: number
+  readonly #signal: AbortSignal
+  readonly #workspace: Workspace
+  /** Undefined for a goal with no check. */
+  readonly #runs: CheckRuns | undefined
+
+  /** Throws `no_sandbox` where the goal has a check and nowhere to run it. */
+  constructor(wiring: ProofWiring, keeper: GoalKeeper, goal: Goal, signal: AbortSignal) {
+    const { goals, checkpoints, settings } = wiring
+    this.#wiring = wiring
+    this.#keeper = keeper
+    this.#seq = goal.seq
+    this.#signal = signal
+    this.#workspace = { series: checkpoints.seriesOf(keeper, goal.seq), look: () => checkpoints.look(keeper, goal.seq) }
+    const command = goal.check?.command
+    if (!command) return
+    const check = { command, folder: goal.folder, timeoutMs: settings.checkTimeoutMs, signal }
+    const sandbox = wiring.sandboxOf(keeper.conversation.agent)
+    this.#runs = new CheckRuns(check, sandbox, (text) => redact(goals.runtime, text, signal), outputFolderOf(goal))
+  }
+
+  /** Records the check's result on the files as the goal found them, unless the person has set another meanwhile. */
+  async recordStart(isUntouched: boolean): Promise<void> {
+    if (!this.#runs) return
+    const found = await runAtStart(this.#runs, this.#workspace, isUntouched)
+    this.#signal.throwIfAborted()
+    const baseline: Baseline = { ...found, seq: this.#logPlace }
+    if (this.#goal.check?.command === this.#runs.check.command)
+      this.#keeper.record(this.#goal, { type: 'baseline', ...baseline })
+  }
+
+  /** For work that is not finished. */
+  async checkOnly(): Promise<Judgement> {
+    const { result, commit } = await runAtEnd(this.#goal, this.#runs, this.#workspace)
+    return { result, commit, seq: this.#logPlace }
+  }
+
+  /** It has no `proof` where the check fails. */
+  async examine(show: ShowStatus): Promise<Judgement> {
+    if (this.#runs) show({ reason: 'running_check' })
+    const tried = await runAtEnd(this.#goal, this.#runs, this.#workspace)
+    const judgement = { result: tried.result, commit: tried.commit, seq: this.#logPlace }
+    if (tried.result.outcome === 'failed') return judgement
+    const { calledSeq } = this.#keeper.conversation.history
+    const { withOldTests, ...proved } = await findFaults(this.#goal, this.#runs, tried, calledSeq)
+    const reviewed = await this.#review(tried.files, show)
+    const shed: Finding[] = this.#goal.shedTodos > 0 ? [{ kind: 'todo_dropped' }] : []
+    const gravity = ({ kind }: Finding): number => FINDING_KINDS.indexOf(kind)
+    const findings = [...proved.findings, ...reviewed.findings, ...shed].sort((a, b) => gravity(a) - gravity(b))
+    const proof = await this.#redacted({ ...reviewed, findings, notes: [...proved.notes, ...reviewed.notes] })
+    this.#signal.throwIfAborted()
+    return { ...judgement, withOldTests, proof }
+  }
+
+  get #goal(): Goal {
+    return this.#keeper.goals.find(({ seq }) => seq === this.#seq) as Goal
+  }
+
+  get #logPlace(): number {
+    return this.#keeper.conversation.history.latest.seq
+  }
+
+  async #review(files: Files | undefined, show: ShowStatus): Promise<Proof> {
+    const { goals, settings } = this.#wiring
+    // The person's last words may still be with the redactor.
+    await goals.completeRecord(this.#keeper.conversation.id)
+    const goal = this.#goal
+    const { todos = [] } = goal.loopx ? await this.#keeper.reader.plan(goal.loopx) : {}
+    const said = goal.words.map(({ text }) => text)
+    return review({
+      words: said.length > 0 ? said : [goal.objective ?? ''].filter(Boolean),
+      diff: async () =>
+        files && diffForReview(files.repository, { before: files.started.commit, after: files.checked.commit }),
+      dropped: todos.filter(({ state }) => state === 'dropped'),
+      obstacle: settings.review ? objectionOfBudget(goal) && 'review_no_budget' : 'review_off',
+      redact: (texts) => redactAll(goals.runtime, texts, this.#signal),
+      ask: (system, text) => {
+        show({ reason: 'reviewing' })
+        return this.#ask(system, text)
+      },
+    })
+  }
+
+  async #ask(system: string, text: string): Promise<string | undefined> {
+    const route = this.#reviewersRoute()
+    if (!route) return undefined
+    const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(REVIEW_TIMEOUT_MS)])
+    const reply = await askModel(this.#wiring.ctx, { ...route, system, text, signal }).catch(() => undefined)
+    // A request that failed before any answer was as a rule not billed.
+    if (reply?.tokens || reply?.text)
+      this.#keeper.record(this.#goal, { type: 'spent', ...route, time: Date.now(), tokens: reply.tokens, review: true })
+    this.#signal.throwIfAborted()
+    return reply?.isWhole ? reply.text : undefined
+  }
+
+  #reviewersRoute(): Route | undefined {
+    const { ctx, settings } = this.#wiring
+    const own = routeOf(ctx, this.#keeper.conversation.agent)
+    const { provider = own?.provider, model = own?.model } = typeof settings.review === 'object' ? settings.review : {}
+    return provider && model ? { provider, model } : undefined
+  }
+
+  /** Without the redactor, the kinds alone remain, and the verdict is the same. */
+  async #redacted(proof: Proof): Promise<Proof> {
+    const safe = await redactTextsIn(this.#wiring.goals.runtime, proof, ['kind', 'status', 'run'], this.#signal)
+    const { findings, notes } = proof
+    return (
+      safe ?? {
+        findings: findings.map(({ kind }) => ({ kind })),
+        notes: notes.map(({ kind }) => ({ kind })),
+        checklist: [],
+      }
+    )
+  }
+}

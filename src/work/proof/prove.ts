@@ -1,0 +1,89 @@
+// The proof of a goal's work, with no model: the check at the start and at the end, and what the two show.
+import type { Baseline, Judgement } from '../../goal/events.ts'
+import type { Goal } from '../../goal/fold.ts'
+import { hasLeftOutChange } from '../../platform/git/left-out.ts'
+import type { Series } from '../../platform/git/series.ts'
+import type { Snapshot } from '../../platform/git/snapshot.ts'
+import { editsIn } from '../../platform/git/versions.ts'
+import type { CheckResult } from '../../wire/report/report.ts'
+import type { CheckRuns } from './check-runs.ts'
+import { type Found, judgeCounts } from './count-findings.ts'
+import { type Files, hasChanged, tryOldTests } from './file-findings.ts'
+
+/** A goal's checkpoints. `look` takes one that belongs to no turn, and is undefined where it cannot. */
+export interface Workspace {
+  series: Series | undefined
+  look(): Promise<Snapshot | undefined>
+}
+
+/** `isUntouched`: no work has been done yet, which only matters where there are no checkpoints to tell. */
+export async function runAtStart(
+  runs: CheckRuns,
+  { series, look }: Workspace,
+  isUntouched: boolean,
+): Promise<Omit<Baseline, 'seq'>> {
+  if (await runs.isCommandMissing()) return { result: { outcome: 'failed', time: Date.now(), notFound: true } }
+  const first = (await series?.list())?.[0]
+  const now = first && (await look())
+  if (series && first && now) {
+    const [edits = []] = await editsIn(series.repository, [{ before: first.commit, after: now.commit }])
+    if (edits.length > 0) return { result: (await runs.withFilesPutBack('start', series.repository, edits))?.result }
+  } else if (!isUntouched) return {}
+  const { result } = await runs.inProject('start')
+  return { result, commit: now && (await look())?.commit }
+}
+
+export interface Tried extends Omit<Judgement, 'seq' | 'proof'> {
+  /** Undefined without checkpoints. */
+  files: Files | undefined
+  /** Whether there were checkpoints, which can now not be compared. */
+  areFilesLost: boolean
+}
+
+/** Runs the check, if there is one, between two checkpoints. */
+export async function runAtEnd(goal: Goal, runs: CheckRuns | undefined, { series, look }: Workspace): Promise<Tried> {
+  const first = (await series?.list())?.[0]
+  const worked = first && (await look())
+  const time = Date.now()
+  const result: CheckResult = runs ? (await runs.inProject('end')).result : { outcome: 'unchecked', time }
+  const checked = worked && runs ? await look() : worked
+  if (!series || !first || !worked || !checked) {
+    return { result, files: undefined, areFilesLost: Boolean(first ?? goal.lastRun?.commit ?? goal.baseline?.commit) }
+  }
+  const { commit, result: atStart } = goal.baseline ?? {}
+  const started = commit && atStart ? { commit, time: atStart.time } : first
+  const files = { repository: series.repository, first, started, worked: { ...worked, time }, checked }
+  return { result, commit: checked.commit, files, areFilesLost: false }
+}
+
+/** For a check that passed, or a goal that has none. `calledSeq` is the place of the model's last tool call. */
+export async function findFaults(
+  goal: Goal,
+  runs: CheckRuns | undefined,
+  { result, files, areFilesLost }: Tried,
+  calledSeq: number,
+): Promise<Found & Pick<Judgement, 'withOldTests'>> {
+  const counts = { start: goal.baseline?.result?.counts, end: result.counts }
+  const oldTests = files && runs ? await tryOldTests(files, runs, counts) : undefined
+  const counted = runs && judgeCounts({ by: goal.check?.by ?? 'person', ...counts, old: oldTests?.old })
+  const findings = [...(oldTests?.findings ?? []), ...(counted?.findings ?? [])]
+  const notes = [...(oldTests?.notes ?? []), ...(counted?.notes ?? [])]
+  // A model could bring that about, with enough files.
+  if (areFilesLost && runs) findings.push({ kind: 'not_put_back' })
+  else if (!files) notes.push({ kind: 'no_checkpoints' })
+  if (files && !(await hasChanged(files))) findings.push({ kind: 'nothing_changed' })
+  if (await isFlaky(goal, files, calledSeq)) findings.push({ kind: 'flaky' })
+  return { findings, notes, withOldTests: oldTests?.result }
+}
+
+/** Whether the run before failed, or was flaky itself, and nothing has been done since. */
+async function isFlaky({ lastRun, timeline }: Goal, files: Files | undefined, calledSeq: number): Promise<boolean> {
+  const wasShaky = lastRun?.result.outcome === 'failed' || lastRun?.proof?.findings.some(({ kind }) => kind === 'flaky')
+  if (!lastRun || !wasShaky || calledSeq > lastRun.seq) return false
+  const from = lastRun.result.time
+  // With no checkpoints to tell, a person who pressed Start has probably mended something.
+  if (!files || !lastRun.commit) return !timeline.some(({ code, time }) => code === 'started' && time >= from)
+  const { repository, worked, checked } = files
+  const sinceThen = { now: checked.leftOut, from, to: worked.time, enters: () => true }
+  return lastRun.commit === worked.commit && !(await hasLeftOutChange(repository, sinceThen))
+}
