@@ -31,6 +31,11 @@ export const recordWith = (more = {}) => ({
   objective: 'Fix the parser',
   startedAt: Date.UTC(2026, 0, 1),
   state: { reason: 'done', since: 0 },
+  verdict: 'unchecked',
+  findings: [],
+  notes: [],
+  checklist: [],
+  explanations: [],
   todos: { done: 1, total: 1 },
   time: { workedMs: 0, waitedMs: 0, countedUntil: 0 },
   turns: [],
@@ -38,6 +43,8 @@ export const recordWith = (more = {}) => ({
   unanswered: [],
   ...more,
 })
+
+export const needsLook = (...findings) => ({ verdict: 'needs_look', findings })
 
 export const accountWith = (more = {}) => ({
   checked: false,

@@ -10,9 +10,9 @@ import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
 import { renderReport } from '../../views/commands/report.ts'
 import { Failure } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
-import { byUrgency } from '../../wire/reasons/table.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
+import { byUrgency } from '../../wire/report/urgency.ts'
 import { verdictOf, WORDS } from '../../wire/report/words.ts'
 import { oneLine } from '../../wire/text.ts'
 import type { CommandResult } from './output.ts'
@@ -33,10 +33,13 @@ async function storedGoals(): Promise<GoalRecord[]> {
 }
 
 export async function listGoals(): Promise<CommandResult> {
-  const records = (await storedGoals()).sort((a, b) => byUrgency(a.state.reason, b.state.reason))
-  const goals = records.map(({ goalId, sessionId, project, objective, startedAt, phase, state, todos, account }) => {
-    const { checked, spend, budget } = account ?? {}
-    return { goalId, sessionId, project, objective, startedAt, phase, state, todos, checked, spend, budget }
+  const records = (await storedGoals()).sort(byUrgency)
+  const goals = records.map((record) => {
+    const { goalId, sessionId, project, objective, startedAt, phase, state, todos } = record
+    const { verdict, findings, acceptedAt } = record
+    const { checked, spend, budget } = record.account ?? {}
+    const judged = { verdict, findings, acceptedAt, checked }
+    return { goalId, sessionId, project, objective, startedAt, phase, state, todos, ...judged, spend, budget }
   })
   return { ok: true, data: { goals }, lines: records.length > 0 ? records.flatMap(describeGoal) : [NO_GOALS] }
 }
@@ -47,6 +50,7 @@ function describeGoal(record: GoalRecord): string[] {
     oneLine(basename(project), 80),
     formatDate(startedAt, words.language),
     todos && `${todos.done}/${todos.total} todos`,
+    todos?.dropped && `${todos.dropped} dropped`,
     account && moneySpent(account, words),
   ]
   return [`${oneLine(goalId, 120)}  (${facts.filter(Boolean).join(', ')})`, `  ${verdictOf(record, words)}`]

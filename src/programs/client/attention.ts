@@ -1,24 +1,25 @@
 // Tells a person who is looking elsewhere that a goal has finished or needs them.
 
 import { orUndefined } from '../../wire/failure.ts'
+import type { VerdictView } from '../../wire/goalbar/wire.ts'
 import type { Reason } from '../../wire/reasons/table.ts'
-import { labelOf, needsPerson } from './goalbar/describe.ts'
+import { describeVerdict, WORDS } from '../../wire/report/words.ts'
+import { labelOf, needsPerson, type ShownState, shownStateOf } from './goalbar/describe.ts'
 import type { BarWords } from './goalbar/words.ts'
 
 const MARKS = { needs: '(!) ', done: '✓ ' }
 
-type State = Reason | 'starting'
-
 export interface Sighting {
   sessionId: string
-  state: State
+  state: Reason | 'starting'
   goalId: string | undefined
+  judged: VerdictView
 }
 
 /** The GoalBar reports the goal that is shown, and the list of goals all others. */
 export class Attention {
   readonly #openConversation: (sessionId: string) => void
-  readonly #states = new Map<string, State>()
+  readonly #states = new Map<string, ShownState>()
   readonly #unseen = new Map<string, keyof typeof MARKS>()
   #shown: string | undefined
   #mark = ''
@@ -59,17 +60,20 @@ export class Attention {
     for (const goal of goals) if (goal.sessionId !== this.#shown) this.note(goal, t)
   }
 
-  note({ sessionId, state, goalId }: Sighting, t: BarWords): void {
+  note(sighting: Sighting, t: BarWords): void {
+    const { sessionId, judged } = sighting
+    const state = shownStateOf(sighting.state, judged)
     const before = this.#states.get(sessionId)
     // The gate passes through `deciding` whenever it looks, which must not make old news new.
     if (state === before || (state === 'deciding' && before)) return
     this.#states.set(sessionId, state)
     this.#unseen.delete(sessionId)
     const isMissed = state === 'done' ? document.hidden : needsPerson(state) && !this.#isInSight(sessionId)
-    if (before && isMissed) {
+    const isAccepted = state === 'done' && judged.acceptedAt !== undefined
+    if (before && isMissed && !isAccepted) {
       this.#unseen.set(sessionId, state === 'done' ? 'done' : 'needs')
       // With one tag, several tabs show one notification.
-      notify(labelOf(state, t), { body: `LoopX · ${goalId ?? ''}`, tag: `loopx-${sessionId}-${state}` }, () => {
+      notify(labelOf(state, t), { body: bodyOf(sighting, t), tag: `loopx-${sessionId}-${state}` }, () => {
         window.focus()
         this.#openConversation(sessionId)
       })
@@ -99,6 +103,11 @@ export class Attention {
 
 // The browser's notifications, which the person must ask for.
 const OPT_IN = 'dsh-loopx-plugin.notify.v1'
+
+function bodyOf({ state, goalId, judged }: Sighting, { language }: BarWords): string {
+  const goal = `LoopX · ${goalId ?? ''}`
+  return state === 'done' ? `${describeVerdict(judged, WORDS[language])}\n${goal}` : goal
+}
 
 function notify(title: string, options: NotificationOptions, clicked: () => void): void {
   if (!wantsNotifications()) return

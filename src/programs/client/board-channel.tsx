@@ -37,7 +37,8 @@ export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardA
     underWay.current = true
     setBusy(true)
     type Reply = { value?: Value; refused?: Refusal | 'unanswered' }
-    const limit = AbortSignal.timeout(ACTION_TIMEOUT_MS)
+    // The proof has time limits of its own.
+    const limit = name === 'recheck' ? undefined : AbortSignal.timeout(ACTION_TIMEOUT_MS)
     const reply = await board<Reply>(name, { ...goal, ...request }, limit).catch(
       (): Reply => ({ refused: 'unanswered' }),
     )

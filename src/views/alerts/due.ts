@@ -33,6 +33,8 @@ export function alertFor(record: GoalRecord, outageAfterMs: number): Alert | und
   const { reason, since } = record.state
   // A goal of an earlier release gets its record, with a fresh time, when its conversation is merely opened.
   if (record.turns.length === 0 && record.time.workedMs === 0) return undefined
+  // Whoever has accepted it knows.
+  if (reason === 'done' && record.acceptedAt !== undefined) return undefined
   if (OUTAGES.includes(reason)) return outageAlert(record, outageAfterMs)
   if (reason !== 'done' && !TRAITS[reason].needsPerson) return undefined
   const isRequest = REQUESTS.includes(reason)

@@ -9,13 +9,16 @@ import { ALERT_WORDS } from '../../wire/alerts/words.ts'
 import { formatSpan, formatTokens } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
+import { gravestFirst, kindsOnly, particularsOf, sentenceOf } from '../../wire/report/finding-words.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
+import type { Finding, Verdict } from '../../wire/report/verdict.ts'
 import { verdictOf, WORDS } from '../../wire/report/words.ts'
 import { oneLine } from '../../wire/text.ts'
 import type { Alert } from './due.ts'
 
 const MAX_NAME_CHARS = 80
 const MAX_TEXT_CHARS = 300
+const MAX_FINDINGS = 5
 
 /** As it stands it is the body of a `webhook`, which docs/formats.md describes. */
 export interface Message {
@@ -30,13 +33,17 @@ export interface Message {
     folder: string
     state: GoalRecord['state']['reason']
     cause: GoalRecord['state']['cause']
+    verdict: Verdict
+    /** Without `detail`, only their kinds. */
+    findings: Finding[]
     checked: boolean
     todos: GoalRecord['todos']
     spend: { tokens: number; usd: number | undefined; cny: number | undefined } | undefined
   }
 }
 
-const titleOf = (event: Message['event'], language: Language): string => `LoopX: ${ALERT_WORDS[language].titles[event]}`
+const titleOf = (news: Message['event'] | 'needs_look', language: Language): string =>
+  `LoopX: ${ALERT_WORDS[language].titles[news]}`
 
 export function testMessage(language: Language): Message {
   return { id: randomUUID(), event: 'test', title: titleOf('test', language), text: ALERT_WORDS[language].test }
@@ -44,25 +51,41 @@ export function testMessage(language: Language): Message {
 
 export function goalMessage(record: GoalRecord, alert: Alert, language: Language, detail?: Detail): Message {
   const words = { ...WORDS[language], alerts: ALERT_WORDS[language] }
-  const { state, todos, account } = record
+  const { state, verdict, todos, account } = record
+  const findings = gravestFirst(record.findings)
+  const kinds = kindsOnly(findings)
+  const otherSentences = new Set(
+    kinds.filter(({ kind }) => kind !== kinds[0]?.kind).map((each) => sentenceOf(each, language)),
+  )
   const id = inert(shownIdOf(record), MAX_NAME_CHARS)
   const folder = inert(basename(record.project), MAX_NAME_CHARS)
   const lines = [
-    verdictOf(record, words),
+    verdictOf({ ...record, findings: kinds }, words),
     alert.outageFrom !== undefined && words.alerts.outage(formatSpan(Date.now() - alert.outageFrom, words.language)),
     words.alerts.goal(id, folder),
-    todos && words.todos(todos.done, todos.total),
+    todos && words.todos(todos),
+    ...otherSentences,
     account && words.spent(formatTokens(account.spend.tokens, words.language), moneySpent(account, words)),
     words.alerts.seeReport,
-    ...(detail ? detailLines(detail, language) : []),
+    ...(detail ? detailLines(detail, findings, language) : []),
   ]
   const spend = account && { tokens: account.spend.tokens, usd: account.spend.usd, cny: account.spend.cny }
   return {
     id: sha256(alert.key).slice(0, 32),
     event: alert.event,
-    title: titleOf(alert.event, language),
+    title: titleOf(verdict === 'needs_look' ? verdict : alert.event, language),
     text: lines.filter(Boolean).join('\n'),
-    goal: { id, folder, state: state.reason, cause: state.cause, checked: account?.checked ?? false, todos, spend },
+    goal: {
+      id,
+      folder,
+      state: state.reason,
+      cause: state.cause,
+      verdict,
+      findings: detail ? findings : kinds,
+      checked: account?.checked ?? false,
+      todos,
+      spend,
+    },
   }
 }
 
@@ -74,10 +97,19 @@ function shownIdOf(record: GoalRecord): string {
   return name.split('-').every((word) => harmless.toLowerCase().includes(word)) ? record.goalId : `…${end}`
 }
 
-function detailLines({ questions, failure, objective, path }: Detail, language: Language): string[] {
+function detailLines(
+  { questions, failure, objective, path }: Detail,
+  findings: Finding[],
+  language: Language,
+): string[] {
   const words = ALERT_WORDS[language]
   const line = (label: (text: string) => string, text: string): string => text && label(inert(text, MAX_TEXT_CHARS))
+  const inFull = (finding: Finding): string => {
+    const particulars = particularsOf(finding, language)
+    return particulars.length > 0 ? `${sentenceOf(finding, language)} ${particulars.join(' / ')}` : ''
+  }
   return [
+    ...findings.slice(0, MAX_FINDINGS).map((finding) => line(words.finding, inFull(finding))),
     ...questions.map((question) => line(words.question, question)),
     line(words.failure, failure),
     line(WORDS[language].objective, objective),

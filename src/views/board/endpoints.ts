@@ -12,7 +12,7 @@ import type { CallName, FollowedName, Refusal, ReplyOf, RequestOf, ShownGoal } f
 import { CALLS } from '../../wire/board/wire.ts'
 import { asFailure, failureLine } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
-import { listGoals, liveReports, readDiff } from './readings.ts'
+import { listGoals, liveReports, readDiff, readOutput } from './readings.ts'
 
 type Handlers<Names extends CallName> = { [Name in Names]: (request: RequestOf<Name>) => Promise<ReplyOf<Name>> }
 
@@ -58,16 +58,21 @@ function ifNew<T>(value: T, known: string | undefined): { cursor: string; value?
 
 function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, FollowedName>> {
   const act = guardedActions(goals)
+  /** The list offers these for a conversation that is asleep. They do not run alone, so none holds up a Cancel. */
+  const onceAwake = <T>(shown: ShownGoal, then: (record: GoalRecord) => Promise<T>): Promise<Result<T>> =>
+    act.onRecord(shown, async (record) => {
+      // Two DSH processes that write one log destroy it.
+      if (goals.gate.records.heldByLiveOther(record.sessionId)) return STALE
+      if (!liveAgent(ctx, record.sessionId)) await wakeAgent(ctx, record.sessionId)
+      return { value: await then(record) }
+    })
   return {
     diff: (request) =>
       act.onRecord(request, async (record) => ({ value: await readDiff(record, request.path, goals.runtime) })),
-    wake: (request) =>
-      act.onRecord(request, async ({ sessionId }) => {
-        // Two DSH processes that write one log destroy it.
-        if (goals.gate.records.heldByLiveOther(sessionId)) return STALE
-        if (!liveAgent(ctx, sessionId)) await wakeAgent(ctx, sessionId)
-        return APPLIED
-      }),
+    output: (request) => act.onRecord(request, async (record) => ({ value: await readOutput(record, request.run) })),
+    wake: (request) => onceAwake(request, async () => null),
+    recheck: (request) => onceAwake(request, ({ sessionId, goalSeq }) => goals.recheck(sessionId, goalSeq)),
+    accept: (request) => onceAwake(request, ({ sessionId, goalSeq }) => goals.accept(sessionId, goalSeq)),
     answer: (request) =>
       act.onPresentGoal(request, async () => ((await goals.answer(request.sessionId, request)) ? APPLIED : STALE)),
     raiseQuota: (request) =>

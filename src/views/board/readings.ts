@@ -7,11 +7,15 @@ import { Series } from '../../platform/git/series.ts'
 import { diffTreeInput, joinSpans, turnsIn } from '../../platform/git/turns.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { sourceRevision } from '../../platform/loopx/registry.ts'
+import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
 import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
 import { hasFailureCode } from '../../wire/failure.ts'
-import { byUrgency } from '../../wire/reasons/table.ts'
+import { resultOfRun } from '../../wire/report/account-lines.ts'
+import { kindsOnly } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report } from '../../wire/report/report.ts'
+import { byUrgency } from '../../wire/report/urgency.ts'
+import type { RunName } from '../../wire/report/verdict.ts'
 import { oneLine } from '../../wire/text.ts'
 
 const MAX_OBJECTIVE_CHARS = 300
@@ -24,7 +28,7 @@ export function listGoals(
   return newestFirst
     .filter(({ sessionId }) => !isArchived(sessionId))
     .map(listed)
-    .sort((a, b) => byUrgency(a.state.reason, b.state.reason))
+    .sort(byUrgency)
 }
 
 function listed(record: ListedRecord): ListedGoal {
@@ -36,6 +40,9 @@ function listed(record: ListedRecord): ListedGoal {
     goal: goalId ? { goalId, agentId, project: basename(project) } : undefined,
     objective: objective && oneLine(objective, MAX_OBJECTIVE_CHARS),
     state: { reason: state.reason, until: state.until, cause: state.cause },
+    verdict: record.verdict,
+    findings: kindsOnly(record.findings),
+    acceptedAt: record.acceptedAt,
     todos,
     account: account && { checked: account.checked, spend: account.spend, budget: account.budget },
     lastActivity: Math.max(record.startedAt, record.turns.at(-1)?.to ?? 0, record.timeline.at(-1)?.time ?? 0),
@@ -67,6 +74,15 @@ export function liveReports(runtime: Runtime): (record: GoalRecord, reader?: Goa
     for (const oldest of [...byGoal.keys()].slice(0, -MAX_KEPT)) byGoal.delete(oldest)
     return assembleReport(record, await parts)
   }
+}
+
+/** Well over what the proof keeps. */
+const MAX_OUTPUT_BYTES = 8 * 2 ** 20
+
+/** The proof redacted it before writing it. The page names the run, and only the record knows the file. */
+export async function readOutput(record: GoalRecord, run: RunName): Promise<string | null> {
+  const file = resultOfRun(record, run)?.outputFile
+  return (file ? await readSmallFile(file, MAX_OUTPUT_BYTES) : undefined)?.toString() ?? null
 }
 
 const MAX_DIFF_BYTES = 256 * 1024

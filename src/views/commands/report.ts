@@ -5,19 +5,27 @@ import { buildReport, type ReportSources } from '../../goal/report/build.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import {
-  describeCheckResult,
+  describeRun,
   describeSpend,
   describeTime,
+  hasFailedCheck,
+  resultOfRun,
+  showsFailures,
   signedLines,
   totalLines,
 } from '../../wire/report/account-lines.ts'
+import { FINDING_WORDS, gravestFirst, particularsOf, sentenceOf } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
+import { awaitsLook } from '../../wire/report/urgency.ts'
+import { type Finding, type Note, RUN_NAMES, type RunName } from '../../wire/report/verdict.ts'
 import { remarksOn, verdictOf, WORDS, type Words } from '../../wire/report/words.ts'
 import { joinSections, oneLine } from '../../wire/text.ts'
 
 const MAX_TEXT_CHARS = 160
 const MAX_OBJECTIVE_CHARS = 600
-const MAX_LISTED = { files: 20, turns: 20, commits: 10, asked: 10, outputLines: 12 }
+const MAX_EXPLANATION_CHARS = 2000
+const MAX_PATH_CHARS = 4096
+const MAX_LISTED = { files: 20, turns: 20, commits: 10, asked: 10, findings: 20, checklist: 40, outputLines: 200 }
 /** Up to this many todos get a second line for their evidence. Beyond it each gets one short line, up to the next limit. */
 const MAX_TODOS = { inFull: 30, listed: 200 }
 
@@ -43,12 +51,14 @@ export function renderReport(report: Report, words: Words): string {
   const { goalId, project, startedAt, objective, account } = report
   const sections = [
     [verdictOf(report, words), ...remarksOn(report, words)],
+    findingLines(report, words, list),
     [
       words.goal(text(goalId), text(basename(project)), formatDate(startedAt, words.language)),
       objective && words.objective(oneLine(objective, MAX_OBJECTIVE_CHARS)),
     ],
+    checklistLines(report, words, list),
     todoLines(report, words, list),
-    checkLines(report, words),
+    checkLines(report, words, list),
     fileLines(report, words, list),
     askedLines(report, words, list),
     [...describeTime(report, words), ...(account ? describeSpend(account, words) : [])],
@@ -58,6 +68,38 @@ export function renderReport(report: Report, words: Words): string {
 }
 
 type List = (lines: readonly string[], limit: number) => string[]
+
+function findingLines(report: Report, words: Words, list: List): string[] {
+  const section = (title: string, all: readonly (Finding | Note)[]): string[] => {
+    const entries = all.map((each) =>
+      [`- ${sentenceOf(each, words.language)}`, ...particularsOf(each, words.language)].join('\n      '),
+    )
+    return all.length > 0 ? [words.heading(title), ...list(entries, MAX_LISTED.findings)] : []
+  }
+  return [
+    ...section(words.findings, gravestFirst(report.findings)),
+    ...(hasFailedCheck(report) ? [] : explanationLines(report, words, list)),
+    ...section(words.notes, report.notes),
+    awaitsLook(report) ? words.signOff : '',
+  ]
+}
+
+/** The latest first. */
+function explanationLines({ explanations }: Report, words: Words, list: List): string[] {
+  const lines = explanations.toReversed().map(({ time, text: said }) => {
+    const label = words.heading(words.explained(formatDate(time, words.language)))
+    return [label, oneLine(said, MAX_EXPLANATION_CHARS)].join(words.betweenSentences)
+  })
+  return list(lines, MAX_LISTED.asked)
+}
+
+function checklistLines({ checklist }: Report, words: Words, list: List): string[] {
+  const { statuses, quoted } = FINDING_WORDS[words.language]
+  const lines = checklist.map(({ status, quote, file = '' }) =>
+    `[${statuses[status]}] ${quoted(text(quote))}  ${text(file)}`.trimEnd(),
+  )
+  return lines.length > 0 ? [words.checklist, ...list(lines, MAX_LISTED.checklist)] : []
+}
 
 function todoLines({ todos: counts, plan }: Report, words: Words, list: List): string[] {
   const todos = plan?.todos ?? []
@@ -69,19 +111,32 @@ function todoLines({ todos: counts, plan }: Report, words: Words, list: List): s
   }
   // In a long list, what still needs doing must not be lost among what is done.
   const ordered = inFull ? todos : todos.toSorted((a, b) => Number(a.state === 'done') - Number(b.state === 'done'))
-  return [counts ? words.todos(counts.done, counts.total) : '', ...list(ordered.map(describe), MAX_TODOS.listed)]
+  return [counts ? words.todos(counts) : '', ...list(ordered.map(describe), MAX_TODOS.listed)]
 }
 
-function checkLines(report: Report, words: Words): string[] {
+function checkLines(report: Report, words: Words, list: List): string[] {
   const { account } = report
   if (!account?.check) return [words.noCheck]
-  const { by, command = words.seeConversation, result } = account.check
-  const output = result?.outcome === 'failed' ? (result.output ?? '').split('\n').filter((line) => line.trim()) : []
+  const { by, command = words.seeConversation } = account.check
   return [
     words.check(by, text(command)),
-    indent(describeCheckResult(report, words)),
-    ...output.slice(-MAX_LISTED.outputLines).map((line) => indent(`| ${text(line)}`)),
+    ...RUN_NAMES.flatMap((run) => runLines(report, run, words, list)),
+    ...(hasFailedCheck(report) ? explanationLines(report, words, list) : []),
   ]
+}
+
+function runLines(report: Report, run: RunName, words: Words, list: List): string[] {
+  const outcome = describeRun(report, run, words)
+  if (!outcome) return []
+  const result = resultOfRun(report, run)
+  // What failed at the start is usually the task itself.
+  const failures = result && run !== 'start' && showsFailures(result) ? (result.output ?? '') : ''
+  const quoted = failures
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => `| ${text(line)}`)
+  const file = result?.outputFile ? [words.wholeOutput(oneLine(result.outputFile, MAX_PATH_CHARS))] : []
+  return [indent(outcome), ...list(quoted, MAX_LISTED.outputLines), ...file.map(indent).map(indent)]
 }
 
 function fileLines({ changes, commits, problems }: Report, words: Words, list: List): string[] {

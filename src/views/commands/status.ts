@@ -17,7 +17,7 @@ import { counted, formatDate, formatSpan, UNIT_MS } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import { type Language, translated } from '../../wire/language.ts'
 import type { TodoCounts, Unanswered } from '../../wire/report/report.ts'
-import { WORDS } from '../../wire/report/words.ts'
+import { describeVerdict, type Judged, WORDS } from '../../wire/report/words.ts'
 import { oneLine } from '../../wire/text.ts'
 import { observerLine } from './observer.ts'
 
@@ -45,7 +45,7 @@ export async function statusText(
     question: (await readQuestion(keeper, goals.runtime).catch(() => undefined))?.text,
     errorCode: ending?.kind === 'error' ? /^[\w-]{1,60}$/.exec(ending.error.code)?.[0] : undefined,
     endedBecause: ending?.kind === 'ended-by-us' ? ending.cause : undefined,
-    checked: goal && goals.recordOf(goal).account?.checked,
+    judged: goal && goals.recordOf(goal),
     unanswered: goal?.unanswered,
     account: [
       ...(goal && driver ? describeAccount({ defaults: driver.defaults, ...goal }, language) : []),
@@ -83,7 +83,7 @@ export interface Report {
   errorCode: string | undefined
   /** Why we ended the last turn, if we did. */
   endedBecause?: string | undefined
-  checked?: boolean | undefined
+  judged?: Judged | undefined
   unanswered?: Unanswered[] | undefined
   /** Whole lines on the check, the spend and the budget. */
   account?: string[]
@@ -122,17 +122,17 @@ export function renderStatus(report: Report, now: number, language: Language = '
     .join('\n')
 }
 
-function headline({ status: { reason, cause }, checked }: Report, language: Language): string {
+function headline({ status: { reason, cause }, judged }: Report, language: Language): string {
   const { causes, reasons } = WORDS[language]
   if (reason !== 'done') return `${cause ? `${causes[cause].hint} ` : ''}${reasons[reason].hint}`
-  return checked ? WORDS[language].doneChecked : WORDS[language].doneUnchecked
+  return judged ? describeVerdict(judged, WORDS[language]) : WORDS[language].doneUnchecked
 }
 
 function describeGoal(goal: GoalSummary, language: Language): string {
   const words = STATUS_WORDS[language]
   if (typeof goal === 'string') return words[goal]
   if (!('goalId' in goal)) return words.unreadable(failureLine(goal, language))
-  return goal.todos ? words.goal(goal.goalId, goal.todos.done, goal.todos.total) : words.goalWithoutPlan(goal.goalId)
+  return goal.todos ? words.goal(goal.goalId, goal.todos) : words.goalWithoutPlan(goal.goalId)
 }
 
 function describeUnanswered(asked: readonly Unanswered[], language: Language): string[] {
@@ -169,7 +169,8 @@ const en = {
   } as Record<string, string>,
   nextLook: (span: string, clock: string, attempt: number | undefined) =>
     `Looks again in ${span}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`,
-  goal: (goalId: string, done: number, total: number) => `Goal: ${goalId}, ${done} of ${counted(total, 'todo')} done.`,
+  goal: (goalId: string, { done, total, dropped }: TodoCounts) =>
+    `Goal: ${goalId}, ${done} of ${counted(total, 'todo')} done${dropped ? `, ${dropped} dropped` : ''}.`,
   goalWithoutPlan: (goalId: string) => `Goal: ${goalId}, with no todos yet.`,
   latestUnanswered: (count: number) => `${count} requests went unanswered. The latest:`,
   unanswered: (kind: 'approval' | 'question', time: string, text = '(see the conversation)') =>
@@ -194,7 +195,8 @@ const STATUS_WORDS = translated(en, {
     budget: '上一轮因预算用完而被结束。',
   },
   nextLook: (span, clock, attempt) => `${span}后（${clock}）再次查看${attempt ? `，这是第 ${attempt} 次尝试` : ''}。`,
-  goal: (goalId, done, total) => `目标：${goalId}，共 ${total} 项待办，已完成 ${done} 项。`,
+  goal: (goalId, { done, total, dropped }) =>
+    `目标：${goalId}，共 ${total} 项待办，已完成 ${done} 项${dropped ? `，已放弃 ${dropped} 项` : ''}。`,
   goalWithoutPlan: (goalId) => `目标：${goalId}，尚无待办。`,
   latestUnanswered: (count) => `有 ${count} 个请求无人回应。最近的是：`,
   unanswered: (kind, time, text = '（见对话）') =>

@@ -3,6 +3,7 @@ import type { Sight } from '../../goal/watch.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { type Action, type BarView, MAX_TIMELINE_ENTRIES, Problem, type State } from '../../wire/goalbar/wire.ts'
 import { type Reason, TRAITS, waitsForStart } from '../../wire/reasons/table.ts'
+import { kindsOnly } from '../../wire/report/finding-words.ts'
 import { type GoalRecord, unfinishedIn } from '../../wire/report/report.ts'
 
 export interface Situation extends Sight {
@@ -26,13 +27,12 @@ export function describeBar(situation: Situation): BarView | null {
   const { account, timeline = [] } = record ?? {}
   const count = (wanted: string): number => timeline.filter(({ code }) => code === wanted).length
   return {
-    goal: record && {
-      goalId: record.goalId,
-      agentId: record.agentId,
-      done: record.todos?.done ?? 0,
-      total: record.todos?.total ?? 0,
-    },
+    goal: record && { goalId: record.goalId, agentId: record.agentId, done: 0, total: 0, ...record.todos },
     state,
+    verdict: record?.verdict ?? 'not_done',
+    findings: kindsOnly(record?.findings ?? []),
+    acceptedAt: record?.acceptedAt,
+    start: record && startOf(record),
     until,
     attempt,
     cause,
@@ -50,6 +50,13 @@ export function describeBar(situation: Situation): BarView | null {
     },
     timeline: timeline.slice(-MAX_TIMELINE_ENTRIES),
   }
+}
+
+function startOf({ account, phase }: GoalRecord): BarView['start'] {
+  const { start, result } = account?.check ?? {}
+  if (!start || result || phase === 'ended') return undefined
+  const { outcome, exitCode, timedOut, notFound, counts } = start
+  return { outcome, exitCode, timedOut, notFound, counts }
 }
 
 function stateOf(situation: Situation): State | undefined {

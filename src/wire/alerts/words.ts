@@ -2,10 +2,17 @@ import { type Language, translated } from '../language.ts'
 import type { Problem } from './problem.ts'
 
 const en = {
-  titles: { done: 'done', needs_you: 'needs you', outage: 'held by an outage', test: 'test' },
+  titles: {
+    done: 'done',
+    needs_look: 'needs your look',
+    needs_you: 'needs you',
+    outage: 'held by an outage',
+    test: 'test',
+  },
   goal: (goalId: string, folder: string) => `Goal: ${goalId}, in ${folder}.`,
   outage: (span: string) => `It has been held for ${span}.`,
   question: (text: string) => `Question: ${text}`,
+  finding: (text: string) => `Finding: ${text}`,
   failure: (text: string) => `Fault: ${text}`,
   folder: (path: string) => `Folder: ${path}`,
   seeReport: 'For the rest, type /loopx-report in its conversation.',
@@ -33,10 +40,11 @@ const en = {
 }
 
 export const ALERT_WORDS = translated(en, {
-  titles: { done: '已完成', needs_you: '需要你处理', outage: '因故障停滞', test: '测试' },
+  titles: { done: '已完成', needs_look: '需要你查看', needs_you: '需要你处理', outage: '因故障停滞', test: '测试' },
   goal: (goalId, folder) => `目标：${goalId}，项目 ${folder}。`,
   outage: (span) => `已停滞 ${span}。`,
   question: (text) => `问题：${text}`,
+  finding: (text) => `发现：${text}`,
   failure: (text) => `故障：${text}`,
   folder: (path) => `目录：${path}`,
   seeReport: '在该对话中输入 /loopx-report 可查看详情。',

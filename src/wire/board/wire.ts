@@ -1,8 +1,9 @@
 // The board's wire. Unlike the GoalBar's it carries the project's texts, each of them redacted.
 import { z } from 'zod'
-import { AccountView, Cursor, SessionId } from '../goalbar/wire.ts'
+import { AccountView, Cursor, SessionId, TodosView, VerdictView } from '../goalbar/wire.ts'
 import { CAUSES, REASONS } from '../reasons/table.ts'
 import type { Report } from '../report/report.ts'
+import { RUN_NAMES } from '../report/verdict.ts'
 import { MAX_TYPED_CHARS } from '../text.ts'
 import { UndoPreview, UndoResult, UndoTarget } from '../undo/wire.ts'
 
@@ -20,7 +21,8 @@ export const ListedGoal = z.strictObject({
   goal: z.strictObject({ goalId: z.string(), agentId: z.string(), project: z.string() }).optional(),
   objective: z.string().optional(),
   state: z.strictObject({ reason: z.enum(REASONS), until: z.number().optional(), cause: z.enum(CAUSES).optional() }),
-  todos: z.strictObject({ done: z.number(), total: z.number() }).optional(),
+  ...VerdictView.shape,
+  todos: TodosView.optional(),
   account: AccountView.optional(),
   lastActivity: z.number().optional(),
 })
@@ -50,6 +52,8 @@ export const CALLS = {
   ],
   question: [z.strictObject({ ...conversation, ...following }), followed(Question.nullable())],
   diff: [z.strictObject({ ...shown, path: z.string().min(1).max(4096) }), orRefused(z.string().nullable())],
+  /** The whole output of a run of the check. Null if it was not kept, or is gone. */
+  output: [z.strictObject({ ...shown, run: z.enum(RUN_NAMES) }), orRefused(z.string().nullable())],
   wake: [z.strictObject(shown), orRefused(z.null())],
   answer: [
     z.strictObject({ ...shown, gateId: z.string().max(80), decision: z.enum(['approve', 'decline', 'words']), typed }),
@@ -58,6 +62,9 @@ export const CALLS = {
   raiseQuota: [z.strictObject({ ...shown, allowed: z.number() }), orRefused(z.null())],
   setTerm: [z.strictObject({ ...shown, term: z.enum(['check', 'budget']), typed }), orRefused(z.string())],
   cancel: [z.strictObject(shown), orRefused(z.string())],
+  /** It is answered when the proof is through, which may take minutes. */
+  recheck: [z.strictObject(shown), orRefused(z.string())],
+  accept: [z.strictObject(shown), orRefused(z.string())],
   previewUndo: [z.strictObject({ ...shown, target: UndoTarget }), orRefused(UndoPreview)],
   undo: [z.strictObject({ ...shown, token: z.string().max(200) }), orRefused(UndoResult)],
 } as const

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { LANGUAGES } from '../language.ts'
 import { CAUSES, HAPPENINGS, REASONS } from '../reasons/table.ts'
+import { FINDING_KINDS, VERDICTS } from '../report/verdict.ts'
 
 /** A used-up LoopX quota, in turns. */
 export const Quota = z.strictObject({
@@ -62,7 +63,7 @@ const amount = z.number().nonnegative()
 const money = { usd: amount.optional(), cny: amount.optional() }
 
 export const AccountView = z.strictObject({
-  /** Whether the check passed, once the goal is done. */
+  /** Whether the verdict is `checked`. */
   checked: z.boolean(),
   /** `unreported` requests had no usage. Money is absent where a price is. */
   spend: z.strictObject({ tokens: amount, ...money, unreported: count }),
@@ -70,10 +71,31 @@ export const AccountView = z.strictObject({
 })
 export type AccountView = z.infer<typeof AccountView>
 
+export const VerdictView = z.strictObject({
+  verdict: z.enum(VERDICTS),
+  findings: z.array(z.strictObject({ kind: z.enum(FINDING_KINDS) })),
+  acceptedAt: time.optional(),
+})
+export type VerdictView = z.infer<typeof VerdictView>
+
+export const TodosView = z.strictObject({ done: count, total: count, dropped: count.optional() })
+
+/** What came of the check on the files as the goal found them. */
+const StartView = z.strictObject({
+  outcome: z.enum(['passed', 'failed', 'unchecked']),
+  exitCode: z.int().nullish(),
+  timedOut: z.boolean().optional(),
+  notFound: z.boolean().optional(),
+  counts: z.strictObject({ passed: count, failed: count, skipped: count, partial: z.boolean().optional() }).optional(),
+})
+
 export const BarView = z.strictObject({
   /** Absent while it is being set up, LoopX has never answered, or the goal's files are gone. */
-  goal: z.strictObject({ ...pair, done: count, total: count }).optional(),
+  goal: z.strictObject({ ...pair, ...TodosView.shape }).optional(),
   state: State,
+  ...VerdictView.shape,
+  /** Until the check has a later result, or the goal has ended. */
+  start: StartView.optional(),
   until: time.optional(),
   attempt: count.optional(),
   cause: z.enum(CAUSES).optional(),

@@ -99,13 +99,6 @@ export function waitsForStart(reason: Reason, until: number | undefined): boolea
 /** The project's files are being judged, so nothing may change them and nothing should start the judging afresh. */
 export const isProving = (reason: Reason | undefined): boolean => reason === 'running_check' || reason === 'reviewing'
 
-const URGENCY: Tone[] = ['needs', 'moving', 'waiting', 'held', 'done']
-
-/** For sorting goals: those that need the person, then those that run, then those at rest. */
-export function byUrgency(a: Reason, b: Reason): number {
-  return URGENCY.indexOf(TRAITS[a].tone) - URGENCY.indexOf(TRAITS[b].tone)
-}
-
 /** What a timeline holds besides reasons. */
 export const HAPPENING_TONES = {
   turn: 'moving',

@@ -1,10 +1,42 @@
 // What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
 
 import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
-import type { Account, LineCounts, Report, ReportedFile } from './report.ts'
+import { describeCounts } from './finding-words.ts'
+import type { Account, CheckResult, LineCounts, Report, ReportedFile } from './report.ts'
+import { describeStart } from './start-words.ts'
+import type { RunName } from './verdict.ts'
 import type { Words } from './words.ts'
 
-export function describeCheckResult({ account, phase }: Report, words: Words): string {
+const RUN_FIELDS = { start: 'start', end: 'result', old_tests: 'withOldTests' } as const
+
+export function resultOfRun({ account }: Pick<Report, 'account'>, run: RunName): CheckResult | undefined {
+  return account?.check?.[RUN_FIELDS[run]]
+}
+
+/** The agent's explanations then stand under it, and otherwise beside the findings. */
+export const hasFailedCheck = (report: Report): boolean => resultOfRun(report, 'end')?.outcome === 'failed'
+
+export const showsFailures = ({ outcome, counts }: CheckResult): boolean =>
+  outcome === 'failed' || (counts?.failed ?? 0) > 0
+
+/** What came of one run of the check, with its counts. Of those that were not made, only the last gets a line. */
+export function describeRun(report: Report, run: RunName, words: Words): string | undefined {
+  const result = resultOfRun(report, run)
+  if (run === 'start') return result && describeStart(result, words.language)
+  const outcome = run === 'end' ? describeLastRun(report, words) : result && describeOldTests(result, report, words)
+  if (!result?.counts) return outcome
+  return [outcome, words.testCounts(describeCounts(result.counts, words.language))].join(words.betweenSentences)
+}
+
+function describeOldTests(result: CheckResult, { findings }: Report, words: Words): string {
+  if (result.timedOut) return words.withOldTests.timedOut
+  if (result.outcome !== 'passed') return words.withOldTests.failed
+  // An exit code of 0 does not show that they ran.
+  const isProved = result.counts?.passed && !showsFailures(result) && !findings.some(({ run }) => run === 'old_tests')
+  return isProved ? words.oldTestsPass : words.withOldTests.passed
+}
+
+function describeLastRun({ account, phase }: Report, words: Words): string {
   const result = account?.check?.result
   if (!result || result.outcome === 'unchecked') return phase === 'ended' ? words.checkNeverRan : words.checkPending
   const time = formatDate(result.time, words.language)

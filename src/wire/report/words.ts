@@ -3,12 +3,21 @@ import { failureLine } from '../failure.ts'
 import { counted, formatDate, formatNumber } from '../format.ts'
 import { translated } from '../language.ts'
 import { REASON_WORDS } from '../reasons/words.ts'
-import type { GoalRecord, Report } from './report.ts'
+import { describeInBrief, gravestFirst } from './finding-words.ts'
+import type { GoalState, Report, TodoCounts } from './report.ts'
+import type { FindingKind, Standing } from './verdict.ts'
 
 const en = {
   ...REASON_WORDS.en,
   doneChecked: 'The goal is done and checked.',
   doneUnchecked: 'The goal is done, but not checked.',
+  needsLook: 'Needs your look.',
+  acceptedWithFindings: 'You accepted the goal, which needed your look.',
+  accepted: 'You accepted it.',
+  moreFindings: (count: number) => `There ${count === 1 ? 'is' : 'are'} ${counted(count, 'more finding')}.`,
+  seeFindings: 'See /loopx-report.',
+  seeFindingsOrRecheck: 'Run /loopx-recheck, or see /loopx-report.',
+  betweenSentences: ' ',
   notDone: (why: string) => `Not done. ${why}`,
   noGoal: 'This conversation has had no goal. Type /loopx and a task to start one.',
   undone: (time: string) => `You used /loopx-undo on ${time}, so the files may differ from this report.`,
@@ -17,7 +26,14 @@ const en = {
 
   goal: (goalId: string, folder: string, started: string) => `Goal: ${goalId}, in ${folder}, started ${started}.`,
   objective: (text: string) => `Objective: ${text}`,
-  todos: (done: number, total: number) => `Todos: ${done} of ${total} done.`,
+  findings: 'Findings',
+  notes: 'Notes',
+  heading: (title: string) => `${title}:`,
+  signOff: 'When you have looked: /loopx-accept signs the goal off, and /loopx-recheck runs the proof again.',
+  explained: (time: string) => `The agent's own words, not verified (${time})`,
+  checklist: 'What you asked for, as the reviewer read the changes:',
+  todos: ({ done, total, dropped }: TodoCounts) =>
+    `Todos: ${done} of ${total} done${dropped ? `, ${dropped} dropped` : ''}.`,
   todoStates: { done: 'done', open: 'open', waiting: 'waiting', dropped: 'dropped' },
 
   noCheck: 'Check: none, so "done" is the agent\'s word.',
@@ -28,6 +44,14 @@ const en = {
   checkFailed: (time: string, exitCode: number | null | undefined) =>
     `It failed on ${time}${typeof exitCode === 'number' ? `, with exit code ${exitCode}` : ''}.`,
   checkTimedOut: (time: string) => `It ran out of time on ${time}.`,
+  testCounts: (counts: string) => `Tests: ${counts}.`,
+  oldTestsPass: 'The original tests pass.',
+  withOldTests: {
+    passed: 'With the tests as they were at the start, it exits with 0.',
+    failed: 'With the tests as they were at the start, it fails.',
+    timedOut: 'With the tests as they were at the start, it ran out of time.',
+  },
+  wholeOutput: (file: string) => `The whole output: ${file}`,
 
   noCheckpoints: 'Files: not known, since this goal has no checkpoints.',
   noFiles: 'Files: none changed.',
@@ -63,6 +87,13 @@ export const WORDS = translated(en, {
   ...REASON_WORDS.zh,
   doneChecked: '目标已完成，并通过验收。',
   doneUnchecked: '目标已完成，但未经验收。',
+  needsLook: '需要你查看。',
+  acceptedWithFindings: '此目标需要查看，你已接受。',
+  accepted: '你已接受。',
+  moreFindings: (count) => `另有 ${count} 项发现。`,
+  seeFindings: '详见 /loopx-report。',
+  seeFindingsOrRecheck: '请运行 /loopx-recheck，或查看 /loopx-report。',
+  betweenSentences: '',
   notDone: (why) => `尚未完成。${why}`,
   noGoal: '此对话还没有目标。输入 /loopx 和任务即可开始。',
   undone: (time) => `你在 ${time} 用过 /loopx-undo，文件可能已与本报告不同。`,
@@ -71,7 +102,14 @@ export const WORDS = translated(en, {
 
   goal: (goalId, folder, started) => `目标：${goalId}，项目 ${folder}，开始于 ${started}。`,
   objective: (text) => `任务：${text}`,
-  todos: (done, total) => `待办：共 ${total} 项，已完成 ${done} 项。`,
+  findings: '发现',
+  notes: '说明',
+  heading: (title) => `${title}：`,
+  signOff: '查看之后：/loopx-accept 可接受此目标，/loopx-recheck 可重新验收。',
+  explained: (time) => `智能体自己的说法，未经核实（${time}）`,
+  checklist: '你的要求，以及评审从改动中看到的结果：',
+  todos: ({ done, total, dropped }) =>
+    `待办：共 ${total} 项，已完成 ${done} 项${dropped ? `，已放弃 ${dropped} 项` : ''}。`,
   todoStates: { done: '完成', open: '未完成', waiting: '等待中', dropped: '已放弃' },
 
   noCheck: '验收命令：无，“完成”只是智能体自己的说法。',
@@ -81,6 +119,14 @@ export const WORDS = translated(en, {
   checkPassed: (time) => `${time} 通过。`,
   checkFailed: (time, exitCode) => `${time} 未通过${typeof exitCode === 'number' ? `，退出码 ${exitCode}` : ''}。`,
   checkTimedOut: (time) => `${time} 超时。`,
+  testCounts: (counts) => `测试：${counts}。`,
+  oldTestsPass: '原有测试通过。',
+  withOldTests: {
+    passed: '换回开始时的测试后，退出码为 0。',
+    failed: '换回开始时的测试后，未通过。',
+    timedOut: '换回开始时的测试后，超时。',
+  },
+  wholeOutput: (file) => `完整输出：${file}`,
 
   noCheckpoints: '文件：此目标没有检查点，无法得知改动。',
   noFiles: '文件：没有改动。',
@@ -111,17 +157,45 @@ export const WORDS = translated(en, {
 
 export type Words = typeof WORDS.en
 
-/** One line: done and checked, done and not checked, or why not and what to do. */
-export function verdictOf({ state, account }: Pick<GoalRecord, 'state' | 'account'>, words: Words): string {
-  const { reason, cause } = state
-  if (reason === 'done') return account?.checked ? words.doneChecked : words.doneUnchecked
+/** All that the line of a verdict is made from. It names a file or quotes a text only if `findings` do. */
+export type Judged = Pick<Standing, 'verdict' | 'findings' | 'acceptedAt'>
+
+const OUT_OF_DATE: FindingKind[] = ['undone_since', 'changed_since']
+
+/** One line: the verdict, or why the goal is not done, and what to do. */
+export function verdictOf(goal: Judged & { state: Pick<GoalState, 'reason' | 'cause'> }, words: Words): string {
+  const { reason, cause } = goal.state
+  if (reason === 'done') return describeVerdict(goal, words)
   const why = [cause && words.causes[cause].hint, words.reasons[reason].hint]
   return words.notDone(why.filter(Boolean).join(' '))
 }
 
-/** What stands under the verdict: an undo, and each failure with its cure. */
+/** Of a goal whose state is `done`. */
+export function describeVerdict(goal: Judged, words: Words): string {
+  const done = goal.verdict === 'checked' ? words.doneChecked : words.doneUnchecked
+  const isAccepted = goal.acceptedAt !== undefined
+  const sentences =
+    goal.verdict === 'needs_look'
+      ? [isAccepted ? words.acceptedWithFindings : words.needsLook, summarizeFindings(goal, words)]
+      : [done, isAccepted && words.accepted]
+  return sentences.filter(Boolean).join(words.betweenSentences)
+}
+
+/** The gravest, how many more there are, and what to do. */
+export function summarizeFindings({ findings }: Judged, words: Words): string {
+  const [gravest, ...others] = gravestFirst(findings)
+  const sentences = [
+    gravest && describeInBrief(gravest, words.language),
+    others.length > 0 && words.moreFindings(others.length),
+    findings.some(({ kind }) => OUT_OF_DATE.includes(kind)) ? words.seeFindingsOrRecheck : words.seeFindings,
+  ]
+  return sentences.filter(Boolean).join(words.betweenSentences)
+}
+
+/** What stands under the verdict: an undo that no recheck has followed, and each failure with its cure. */
 export function remarksOn({ state, problems, timeline }: Report, words: Words): string[] {
-  const undone = timeline.findLast(({ code }) => code === 'undone')
+  const latest = timeline.findLast(({ code }) => code === 'undone' || code === 'rechecked')
+  const undone = latest?.code === 'undone' && latest
   const failures = [state.failure, ...problems].map((line) => line && failureLine({ line }, words.language))
   return [undone && words.undone(formatDate(undone.time, words.language)), ...failures].flatMap((line) => line || [])
 }

@@ -3,6 +3,7 @@ import { Attention } from '../../../src/programs/client/attention.ts'
 import { BAR_WORDS } from '../../../src/programs/client/goalbar/words.ts'
 
 const t = BAR_WORDS.en
+const judged = { verdict: 'unchecked', findings: [] }
 let page = null
 let notified = null
 let titleChanged = null
@@ -38,7 +39,7 @@ function watch() {
   attention.watchPage()
   attention.show('shown')
   const list = (sessionId, ...states) => {
-    for (const state of states) attention.noteListed([{ sessionId, state }], t)
+    for (const state of states) attention.noteListed([{ sessionId, state, judged }], t)
   }
   return { attention, list }
 }
@@ -80,9 +81,20 @@ test('in a hidden tab a need outranks a finish, and coming back clears the finis
   expect(page.title).toBe('DSH')
 })
 
+test('a goal that needs a look is a need and no finish, and accepting it is no news', () => {
+  const { attention, list } = watch()
+  const found = { verdict: 'needs_look', findings: [{ kind: 'flaky' }] }
+  setHidden(true)
+  list('other', 'working')
+  attention.noteListed([{ sessionId: 'other', state: 'done', judged: found }], t)
+  expect(page.title).toBe('(!) DSH')
+  attention.noteListed([{ sessionId: 'other', state: 'done', judged: { ...found, acceptedAt: 5 } }], t)
+  expect([page.title, notified]).toEqual(['DSH', [['Needs your look', 'loopx-other-needs_look']]])
+})
+
 test('the goal in sight raises nothing, and a mark goes when its goal moves on', () => {
   const { attention, list } = watch()
-  for (const state of ['working', 'stuck']) attention.note({ sessionId: 'shown', state }, t)
+  for (const state of ['working', 'stuck']) attention.note({ sessionId: 'shown', state, judged }, t)
   expect(notified).toEqual([])
   list('other', 'working', 'needs_gate', 'working')
   expect(page.title).toBe('DSH')

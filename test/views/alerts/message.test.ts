@@ -1,10 +1,12 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
+import { alertFor } from '../../../src/views/alerts/due.ts'
 import { goalMessage, readDetail } from '../../../src/views/alerts/message.ts'
 import { LANGUAGES } from '../../../src/wire/language.ts'
 import { CAUSES, REASONS } from '../../../src/wire/reasons/table.ts'
-import { accountWith, recordWith } from '../../goal/samples.ts'
+import { FINDING_KINDS } from '../../../src/wire/report/verdict.ts'
+import { accountWith, needsLook, recordWith } from '../../goal/samples.ts'
 import { isolateEachTest } from './kit.ts'
 
 isolateEachTest()
@@ -14,7 +16,7 @@ const MARKUP = /[@<>[\]*~`|\\&#]|\b_|_\b|:\w+:|:\/\/|\w\.com/
 const textOf = (record, language = 'en', detail = undefined) => goalMessage(record, DONE, language, detail).text
 
 test('an alert holds the verdict, the id, the folder, the counts and the spend, and no text of the task', () => {
-  const record = recordWith({ account: accountWith({ checked: true }) })
+  const record = recordWith({ verdict: 'checked', account: accountWith({ checked: true }) })
   expect(textOf(record).split('\n')).toEqual([
     'The goal is done and checked.',
     'Goal: fix-the-parser-1a2b, in parser.',
@@ -29,9 +31,38 @@ test('an alert holds the verdict, the id, the folder, the counts and the spend, 
   })
 })
 
+const FOUND = [
+  { kind: 'old_tests_fail', files: ['billing.test.js'], tests: ['refund'] },
+  { kind: 'todo_dropped', text: 'Email @everyone', why: 'No address' },
+]
+
+test('an alert of a goal that needs a look reads as no success, and names files and tests only in detail', () => {
+  const record = recordWith({ ...needsLook(...FOUND.toReversed()), todos: { done: 2, total: 3, dropped: 1 } })
+  const plain = goalMessage(record, DONE, 'en')
+  expect(plain).toMatchObject({ event: 'done', title: 'LoopX: needs your look' })
+  expect(plain.goal).toMatchObject({ state: 'done', verdict: 'needs_look', checked: false })
+  expect(plain.goal.findings).toEqual([{ kind: 'old_tests_fail' }, { kind: 'todo_dropped' }])
+  expect(plain.text).toMatch(
+    /^Needs your look\. The check passes only.*2 of 3 done, 1 dropped\.\nA todo was dropped\./s,
+  )
+  expect(JSON.stringify(plain)).not.toMatch(/billing|refund|Email|address/)
+
+  const detailed = goalMessage(record, DONE, 'en', { objective: '', path: '', failure: '', questions: [] })
+  expect(detailed.goal.findings).toEqual(FOUND)
+  expect(detailed.text).toMatch(/\nFinding: .*refund.*billing.*\nFinding: .*Email/)
+  expect(detailed.text).not.toMatch(MARKUP)
+})
+
+test('a goal that was accepted before its alert went gets none', () => {
+  const record = recordWith({ ...needsLook(...FOUND), turns: [{ from: 0, to: 1 }] })
+  expect(alertFor(record, 1).event).toBe('done')
+  expect(alertFor({ ...record, acceptedAt: 5 }, 1)).toBeUndefined()
+})
+
 test.for(LANGUAGES)('none of our own texts in %s holds markup', (language) => {
   const states = [...REASONS.map((reason) => ({ reason })), ...CAUSES.map((cause) => ({ reason: 'retrying', cause }))]
   for (const state of states) expect(textOf(recordWith({ state }), language)).not.toMatch(MARKUP)
+  for (const kind of FINDING_KINDS) expect(textOf(recordWith(needsLook({ kind })), language)).not.toMatch(MARKUP)
 })
 
 test("no text of a project's can mention, format, link or begin a line", () => {

@@ -4,10 +4,10 @@ import { recordOf } from '../../../src/goal/record.ts'
 import { GoalStore } from '../../../src/goal/store.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
-import { listGoals, liveReports, readDiff } from '../../../src/views/board/readings.ts'
+import { listGoals, liveReports, readDiff, readOutput } from '../../../src/views/board/readings.ts'
 import { CALLS } from '../../../src/wire/board/wire.ts'
 import { goalIn } from '../../goal/report/goal-project.ts'
-import { storeGoal } from '../../goal/samples.ts'
+import { accountWith, needsLook, recordWith, storeGoal } from '../../goal/samples.ts'
 import { write } from '../../platform/runtime/scratch.ts'
 
 const KEY = `sk-${'7f3a9c'.repeat(6)}`
@@ -31,6 +31,25 @@ test('200 goals are listed from our own files by urgency, with those of 0.2.0 an
   expect([value.length, value[0].sessionId]).toEqual([200, 's194'])
   expect(value.filter(({ goal }) => !goal).map(({ sessionId }) => sessionId)).toEqual(['old'])
   expect(JSON.stringify(value)).not.toContain('/projects')
+})
+
+test('a goal that needs a look is listed before one that runs, until it is accepted', () => {
+  const found = { isEarlier: false, ...needsLook({ kind: 'flaky' }) }
+  const records = [
+    recordWith({ sessionId: 'accepted', ...found, acceptedAt: 5 }),
+    recordWith({ sessionId: 'running', state: { reason: 'working' }, verdict: 'not_done' }),
+    recordWith({ sessionId: 'unseen', ...found }),
+  ]
+  expect(listGoals(records, () => false).map(({ sessionId }) => sessionId)).toEqual(['unseen', 'running', 'accepted'])
+})
+
+test("a run's whole output is read by the run's name, and is null where there is none", async () => {
+  const { project, put } = goalIn({})
+  put({ old: 'not ok 二\n' })
+  const [result, withOldTests] = ['gone', 'old'].map((name) => ({ outputFile: join(project, name) }))
+  const record = recordWith({ account: accountWith({ check: { result, withOldTests } }) })
+  const outputs = await Promise.all(['start', 'end', 'old_tests'].map((run) => readOutput(record, run)))
+  expect(outputs).toEqual([null, null, 'not ok 二\n'])
 })
 
 test("a diff has the goal's own hunks of that one file, redacted, and is left out when it is too large", async () => {

@@ -2,13 +2,34 @@ import { expect, test } from 'vitest'
 import { chooseGoal } from '../../../src/programs/cli/goals.ts'
 import { renderReport } from '../../../src/views/commands/report.ts'
 import { WORDS } from '../../../src/wire/report/words.ts'
-import { accountWith, recordWith, reportWith } from '../../goal/samples.ts'
+import { accountWith, needsLook, recordWith, reportWith } from '../../goal/samples.ts'
 
 const linesOf = (more, language = 'en') => renderReport(reportWith(more), WORDS[language]).split('\n')
 const many = (length, make) => Array.from({ length }, (_, index) => make(index))
 
 test.for([
-  [{ account: accountWith({ checked: true }) }, 'en', 'The goal is done and checked.'],
+  [{ verdict: 'checked' }, 'en', 'The goal is done and checked.'],
+  [{ verdict: 'checked', acceptedAt: 5 }, 'en', 'The goal is done and checked. You accepted it.'],
+  [
+    needsLook({ kind: 'flaky' }, { kind: 'old_tests_miss_names', files: ['a', 'b', 'c'] }),
+    'en',
+    'Needs your look. The original tests use names or files that are gone (a, b and 1 more). There is 1 more finding. See /loopx-report.',
+  ],
+  [
+    needsLook({ kind: 'undone_since' }),
+    'en',
+    'Needs your look. The verdict is out of date: an undo has changed files since the proof. Run /loopx-recheck, or see /loopx-report.',
+  ],
+  [
+    { ...needsLook({ kind: 'todo_dropped' }), acceptedAt: 5 },
+    'en',
+    'You accepted the goal, which needed your look. A todo was dropped. See /loopx-report.',
+  ],
+  [
+    needsLook({ kind: 'todo_dropped', text: '写文档' }),
+    'zh',
+    '需要你查看。有一项待办被放弃（“写文档”）。详见 /loopx-report。',
+  ],
   [{}, 'en', 'The goal is done, but not checked.'],
   [{}, 'zh', '目标已完成，但未经验收。'],
   [
@@ -23,6 +44,77 @@ test.for([
   ],
 ])('the first line is the verdict: %j', ([more, language, verdict]) => {
   expect(linesOf(more, language)[0]).toBe(verdict)
+})
+
+const counts = (passed, failed, skipped) => ({ passed, failed, skipped })
+const ran = (outcome, more) => ({ outcome, exitCode: outcome === 'passed' ? 0 : 1, time: 0, ...more })
+const checkWith = (runs) => accountWith({ check: { command: 'npm test', by: 'person', ...runs } })
+const withoutDates = (lines) => lines.join('\n').replace(/\w{3} \d+, \d\d:\d\d/g, 'DATE')
+const explanations = [{ time: 0, text: 'The mul test is wrong.' }]
+
+test('findings name their files, tests and counts, with the words of the agent beside them', () => {
+  const text = withoutDates(
+    linesOf({
+      ...needsLook(
+        { kind: 'todo_dropped', text: 'Write docs', why: 'No time' },
+        { kind: 'fewer_tests', before: counts(3, 0, 0), after: counts(2, 0, 1) },
+        { kind: 'old_tests_fail', files: ['math.test.js'], tests: ['mul'] },
+      ),
+      explanations,
+      notes: [{ kind: 'drop_was_asked', text: 'Add a logo', why: 'skip the logo' }],
+      checklist: [{ quote: 'fix mul', status: 'stubbed', file: 'math.js' }],
+      todos: { done: 2, total: 3, dropped: 1 },
+    }),
+  )
+  expect(text).toContain(`
+Findings:
+  - The check passes only with changed tests or test settings, and fails with the original ones.
+      Tests: mul
+      Files: math.test.js
+  - Fewer tests ran, or more were skipped, than at the start.
+      At the start: 3 passed.
+      At the end: 2 passed, 1 skipped.
+  - A todo was dropped.
+      The todo: Write docs
+      The agent's words: No time
+  The agent's own words, not verified (DATE): The mul test is wrong.
+Notes:
+  - A todo was dropped, as you asked.
+      The todo: Add a logo
+      You asked: “skip the logo”
+When you have looked: /loopx-accept`)
+  expect(text).toContain('\n  [only a stub] “fix mul”  math.js\n\nTodos: 2 of 3 done, 1 dropped.\n')
+})
+
+test('a goal that is not done shows each run, the first of many failures, and where the whole output is', () => {
+  const output = ['not ok 1 - mul', ...many(30, (index) => `detail ${index}`)].join('\n')
+  const account = checkWith({
+    start: ran('failed', { counts: counts(39, 2, 0), output: 'as expected' }),
+    result: ran('failed', { counts: counts(40, 1, 0), output, outputFile: '/home/end.txt' }),
+  })
+  const text = withoutDates(linesOf({ state: { reason: 'no_progress' }, verdict: 'not_done', account, explanations }))
+  expect(text).toContain(`
+  At the start: 2 of 41 tests fail.
+  It failed on DATE, with exit code 1. Tests: 40 passed, 1 failed.
+  | not ok 1 - mul
+`)
+  expect(text).toContain(`  | detail 29
+    The whole output: /home/end.txt
+  The agent's own words, not verified (DATE): The mul test is wrong.`)
+  expect(text.match(/The mul test is wrong/g)).toHaveLength(1)
+})
+
+test.for([
+  [ran('passed', { counts: counts(3, 0, 0) }), [], 'The original tests pass. Tests: 3 passed.'],
+  [ran('passed'), [], 'With the tests as they were at the start, it exits with 0.'],
+  [
+    ran('passed', { counts: counts(1, 0, 2) }),
+    [{ kind: 'fewer_tests', run: 'old_tests' }],
+    'With the tests as they were at the start, it exits with 0. Tests: 1 passed, 2 skipped.',
+  ],
+  [ran('failed'), [], 'With the tests as they were at the start, it fails.'],
+])('the original tests are said to pass only where they were counted: %#', ([withOldTests, findings, line]) => {
+  expect(linesOf({ findings, account: checkWith({ result: ran('passed'), withOldTests }) })).toContain(`  ${line}`)
 })
 
 test('200 todos and 5,000 files stay readable: what is open and the largest changes come first', () => {
@@ -60,10 +152,13 @@ test("the project's text can neither add a line nor steer a terminal", () => {
     changes: { files: [{ path: text, kind: 'added' }], turns: [] },
     commits: [{ hash: 'abc', subject: text }],
     unanswered: [{ time: 0, kind: 'question', text }],
+    findings: [{ kind: 'part_missing', text, why: text, files: [text], tests: [text] }],
+    checklist: [{ quote: text, status: 'missing', file: text }],
+    explanations: [{ time: 0, text }],
   })
 
   expect(lines.filter((line) => /^\s*The goal is done|[\p{Cc}\p{Zl}\u202e]/u.test(line))).toEqual([])
-  expect(lines.filter((line) => line.includes('The goal is done'))).toHaveLength(11)
+  expect(lines.filter((line) => line.includes('The goal is done'))).toHaveLength(17)
 })
 
 test('a goal is named by its id, the start of it, its conversation, or the folder that one is in', () => {

@@ -18,6 +18,15 @@ test('the state comes first, and lines with nothing to say are left out', () => 
   ])
 })
 
+test('a done goal has the verdict of its report, and its dropped todos', () => {
+  const goal = { goalId: 'demo', todos: { done: 2, total: 3, dropped: 1 } }
+  const judged = { verdict: 'needs_look', findings: [{ kind: 'todo_dropped', text: 'Docs' }] }
+  expect(renderStatus({ ...REPORT, goal, judged, status: { reason: 'done' } }, 0).split('\n', 2)).toEqual([
+    'Needs your look. A todo was dropped (“Docs”). See /loopx-report. [done]',
+    'Goal: demo, 2 of 3 todos done, 1 dropped.',
+  ])
+})
+
 test("a retry, a goal that cannot be read and the observer's line are shown", () => {
   const status = { reason: 'retrying', until: 90_000, attempt: 2 }
   const goal = new Failure('timed_out', 'No answer.', 'Try again.')

@@ -3,7 +3,7 @@ import { describeBar } from '../../../src/views/goalbar/row.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { BarView } from '../../../src/wire/goalbar/wire.ts'
 import { REASONS } from '../../../src/wire/reasons/table.ts'
-import { recordWith } from '../../goal/samples.ts'
+import { accountWith, needsLook, recordWith } from '../../goal/samples.ts'
 
 const row = (reason, { phase = 'active', done = 1, record, ...more } = {}) =>
   describeBar({
@@ -17,6 +17,7 @@ test.each([
   ['setting_up', { phase: 'setting_up', running: true }, 'setting_up', 'pause'],
   ['not_set_up', { phase: 'setting_up' }, 'not_set_up', undefined],
   ['needs_credentials', { phase: 'setting_up' }, 'needs_credentials', 'start'],
+  ['check_not_found', { phase: 'setting_up' }, 'check_not_found', 'start'],
   ['working', { running: true }, 'working', 'pause'],
   ['waiting_quota', {}, 'waiting_quota', 'pause'],
   ['no_progress', {}, 'no_progress', 'start'],
@@ -36,6 +37,19 @@ test.each([
 test("every one of the gate's reasons makes a row that the wire accepts, but for a goal that LoopX has let go", () => {
   expect(REASONS.filter((reason) => !BarView.safeParse(row(reason)).success)).toEqual(['no_goal'])
   expect(row('no_goal')).toBeNull()
+})
+
+test('a finding and the check at the start cross the wire without their texts', () => {
+  const counts = { passed: 39, failed: 2, skipped: 0 }
+  const start = { outcome: 'failed', time: 1, exitCode: 1, counts, output: 'private', outputFile: '/private' }
+  const account = accountWith({ check: { command: 'private', by: 'person', start } })
+  const settingUp = BarView.parse(row('setting_up', { phase: 'setting_up', record: { account } }))
+  const record = { account, ...needsLook({ kind: 'old_tests_fail', files: ['private'] }) }
+  const done = BarView.parse(row('done', { phase: 'ended', record }))
+
+  expect(settingUp.start).toEqual({ outcome: 'failed', exitCode: 1, counts })
+  expect(done).toMatchObject({ state: 'done', start: undefined, ...needsLook({ kind: 'old_tests_fail' }) })
+  expect(JSON.stringify([settingUp, done])).not.toContain('private')
 })
 
 test('a countdown is shown only with the reason that it belongs to', () => {

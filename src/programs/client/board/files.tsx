@@ -2,17 +2,17 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { signedLines, totalLines } from '../../../wire/report/account-lines.ts'
 import type { ReportedFile } from '../../../wire/report/report.ts'
 import { useBoardAction } from '../board-channel.tsx'
-import { type PartProps, Section, Verbatim } from './parts.tsx'
+import { Disclosure, type PartProps, Section, Verbatim } from './parts.tsx'
 
 const FILES_AT_A_TIME = 50
 
-export function ChangedFiles(props: PartProps): ReactNode {
-  const { report, words, t } = props
+export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
+  const { id, report, words, t } = props
   const { changes, commits } = report
   const [shown, setShown] = useState(FILES_AT_A_TIME)
   const files = changes?.files ?? []
   return (
-    <Section title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t.files}>
+    <Section id={id} title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t.files}>
       {files.length === 0 && <p>{changes ? words.noFiles : words.noCheckpoints}</p>}
       <ul className="loopx-box">
         {files.slice(0, shown).map((file) => (
@@ -35,23 +35,29 @@ export function ChangedFiles(props: PartProps): ReactNode {
 }
 
 function FileItem(props: PartProps & { file: ReportedFile }): ReactNode {
-  const { file, report, words } = props
-  const [isOpen, setOpen] = useState(false)
+  const { file, words } = props
   const facts = [words.fileKinds[file.kind], file.lines ? signedLines(file.lines) : words.binary].filter(Boolean)
   return (
     <li>
-      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>
-          <code>{file.path}</code> <small>{facts.join(' · ')}</small>
-        </summary>
-        {/* A later turn may have changed it again. */}
-        {isOpen && <Diff key={report.changes?.turns.length} {...props} />}
-      </details>
+      <Disclosure
+        summary={
+          <>
+            <code>{file.path}</code> <small>{facts.join(' · ')}</small>
+          </>
+        }
+      >
+        <Diff {...props} path={file.path} />
+      </Disclosure>
     </li>
   )
 }
 
-function Diff({ file: { path }, control, t }: PartProps & { file: ReportedFile }): ReactNode {
+export function Diff(props: PartProps & { path: string }): ReactNode {
+  // A later turn may have changed it again.
+  return <FetchedDiff key={props.report.changes?.turns.length} {...props} />
+}
+
+function FetchedDiff({ path, control, t }: PartProps & { path: string }): ReactNode {
   const { problem, run } = useBoardAction(control)
   const [diff, setDiff] = useState<string | null>()
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is asked for once for each time that it is opened

@@ -3,7 +3,7 @@ import type { ListedGoal, ReplyOf } from '../../../wire/board/wire.ts'
 import type { Action, ActionOutcome, ActionReply, ActionRequest } from '../../../wire/goalbar/wire.ts'
 import { type Tone, waitsForStart } from '../../../wire/reasons/table.ts'
 import { ACTION_TIMEOUT_MS, type Call } from '../channel.ts'
-import { causeOf, hintOf, labelOf, timeOf, toneOf } from '../goalbar/describe.ts'
+import { detailOf, hintOf, labelOf, type ShownState, shownStateOf, timeOf, toneOf } from '../goalbar/describe.ts'
 import { ActionButton, Progress, Spend } from '../goalbar/parts.tsx'
 import type { BoardWords } from './words.ts'
 
@@ -13,6 +13,8 @@ export interface ListChannels {
   changed(): void
   open(goal: ListedGoal): void
 }
+
+export const listedState = (listed: ListedGoal): ShownState => shownStateOf(listed.state.reason, listed)
 
 const GROUPS = {
   needs: 'needsGroup',
@@ -33,14 +35,14 @@ export function GoalList({
   t: BoardWords
 }): ReactNode {
   if (goals.length === 0) return <p>{t.noGoals}</p>
-  const groupOf = (goal: ListedGoal | undefined) => goal && GROUPS[toneOf(goal.state.reason)]
+  const groupOf = (goal: ListedGoal | undefined) => goal && GROUPS[toneOf(listedState(goal))]
   // One flat list, so that a goal keeps its button, and the keyboard's focus, when it changes group.
   return (
     <ul>
       {goals.map((listed, index) => {
         const group = groupOf(listed)
         return (
-          <li key={`${listed.sessionId} ${listed.goalSeq}`} data-state={listed.state.reason}>
+          <li key={`${listed.sessionId} ${listed.goalSeq}`} data-state={listedState(listed)}>
             {group && group !== groupOf(goals[index - 1]) && <h3>{t[group]}</h3>}
             <GoalItem listed={listed} channels={channels} t={t} />
           </li>
@@ -54,10 +56,13 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
   const { sessionId, goal, objective, state, todos, account, lastActivity } = listed
   const [pressed, setPressed] = useState<Action>()
   // The list is read only every few seconds, and a Pause shows at once.
-  const { reason, cause } = pressed === 'pause' ? ({ reason: 'pausing', cause: undefined } as const) : state
+  const { reason, cause } =
+    pressed === 'pause'
+      ? ({ reason: 'pausing', cause: undefined } as const)
+      : { reason: listedState(listed), cause: state.cause }
   const [outcome, setOutcome] = useState<ActionOutcome>('applied')
   const action = actionOn(state)
-  const detail = reason === 'done' ? (account?.checked ? t.checked : t.unchecked) : causeOf(reason, cause, t)
+  const detail = detailOf(reason, cause, listed, t)
 
   async function press(chosen: Action): Promise<void> {
     if (!goal) return
@@ -83,14 +88,14 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
           {account && <Spend account={account} t={t} />}
           {lastActivity !== undefined && <span>{t.lastActivity(timeOf(lastActivity, t))}</span>}
         </p>
-        {toneOf(reason) === 'needs' && <p>{hintOf(reason, cause, t)}</p>}
+        {toneOf(reason) === 'needs' && <p>{hintOf(reason, cause, listed, t)}</p>}
         {outcome !== 'applied' && (
           <p className="loopx-problem" role="alert">
             {t[`outcome.${outcome}`]}
           </p>
         )}
       </div>
-      {todos && <Progress done={todos.done} total={todos.total} t={t} />}
+      {todos && <Progress todos={todos} t={t} />}
       {goal && action && (
         <ActionButton action={action} disabled={pressed !== undefined} press={() => press(action)} t={t} />
       )}

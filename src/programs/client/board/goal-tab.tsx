@@ -1,16 +1,21 @@
 // What /loopx-report gives, live, with the ways to change the goal.
 
-import { type ReactNode, useState, useSyncExternalStore } from 'react'
+import { type ReactNode, useId, useState, useSyncExternalStore } from 'react'
 import { formatDate } from '../../../wire/format.ts'
-import { describeCheckResult, describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
+import { describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
+import { toneOfGoal } from '../../../wire/report/urgency.ts'
 import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
 import { type Followed, useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
-import { labelOf, toneOf } from '../goalbar/describe.ts'
+import { labelOf } from '../goalbar/describe.ts'
 import { Timeline } from '../goalbar/panels.tsx'
+import { Check } from './check.tsx'
+import { Checklist } from './checklist.tsx'
 import { ChangedFiles } from './files.tsx'
-import { CancelGoal, type PartProps, Section, TermForm, Verbatim } from './parts.tsx'
+import { Findings, SignOff } from './findings.tsx'
+import { listedState } from './goal-list.tsx'
+import { CancelGoal, type PartProps, Section, TermForm } from './parts.tsx'
 import { Undo } from './undo.tsx'
 import type { BoardWords } from './words.ts'
 
@@ -37,11 +42,10 @@ export function GoalTab({ list, ...props }: Props & { list: Followed<'list'> }):
             value={goalSeq ?? ''}
             onChange={({ target }) => choose(target.value ? Number(target.value) : undefined)}
           >
-            {goals.map(({ goalSeq: seq, isEarlier, objective, goal, state }) => (
-              <option
-                key={seq}
-                value={isEarlier ? seq : ''}
-              >{`${labelOf(state.reason, t)} · ${objective ?? goal?.goalId}`}</option>
+            {goals.map((each) => (
+              <option key={each.goalSeq} value={each.isEarlier ? each.goalSeq : ''}>
+                {`${labelOf(listedState(each), t)} · ${each.objective ?? each.goal?.goalId}`}
+              </option>
             ))}
           </select>
         </label>
@@ -74,12 +78,16 @@ function Goal(props: PartProps): ReactNode {
   const { report, control, words, t } = props
   const { account, state } = report
   const isOver = report.phase === 'ended' && state.reason !== 'reopened'
+  const filesId = useId()
   return (
     <>
       <Verdict report={report} words={words} />
+      <Findings {...props} filesId={filesId} />
+      <SignOff {...props} />
+      <Checklist {...props} />
       <Todos {...props} />
       <Section title={t.check}>
-        <Check report={report} words={words} t={t} />
+        <Check {...props} />
         {!isOver && <TermForm term="check" control={control} t={t} />}
       </Section>
       <Section title={t.spend}>
@@ -87,7 +95,7 @@ function Goal(props: PartProps): ReactNode {
         {!isOver && <TermForm term="budget" control={control} t={t} />}
       </Section>
       <Asked {...props} />
-      <ChangedFiles {...props} />
+      <ChangedFiles {...props} id={filesId} />
       <Undo {...props} />
       <Section title={t.timeline}>
         <Timeline entries={report.timeline} t={t} />
@@ -102,25 +110,32 @@ function Lines({ lines }: { lines: string[] }): ReactNode {
 }
 
 function Verdict({ report, words }: { report: Report; words: Words }): ReactNode {
-  const { goalId, project, startedAt, objective, state } = report
+  const { goalId, project, startedAt, objective } = report
+  // The checklist has the person's own words, of which the objective is usually the start.
+  const isShownBelow = objective && report.words[0]?.text.startsWith(objective.replace(/…$/, ''))
   const folder = project.split(/[\\/]/).findLast(Boolean) ?? project
   return (
     <header>
       <h2 aria-live="polite">
-        <span className="loopx-dot" data-tone={toneOf(state.reason)} />
-        {verdictOf(report, words)}
+        <span className="loopx-dot" data-tone={toneOfGoal(report)} />
+        {report.verdict === 'needs_look' ? headingOfFindings(report, words) : verdictOf(report, words)}
       </h2>
       <Lines lines={remarksOn(report, words)} />
-      {objective && <p className="loopx-objective">{objective}</p>}
+      {objective && !isShownBelow && <p className="loopx-objective">{objective}</p>}
       <small>{words.goal(goalId, folder, formatDate(startedAt, words.language))}</small>
     </header>
   )
 }
 
+/** The findings themselves follow, with buttons in place of the commands. */
+function headingOfFindings({ acceptedAt }: Report, words: Words): string {
+  return acceptedAt === undefined ? words.needsLook : words.acceptedWithFindings
+}
+
 function Todos({ report: { plan, todos }, words }: PartProps): ReactNode {
   if (!todos) return null
   return (
-    <Section title={words.todos(todos.done, todos.total)}>
+    <Section title={words.todos(todos)}>
       <ul className="loopx-box">
         {plan?.todos.map(({ text, state, note }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: two todos may read alike, and neither holds any state
@@ -135,19 +150,6 @@ function Todos({ report: { plan, todos }, words }: PartProps): ReactNode {
         ))}
       </ul>
     </Section>
-  )
-}
-
-function Check({ report, words, t }: Omit<PartProps, 'control'>): ReactNode {
-  const check = report.account?.check
-  if (!check) return <p>{words.noCheck}</p>
-  return (
-    <>
-      <Lines
-        lines={[words.check(check.by, check.command ?? words.seeConversation), describeCheckResult(report, words)]}
-      />
-      {check.result?.output && <Verbatim label={t.checkOutput}>{check.result.output}</Verbatim>}
-    </>
   )
 }
 

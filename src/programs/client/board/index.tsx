@@ -26,10 +26,11 @@ export function addBoard(page: Page, attention: Attention): void {
   page.effect(() =>
     list.subscribe(() => {
       const present = (list.get().value ?? []).filter(({ isEarlier }) => !isEarlier)
-      const sightings = present.map(({ sessionId, goal, state }) => ({
-        sessionId,
-        state: state.reason,
-        goalId: goal?.goalId,
+      const sightings = present.map((listed) => ({
+        sessionId: listed.sessionId,
+        state: listed.state.reason,
+        goalId: listed.goal?.goalId,
+        judged: listed,
       }))
       attention.noteListed(sightings, BOARD_WORDS[shownLanguage(page, ID)])
     }),

@@ -14,12 +14,24 @@ export interface PartProps {
   t: BoardWords
 }
 
-export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+/** With an `id`, a button elsewhere can send the focus to it. */
+export function Section({ id, title, children }: { id?: string; title: string; children: ReactNode }): ReactNode {
   return (
-    <section aria-label={title}>
+    <section id={id} tabIndex={id ? -1 : undefined} aria-label={title}>
       <h3>{title}</h3>
       {children}
     </section>
+  )
+}
+
+/** Its content is made, and so fetched, only while it is open. */
+export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {isOpen && children}
+    </details>
   )
 }
 

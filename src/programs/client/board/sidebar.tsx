@@ -5,7 +5,7 @@ import type { Followed } from '../board-channel.tsx'
 import { labelOf, needsPerson, toneOf } from '../goalbar/describe.ts'
 import { NotifyOption } from '../goalbar/panels.tsx'
 import { Icon } from '../goalbar/parts.tsx'
-import { GoalList, type ListChannels } from './goal-list.tsx'
+import { GoalList, type ListChannels, listedState } from './goal-list.tsx'
 import { GoalReport } from './goal-tab.tsx'
 import type { BoardWords } from './words.ts'
 
@@ -22,7 +22,7 @@ export function GoalsButton({ wide, list, channels, attention, t }: Props): Reac
   const { value: goals, offline } = useSyncExternalStore(list.subscribe, list.get)
   const [isOpen, setOpen] = useState(false)
   if (!goals) return null
-  const needy = goals.filter(({ state }) => needsPerson(state.reason))
+  const needy = goals.filter((goal) => needsPerson(listedState(goal)))
   const label = needy.length > 0 ? t.goalsNeedYou(needy.length) : t.goals
 
   function open(): void {
@@ -123,10 +123,10 @@ export function RowBadge({
   list: Followed<'list'>
   t: BoardWords
 }): ReactNode {
-  const reason = useSyncExternalStore(
-    list.subscribe,
-    () => list.get().value?.find((goal) => goal.sessionId === sessionId && !goal.isEarlier)?.state.reason,
-  )
+  const reason = useSyncExternalStore(list.subscribe, () => {
+    const present = list.get().value?.find((goal) => goal.sessionId === sessionId && !goal.isEarlier)
+    return present && listedState(present)
+  })
   if (!reason) return null
   const label = t.goalState(labelOf(reason, t))
   return (

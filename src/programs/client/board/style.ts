@@ -74,6 +74,15 @@ export const css = `
 .loopx-box > li > :is(div, details, code) { flex: 1; min-width: 0; }
 .loopx-box summary { cursor: pointer; }
 .loopx-box summary small { float: right; margin-left: 10px; }
+.loopx-tab .loopx-box > li > div { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; }
+.loopx-tab summary { cursor: pointer; }
+.loopx-finding strong { font-weight: 500; }
+.loopx-finding p { color: var(--dsw-alias-label-secondary); }
+.loopx-finding summary, .loopx-tab .loopx-jump { color: var(--dsw-alias-state-business-primary); }
+.loopx-tab .loopx-jump { justify-self: start; height: auto; font-size: inherit; }
+.loopx-run { display: grid; grid-template-columns: minmax(0, 1fr); justify-items: stretch; gap: 6px; margin: 4px 0; }
+.loopx-tab .loopx-said { margin: 0; padding-left: 12px; border-left: 2px solid var(--dsw-alias-border-l3); }
+.loopx-said p { max-height: 200px; overflow-y: auto; color: var(--dsw-alias-label-primary); white-space: pre-wrap; }
 .loopx-verbatim { max-height: 320px; overflow: auto; }
 .loopx-box details > .loopx-verbatim { margin: 6px 0 4px; }
 .loopx-tab .loopx-verbatim pre { padding: 8px 0; white-space: pre-wrap; }

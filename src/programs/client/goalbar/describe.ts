@@ -1,26 +1,48 @@
 import { formatDate } from '../../../wire/format.ts'
-import type { BarView, State } from '../../../wire/goalbar/wire.ts'
-import { type Cause, HAPPENING_TONES, isReason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
+import type { BarView, State, VerdictView } from '../../../wire/goalbar/wire.ts'
+import { type Cause, HAPPENING_TONES, isReason, type Reason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
+import { awaitsLook } from '../../../wire/report/urgency.ts'
+import { describeVerdict, summarizeFindings, WORDS } from '../../../wire/report/words.ts'
 import type { BarWords } from './words.ts'
 
-type Code = State | BarView['timeline'][number]['code']
+/** The page shows a done goal that awaits the person's look as a state of its own. */
+export type ShownState = Reason | 'starting' | 'needs_look'
+
+type Code = ShownState | BarView['timeline'][number]['code']
+
+export function shownStateOf<Given extends Reason | State>(state: Given, judged: VerdictView): Given | 'needs_look' {
+  return state === 'done' && awaitsLook(judged) ? 'needs_look' : state
+}
 
 export function toneOf(code: Code): Tone {
   if (code === 'starting') return 'moving'
+  if (code === 'needs_look') return 'needs'
   return isReason(code) ? TRAITS[code].tone : HAPPENING_TONES[code]
 }
 
 export function needsPerson(code: Code): boolean {
-  return isReason(code) && TRAITS[code].needsPerson
+  return code === 'needs_look' || (isReason(code) && TRAITS[code].needsPerson)
 }
 
 export function labelOf(code: Code, t: BarWords): string {
+  if (code === 'needs_look') return t.needs_look
   const label = code === 'starting' || isReason(code) ? t.states[code].label : t[code]
   return needsPerson(code) ? t.needsYou(label) : label
 }
 
-export function hintOf(state: keyof BarWords['states'], cause: Cause | undefined, t: BarWords): string {
+export function hintOf(state: ShownState, cause: Cause | undefined, judged: VerdictView, t: BarWords): string {
+  if (state === 'needs_look') return summarizeFindings(judged, WORDS[t.language])
+  if (state === 'done') return describeVerdict(judged, WORDS[t.language])
   return [cause && t.causes[cause].hint, t.states[state].hint].filter(Boolean).join(' ')
+}
+
+/** What stands beside the label: the verdict in a word or two, or the cause of a failure. */
+export function detailOf(state: ShownState, cause: Cause | undefined, judged: VerdictView, t: BarWords): string {
+  if (state === 'needs_look') return t.findingCount(judged.findings.length)
+  if (state !== 'done') return causeOf(state, cause, t)
+  // With the Driver off, a goal is shown as done though nothing has judged it.
+  const labels = { checked: t.checked, needs_look: t.neededLook, unchecked: t.unchecked, not_done: t.unchecked }
+  return judged.acceptedAt === undefined ? labels[judged.verdict] : t.andAccepted(labels[judged.verdict])
 }
 
 /** Empty where the state's own label says it. */

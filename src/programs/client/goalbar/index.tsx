@@ -2,10 +2,11 @@ import { type ReactNode, useEffect, useId, useState, useSyncExternalStore } from
 import type { Action, BarView, State } from '../../../wire/goalbar/wire.ts'
 import type { Language } from '../../../wire/language.ts'
 import type { Tone } from '../../../wire/reasons/table.ts'
+import { describeStart } from '../../../wire/report/start-words.ts'
 import type { Attention } from '../attention.ts'
 import { type Call, openChannel } from '../channel.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
-import { causeOf, countdownOf, hintOf, labelOf, needsPerson, toneOf } from './describe.ts'
+import { countdownOf, detailOf, hintOf, labelOf, needsPerson, shownStateOf, toneOf } from './describe.ts'
 import { Details, OpenQuestion, QuotaWait } from './panels.tsx'
 import { ActionButton, Icon, Progress, Spend } from './parts.tsx'
 import { announceTab, RowStore, type Shown } from './store.ts'
@@ -27,7 +28,7 @@ export function addGoalBar(page: Page, attention: Attention): void {
   })
 }
 
-const ACTION_UNDER_WAY: Partial<Record<State, Action>> = { pausing: 'pause', starting: 'start' }
+const ACTION_UNDER_WAY: Partial<Record<State | 'needs_look', Action>> = { pausing: 'pause', starting: 'start' }
 
 const ASKING: State[] = ['needs_gate', 'needs_answer', 'needs_approval']
 
@@ -45,7 +46,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
   const detailsId = useId()
   useEffect(() => attention.show(sessionId), [attention, sessionId])
   useEffect(() => {
-    if (row) attention.note({ sessionId, state: row.state, goalId: row.goal?.goalId }, t)
+    if (row) attention.note({ sessionId, state: row.state, goalId: row.goal?.goalId, judged: row }, t)
   }, [attention, sessionId, row, t])
   const isAsking = useIsAsking(row?.state)
   useTellLanguage(call, t.language)
@@ -58,6 +59,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
 
   const { goal, problem } = row
   const { state, label, hint, tone, urgent, action, busy } = present(row, { offline, pending }, t)
+  const isCurrent = state === shownStateOf(row.state, row)
   const control = goal && { board, goal: { sessionId, goalId: goal.goalId }, t }
 
   return (
@@ -68,14 +70,14 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
           <span className="loopx-state" role="status">
             {label}
           </span>
-          <Particulars row={row} current={state === row.state} skewMs={skewMs} t={t} />
+          <Particulars row={row} current={isCurrent} skewMs={skewMs} t={t} />
         </span>
-        {state === row.state && row.offersRetry && (
+        {isCurrent && row.offersRetry && (
           <button type="button" className="loopx-button loopx-retry" onClick={() => store.press('start')}>
             {t.retryNow}
           </button>
         )}
-        {goal && goal.total > 0 && <Progress done={goal.done} total={goal.total} t={t} />}
+        {goal && goal.total > 0 && <Progress todos={goal} t={t} />}
         {action && <ActionButton action={action} disabled={busy} press={() => store.press(action)} t={t} />}
         <button
           type="button"
@@ -89,6 +91,11 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
           <Icon name="chevron" />
         </button>
       </div>
+      {row.start && (
+        <p className="loopx-note" aria-live="polite">
+          {describeStart(row.start, t.language)}
+        </p>
+      )}
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
       {control && isAsking && <OpenQuestion {...control} />}
       {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
@@ -115,7 +122,7 @@ function useIsAsking(state: State | undefined): boolean {
 }
 
 interface Presentation {
-  state: State | 'offline'
+  state: State | 'needs_look' | 'offline'
   label: string
   hint: string
   tone: Tone
@@ -127,13 +134,13 @@ interface Presentation {
 
 /** A click shows at once, before the host has answered. */
 function present(row: BarView, { offline, pending }: Pick<Shown, 'offline' | 'pending'>, t: BarWords): Presentation {
-  const state = pending ? ({ pause: 'pausing', start: 'starting' } as const)[pending] : row.state
+  const state = pending ? ({ pause: 'pausing', start: 'starting' } as const)[pending] : shownStateOf(row.state, row)
   // While a chat runs in a paused goal, Start stays in place but cannot be pressed.
   const unavailable = ACTION_UNDER_WAY[state] ?? (state === 'paused' && !row.action ? 'start' : undefined)
   const button = { action: unavailable ?? row.action, busy: offline || unavailable !== undefined }
   if (offline)
     return { ...button, state: 'offline', label: t.offline, hint: t['offline.hint'], tone: 'held', urgent: false }
-  const hint = hintOf(state, pending ? undefined : row.cause, t)
+  const hint = hintOf(state, pending ? undefined : row.cause, row, t)
   return { ...button, state, label: labelOf(state, t), hint, tone: toneOf(state), urgent: needsPerson(state) }
 }
 
@@ -142,15 +149,12 @@ type ClockedRow = { row: BarView; skewMs: number; t: BarWords }
 /** What stands beside the state. While that is not `current`, as during a click, nothing that depends on it does. */
 function Particulars({ row, current, skewMs, t }: ClockedRow & { current: boolean }): ReactNode {
   const { state, until, account, goal } = row
-  const cause = causeOf(state, row.cause, t)
+  const detail = detailOf(shownStateOf(state, row), row.cause, row, t)
   // When a gate is next looked at means nothing to the person, and a quota has a time of its own.
   const countsDown = until !== undefined && state !== 'needs_gate' && !row.quota
   return (
     <>
-      {current && state === 'done' && (
-        <span className="loopx-detail">{account?.checked ? t.checked : t.unchecked}</span>
-      )}
-      {current && cause && <span className="loopx-detail">{cause}</span>}
+      {current && detail && <span className="loopx-detail">{detail}</span>}
       {current && countsDown && <Countdown row={row} skewMs={skewMs} t={t} />}
       {account && <Spend account={account} t={t} />}
       <span className="loopx-goal" title={goal?.goalId}>

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react'
 import { formatMoney, formatTokens, shownCurrency } from '../../../wire/format.ts'
 import type { AccountView, Action } from '../../../wire/goalbar/wire.ts'
+import type { TodoCounts } from '../../../wire/report/report.ts'
 import { WORDS } from '../../../wire/report/words.ts'
 import { timeOf } from './describe.ts'
 import type { BarWords } from './words.ts'
@@ -39,8 +40,8 @@ export function ActionButton(props: { action: Action; disabled: boolean; press()
   )
 }
 
-export function Progress({ done, total, t }: { done: number; total: number; t: BarWords }): ReactNode {
-  const text = t.progress(done, total)
+export function Progress({ todos: { done, total, dropped }, t }: { todos: TodoCounts; t: BarWords }): ReactNode {
+  const text = dropped ? t.withDropped(t.progress(done, total), dropped) : t.progress(done, total)
   return (
     <span
       className="loopx-progress"
@@ -55,7 +56,7 @@ export function Progress({ done, total, t }: { done: number; total: number; t: B
       <span className="loopx-track">
         <span style={{ width: `${total > 0 ? (100 * done) / total : 0}%` }} />
       </span>
-      {done}/{total}
+      {dropped ? t.withDropped(`${done}/${total}`, dropped) : `${done}/${total}`}
     </span>
   )
 }
