@@ -137,11 +137,14 @@ export async function connect(host: Host, url: string, workspace: string) {
       const attachments = old ? { images: [] } : { submittedAttachments: [] }
       return (await rpc('commands/execute', { args: { agentId: sessionId, line, ...attachments } }))?.result
     },
-    /** Prompt an idle conversation and resolve with the new events, up to the next `turn/end`. */
+    /** Prompt an idle conversation and resolve with the new events, up to the end of that message's turn. */
     async turn(sessionId: string, text: string, options: WaitOptions = {}): Promise<SessionEvent[]> {
       const afterSeq = await lastSeq(sessionId)
       await prompt(sessionId, text)
-      const end = await waitForEvent(sessionId, 'turn/end', { afterSeq, ...options })
+      // Another turn may end first, such as one that a job's end began.
+      const isTyped = ({ type, data }: SessionEvent) => type === 'user/message' && data.source?.kind === 'user'
+      const typed = await waitForEvent(sessionId, isTyped, { afterSeq, ...options })
+      const end = await waitForEvent(sessionId, 'turn/end', { afterSeq: typed.seq, ...options })
       return (await events(sessionId)).filter(({ seq }) => seq > afterSeq && seq <= end.seq)
     },
     /** Press Stop. */
