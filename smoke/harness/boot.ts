@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Client, connect } from './client.ts'
-import type { Env, Finished, Home } from './home.ts'
+import { copyFirstSetUp, type Env, type Finished, type Home } from './home.ts'
 import { waitFor } from './wait.ts'
 
 export interface BootOptions {
@@ -95,6 +95,8 @@ export async function runHeadless(home: Home, task: string, options: BootOptions
   return home.dsh(['--profile', 'headless', ...(await patchArgs(home, options)), task], envFor(options))
 }
 
+const INIT_ROW = 'loopx-init-command'
+
 const running = new Set<() => void>()
 process.once('exit', () => {
   for (const reap of running) reap()
@@ -104,6 +106,7 @@ process.once('exit', () => {
 export async function bootWeb(home: Home, options: BootOptions = {}): Promise<Dsh> {
   const args = ['--profile', 'web', ...(await patchArgs(home, options)), '--port', `${options.port ?? 0}`, '--no-open']
   const program = await home.host.install()
+  if (!options.disabled?.includes(INIT_ROW) && !options.settings?.[INIT_ROW]) await copyFirstSetUp(home)
   const started = performance.now()
   const env = { ...home.env, ...home.host.webEnv, ...envFor(options) }
   const child = spawn(program, args, { cwd: home.workspace, env, stdio: ['ignore', 'pipe', 'pipe'] })

@@ -1,8 +1,8 @@
 // A scratch user: an empty HOME with DSH's folders, a workspace, and the plugin added as a user adds it.
 import { constants, existsSync, readFileSync } from 'node:fs'
-import { copyFile, cp, mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises'
+import { copyFile, cp, mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { CACHE, cached } from '../../scripts/cache.mjs'
 import { systemPython, toolchain } from '../../scripts/toolchain.mjs'
@@ -148,12 +148,35 @@ async function copyProfile(home: Home, profile: string): Promise<void> {
   await cp(join(template, '.dsh', 'profiles', profile), join(home.dshHome, 'profiles', profile), options)
 }
 
+/**
+ * A first start proves LoopX and installs its skills. For the run's shared LoopX, `dsh-loopx init` does that once,
+ * and each home gets a copy of the result. A home with any other LoopX is left to the plugin.
+ */
+export async function copyFirstSetUp(home: Home): Promise<void> {
+  const shared = process.env.SMOKE_PRELOADED_LOOPX
+  if (!shared || home.env.LOOPX_BIN !== shared || existsSync(home.launcher) || !existsSync(pluginFolder(home))) return
+  async function init(root: string): Promise<void> {
+    const first = await emptyHome(home.host, root, true)
+    await copyProfile(first, 'web')
+    const { exitCode, stderr } = await runCli(first, ['init'], { LOOPX_BIN: shared })
+    if (exitCode !== 0) throw new Error(`dsh-loopx init failed:\n${stderr}`)
+  }
+  const template = await cached('set-up', init, runFolder())
+  await cp(join(template, '.agents'), home.agentsHome, { recursive: true })
+  // These scripts name their own folder.
+  const bin = dirname(home.launcher)
+  for (const name of await readdir(bin)) {
+    const script = await readFile(join(bin, name), 'utf8')
+    await writeFile(join(bin, name), script.replaceAll(join(template, '.agents'), home.agentsHome))
+  }
+}
+
 export async function makeHome(host: Host, options: HomeOptions = {}): Promise<Home> {
   const { loopx = 'existing', profiles = ['web'], env, root } = options
   const home = await emptyHome(host, root ?? (await mkdtemp(join(runFolder(), 'home-'))), root !== undefined)
   for (const profile of profiles) await (root ? replacePlugin(home, profile) : copyProfile(home, profile))
   home.env.LOOPX_WHEELHOUSE = await wheelhouse()
-  if (loopx === 'existing') home.env.LOOPX_BIN = await installedLoopx()
+  if (loopx === 'existing') home.env.LOOPX_BIN = process.env.SMOKE_PRELOADED_LOOPX ?? (await installedLoopx())
   Object.assign(home.env, env)
   return home
 }

@@ -1,18 +1,33 @@
-// Most of a scenario's time goes to starting DSH and LoopX. These two savings change nothing that either does.
-import { globSync, writeFileSync } from 'node:fs'
+// Most of a scenario's time goes to starting DSH and LoopX. These savings change nothing that either does.
+import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { execa } from 'execa'
 import { installedLoopx, runFolder } from './artifacts.ts'
 
-/** As python/launcher.py does for the plugin's own LoopX. The benchmarks share this install, and set no such variable. */
-const COLLECT_LESS =
-  "import atexit, gc, os; 'SMOKE_LESS_GC' in os.environ and (gc.set_threshold(200_000), atexit.register(gc.freeze))\n"
+/** Writes a `loopx` command into `folder` that runs the installed LoopX, and imports it once for many calls. */
+export async function preloadedLoopx(folder: string): Promise<string> {
+  const python = join(dirname(await installedLoopx()), 'python')
+  const source = readFileSync(join(import.meta.dirname, 'preloaded_loopx.py'), 'utf8')
+  const command = join(folder, 'loopx')
+  writeFileSync(command, `#!${python}\n${source}`, { mode: 0o755 })
+  return command
+}
 
-/** For every process that this run starts from now on. */
-export async function quickenStarts(): Promise<void> {
+/** LoopX's helper starts anew for each command in the sandbox, where it can read the compile cache but not add to it. */
+async function compileHelper(): Promise<void> {
   const venv = dirname(dirname(await installedLoopx()))
-  for (const packages of globSync('lib/python*/site-packages', { cwd: venv })) {
-    writeFileSync(join(venv, packages, 'collect-less.pth'), COLLECT_LESS)
+  for (const handlers of globSync(join(venv, 'lib/*/site-packages/loopx/control_plane/effect_runtime_handlers.ts'))) {
+    const lazy = [...readFileSync(handlers, 'utf8').matchAll(/import\("(\.[^"]+)"\)/g)].map(([, path]) => path)
+    const urls = [handlers, ...lazy].map((path) => new URL(path, pathToFileURL(handlers)))
+    const input = urls.map((url) => `import ${JSON.stringify(url)}`).join('\n')
+    await execa(process.execPath, ['--input-type=module'], { input })
   }
-  process.env.SMOKE_LESS_GC = '1'
+}
+
+/** For every process that this run starts from now on. The benchmarks do without. */
+export async function quickenStarts(): Promise<void> {
+  process.env.SMOKE_PRELOADED_LOOPX = await preloadedLoopx(runFolder())
   process.env.NODE_COMPILE_CACHE = join(runFolder(), 'compile-cache')
+  await compileHelper()
 }

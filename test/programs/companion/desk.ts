@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { afterAll, beforeAll } from 'vitest'
 import { systemPython } from '../../../scripts/toolchain.mjs'
-import { wheelhouse } from '../../../smoke/harness/artifacts.ts'
 import { loopxTerminal, makeProject } from '../../../smoke/harness/project.ts'
+import { preloadedLoopx } from '../../../smoke/harness/quick-starts.ts'
 import { askAdmission } from '../../../src/platform/loopx/admission.ts'
 import { resolveBinding } from '../../../src/platform/loopx/goal.ts'
 import { readPlan } from '../../../src/platform/loopx/plan.ts'
@@ -13,13 +13,21 @@ import { setUp } from '../../../src/platform/loopx/setup.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { launcherPath } from '../../../src/platform/runtime/paths.ts'
 import { makeFolder } from '../../platform/runtime/scratch.ts'
+import { NODE_COMPILE_CACHE } from '../compile-cache.ts'
 
-/** Installs LoopX once for the file, and returns the way to get a project of one's own. */
+/** Sets LoopX up once for the file, and returns the way to get a project of one's own. */
 export function installOnce() {
   const home = makeFolder()
   const base = { HOME: home, TMPDIR: home, PYTHON_BIN: systemPython(), LOOPX_EFFECT_RUNTIME_IDLE_MS: '10000' }
-  const env = { ...base, PATH: `${dirname(launcherPath(base))}:${dirname(process.execPath)}:/usr/bin:/bin` }
-  beforeAll(async () => void (await setUp({ env, wheelhouse: await wheelhouse() })))
+  const env = {
+    ...base,
+    NODE_COMPILE_CACHE,
+    PATH: `${dirname(launcherPath(base))}:${dirname(process.execPath)}:/usr/bin:/bin`,
+  }
+  beforeAll(async () => {
+    env.LOOPX_BIN = await preloadedLoopx(home)
+    await setUp({ env })
+  })
   afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }))
 
   return async function openDesk({ folder = '' } = {}) {
