@@ -18,9 +18,9 @@ import {
   systemPython,
 } from './toolchain.mjs'
 
-const USAGE = `Usage: npm test -- [lint] [types] [python] [unit] [smoke] [test file or folder ...] [-t NAME]
+const USAGE = `Usage: npm test -- [lint] [types] [python] [unit] [smoke] [test file or folder ...] [-t NAME] [--full]
 With no arguments, everything runs. SMOKE_HOST=rc8 or SMOKE_HOST=wheel picks one DSH.
-SMOKE_FULL=1 adds the slow cases, and runs every scenario on both.`
+--full, which is npm run test:full, adds the slow cases, and runs every scenario on both.`
 
 const run = (command, ...args) => spawnSync(command, args, { cwd: ROOT, stdio: 'inherit' }).status === 0
 const tool = (name, ...args) => run(join(ROOT, 'node_modules', '.bin', name), ...args)
@@ -82,6 +82,7 @@ function select(args) {
   while (args.length > 0) {
     const arg = args.shift()
     if (arg === '-t' && args.length > 0) name = args.shift()
+    else if (arg === '--full') process.env.SMOKE_FULL = '1'
     else if (PARTS.some(({ group }) => group === arg)) groups.set(arg, [])
     else addPath(groups, arg)
   }

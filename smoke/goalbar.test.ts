@@ -7,12 +7,14 @@ import { type Browser, openBrowser, setHidden } from './harness/browser.ts'
 import { channelCall, statusOf } from './harness/fence.ts'
 import { GOAL_TURN, goalWorker } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
-import { findChromium, ONE_HOST, waitFor } from './harness/index.ts'
+import { FULL_RUN, findChromium, ONE_HOST, waitFor } from './harness/index.ts'
 import { type Chat, openScene, type Scene } from './harness/scene.ts'
 import { watchLoopx } from './harness/watched-loopx.ts'
 
 const GOAL = 'ship-the-parser'
 const AGENT_ID = 'loopx-goal'
+/** Four fill the browser with tabs. */
+const LOADS = FULL_RUN ? 10 : 4
 const worker = goalWorker({ todos: 2 })
 const rateLimited = { status: 429, headers: { 'retry-after': '1500' } }
 
@@ -161,7 +163,7 @@ describe.skipIf(!findChromium()).each(ONE_HOST)('DSH $name', (host) => {
     })
 
     await step(
-      'after a restart the row recovers by itself, and is there on 10 of 10 loads at the cost of one',
+      'after a restart the row recovers by itself, and is there on every load at the cost of one',
       async () => {
         await scene.dsh.kill()
         await shows(page, 'Reconnecting')
@@ -170,7 +172,7 @@ describe.skipIf(!findChromium()).each(ONE_HOST)('DSH $name', (host) => {
 
         const before = await loopxCalls()
         const tabs = []
-        for (let load = 0; load < 10; load += 1) {
+        for (let load = 0; load < LOADS; load += 1) {
           // DSH itself stalls at a sixth tab in one browser, so five must work.
           if (tabs.length === 4) await tabs.shift().close()
           tabs.push(await browser.open(scene.dsh, chat.id))

@@ -184,36 +184,39 @@ describe.each(HOSTS)('DSH $name', (host) => {
     for (const each of [page, chinese]) await each.close()
   })
 
-  test('the backfill recovers what was missed, a large log too, and drops only what is surely deleted', async () => {
-    await bootAndOpen()
-    await dsh.turn(here, '部署之前先清理镜像缓存')
-    const { id: message } = await waitFor(async () => (await find('镜像'))[0])
-    expect(await (await post('forget', { what: { message } })).json()).toMatchObject({ messages: 1 })
+  onOneHost(host)(
+    'the backfill recovers what was missed, a large log too, and drops only what is surely deleted',
+    async () => {
+      await bootAndOpen()
+      await dsh.turn(here, '部署之前先清理镜像缓存')
+      const { id: message } = await waitFor(async () => (await find('镜像'))[0])
+      expect(await (await post('forget', { what: { message } })).json()).toMatchObject({ messages: 1 })
 
-    dsh = await dsh.restart({ settings: { 'loopx-memory': { capture: false } } })
-    const apart = join(home.root, 'other-project')
-    await mkdir(apart)
-    const [small, large] = [await dsh.createSession(), await dsh.createSession(apart)]
-    await dsh.turn(small, 'the numbat was missed')
-    model.script = () => ({ text: randomBytes(1_200_000).toString('base64') })
-    await dsh.turn(large, 'the bilby has a long log')
-    model.script = () => ({ text: 'Noted.' })
-    expect(await find('numbat')).toEqual([])
+      dsh = await dsh.restart({ settings: { 'loopx-memory': { capture: false } } })
+      const apart = join(home.root, 'other-project')
+      await mkdir(apart)
+      const [small, large] = [await dsh.createSession(), await dsh.createSession(apart)]
+      await dsh.turn(small, 'the numbat was missed')
+      model.script = () => ({ text: randomBytes(1_200_000).toString('base64') })
+      await dsh.turn(large, 'the bilby has a long log')
+      model.script = () => ({ text: 'Noted.' })
+      expect(await find('numbat')).toEqual([])
 
-    dsh = await dsh.restart({ settings: { 'loopx-memory': { backfillDelayMs: 0 } } })
-    const first = await waitFor(async () => (await backfill()).finishedAt && backfill())
-    expect(first).toMatchObject({ stored: 2, unreadable: 0, deleted: 0 })
-    expect(await readFile(join(store, 'state.json'), 'utf8'), 'the large log is streamed').toContain(large)
-    expect(await find('镜像'), 'a forgotten message stays away').toEqual([])
-    expect((await pass()).read, 'unchanged logs are skipped').toBe(first.read)
+      dsh = await dsh.restart({ settings: { 'loopx-memory': { backfillDelayMs: 0 } } })
+      const first = await waitFor(async () => (await backfill()).finishedAt && backfill())
+      expect(first).toMatchObject({ stored: 2, unreadable: 0, deleted: 0 })
+      expect(await readFile(join(store, 'state.json'), 'utf8'), 'the large log is streamed').toContain(large)
+      expect(await find('镜像'), 'a forgotten message stays away').toEqual([])
+      expect((await pass()).read, 'unchanged logs are skipped').toBe(first.read)
 
-    await rename(dirname(await folderOf(large)), join(home.root, 'moved-away'))
-    await rm(await folderOf(small), { recursive: true })
-    expect((await pass()).deleted).toBe(1)
-    expect(await find('numbat')).toEqual([])
-    expect((await find('bilby'))[0].session).toBe(large)
-    expect((await find('quokka'))[0].session).toBe(OLD)
-  })
+      await rename(dirname(await folderOf(large)), join(home.root, 'moved-away'))
+      await rm(await folderOf(small), { recursive: true })
+      expect((await pass()).deleted).toBe(1)
+      expect(await find('numbat')).toEqual([])
+      expect((await find('bilby'))[0].session).toBe(large)
+      expect((await find('quokka'))[0].session).toBe(OLD)
+    },
+  )
 
   test('a headless run stores its task and exits', async () => {
     const { exitCode, stderr } = await runHeadless(home, 'the echidna runs headless', { model })

@@ -4,7 +4,7 @@ import { copyFileSync, globSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
-import { onOneHost } from './harness/cases.ts'
+import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bash, goalWorker } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { runCli } from './harness/home.ts'
@@ -185,7 +185,7 @@ async function finishByAnswering({ dsh, conversations, requestsOf, rests, folder
 }
 
 describe.each(HOSTS)('DSH $name', (host) => {
-  onOneHost(host)(`a home from ${FIRST_RELEASE} opens whole, and Start carries its goal to the end`, async () => {
+  inFullRun(`a home from ${FIRST_RELEASE} opens whole, and Start carries its goal to the end`, async () => {
     const opened = await openHome(host, FIRST_RELEASE, ownWayWorker({ todos: TODOS, goalId: LEDGER }))
     await expectReceiptRead(opened)
     await opened.boot()

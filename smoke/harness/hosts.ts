@@ -72,7 +72,7 @@ export function hostNamed(name: string): Host {
 /** Both hosts, oldest first, or those that SMOKE_HOST lists. */
 export const HOSTS: Host[] = (process.env.SMOKE_HOST || 'rc8,wheel').split(',').map((name) => hostNamed(name.trim()))
 
-/** Before a release. Other runs leave out some slow cases, to stay near half an hour on two cores. */
+/** Before a release. Other runs leave out some slow cases, to stay under 25 minutes on two cores. */
 export const FULL_RUN = Boolean(process.env.SMOKE_FULL)
 
 /** For a scenario that need not run twice: the newer host, unless SMOKE_HOST or SMOKE_FULL asks for more. */
