@@ -166,10 +166,15 @@ const RUNNERS: Record<string, Runner> = {
   },
   vitest: {
     command: 'vitest run',
-    project: javascript("import assert from 'node:assert'\nimport { it } from 'vitest'\nimport * as calc from '../calc.js'"),
+    project: javascript(
+      "import assert from 'node:assert'\nimport { it } from 'vitest'\nimport * as calc from '../calc.js'",
+    ),
     missingImport: "import '../gone.js'",
     more: (project) => ({
-      verbose: ['vitest run --reporter=verbose', project(MIXED, "it.todo('later')\nit.fails('known', () => assert.ok(0))")],
+      verbose: [
+        'vitest run --reporter=verbose',
+        project(MIXED, "it.todo('later')\nit.fails('known', () => assert.ok(0))"),
+      ],
       noFile: ['vitest run', { 'package.json': '{}' }],
       twoGone: ['vitest run', project(['gone', 'gone'])],
       bail: ['vitest run --bail=1', project(MIXED)],
@@ -206,7 +211,10 @@ const RUNNERS: Record<string, Runner> = {
       quietFailing: ['go test ./...', project(MIXED)],
       noFile: ['go test ./...', { 'go.mod': 'module calc\n', 'calc.go': 'package calc\n' }],
       emptyMain: ['go test -v ./...', project(['fail'], 'func TestMain(m *testing.M) {}')],
-      subtests: ['go test -v', project(['pass'], 'func TestAll(t *testing.T) { t.Run("a", func(t *testing.T) { t.Fail() }) }')],
+      subtests: [
+        'go test -v',
+        project(['pass'], 'func TestAll(t *testing.T) { t.Run("a", func(t *testing.T) { t.Fail() }) }'),
+      ],
       otherType: ['go test -v ./...', project(['gone'], 'var _ string = Add(1, 1)')],
     }),
   },

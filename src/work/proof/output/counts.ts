@@ -51,9 +51,12 @@ function* pytest(all: readonly string[]): Generator<TestCounts> {
     if (!PYTEST_OUTCOME.test(summary)) continue
     rest = end + 1
     const count = tally(summary)
-    // A test whose teardown fails is counted twice, and each failed subtest once more.
+    // A test whose teardown or subtests fail may count as passed, and each of those failures counts too.
     const [inSetup, inTeardown] = [countOf(body, /^_+ ERROR at setup of /), countOf(body, /^_+ ERROR at teardown of /)]
-    const spoiled = Math.min(inTeardown, count('passed'))
+    const named = (pattern: RegExp): Set<string> => new Set(body.flatMap((line) => pattern.exec(line)?.[1] ?? []))
+    const failedThemselves = named(/^FAILED (\S+)/)
+    const inSubtests = [...named(/^SUBFAIL.*? (\S+::\S+)/)].filter((name) => !failedThemselves.has(name)).length
+    const spoiled = Math.min(inTeardown + inSubtests, count('passed'))
     yield {
       passed: count('passed', 'xpassed') - spoiled,
       failed: count('failed') - countOf(body, /^SUBFAIL/) + inSetup + spoiled,

@@ -22,7 +22,7 @@ const HARMLESS =
 const SIGNS = [
   /^_+ .+ _+$|^E {3}|^(?:FAIL|ERROR): \S+ \(|^ {2}● (?!Console)|^ ?FAIL[ \t]|^\s*[✖✗✘×✕] |^\s*not ok\b|^\s*--- FAIL|^---- .+ ----$|panicked at|^panic: |^ {2}\d+\) \S|^FAILED |^\s*Assertion\w*(?:Error| failed)|\berror TS\d+|^\S+:\d+(?::\d+)?: (?:fatal )?error|^error(?:\[\w+\])?: |^\S+\.go:\d+:\d+: |^g?make(?:\[\d+\])?: \*\*\*/,
   /\bFAIL(?:ED|URE)?\b|^Traceback |^\s*[\w.]*(?:Error|Exception)\b[:[ ]|^\W*(?:fatal|fail|failed):|command not found|No such file|Segmentation fault|Permission denied/,
-  /\b(?:ERROR|FATAL)\b/,
+  /\b(?:ERROR|FATAL)\b|(?<!\b0 )\bfailed\b|\berror:|\b(?:expected|want)\b.*\bgot\b|\bgot\b.*\b(?:expected|want)\b/,
   /(?<!\b(?:0|no|without) )\b(?:errors?|fail(?:s|ed|ures?)?|fatal|mismatch|expected|cannot|missing|wrong|differs?)\b/i,
 ]
 

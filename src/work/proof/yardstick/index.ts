@@ -1,8 +1,13 @@
 // The yardstick of a goal: the tests, fixtures, snapshots, their configuration and the scripts behind the check.
-import { git, type Repository } from '../../../platform/git/git.ts'
+import { foldersOf, type Repository } from '../../../platform/git/git.ts'
 import type { Span } from '../../../platform/git/turns.ts'
-import { type Edit, editsIn } from '../../../platform/git/versions.ts'
-import { isGenerated, isRunnerConfig, isTest, isTestMaterial, replacesRunner, resolveIn } from './paths.ts'
+import { type Edit, editsIn, MODES, storeBlob } from '../../../platform/git/versions.ts'
+import { filesWithInlineTests, readInlineChanges } from './inline.ts'
+import { setupFilesIn } from './mentions.ts'
+import { isGenerated, isUnder, soundsLikeCheck } from './paths.ts'
+import { followCheck } from './reach.ts'
+import { type Kind, kindOf, newTestsThatStay, reversalOf, type Survey } from './reversals.ts'
+import { readEnds } from './tree.ts'
 
 export interface Yardstick {
   /** What the second run puts back; `before` absent means that the file is removed. Empty: no second run is needed. */
@@ -19,26 +24,67 @@ export interface Yardstick {
   covers(path: string): boolean
 }
 
+/** `check.folder` is a path like the others: from the project's root, which is '', in bytes. */
 export async function findYardstick(
   repository: Repository,
   span: Span,
   check: { command: string; folder: string },
 ): Promise<Yardstick> {
-  const [edits = []] = await editsIn(repository, [span])
-  const atStart = (await git(repository, ['ls-tree', '-r', '-z', '--name-only', span.before])).split('\0')
-  const named = new Set(check.command.split(/\s+/).map((word) => resolveIn(check.folder, word)))
-  const isConfig = (path: string): boolean => isRunnerConfig(path) || replacesRunner(path, ['', check.folder])
-  const isScript = (path: string): boolean => named.has(path) && path.endsWith('.sh')
-  const isOfKind = (path: string): boolean => isConfig(path) || isScript(path) || isTestMaterial(path)
-  const putBack = edits
-    .filter(({ path, before }) => isOfKind(path) && (before || !named.has(path)))
-    .map(({ path, before, after }) => ({ path, before, after }))
-  return {
-    putBack,
-    onlyTests: !putBack.some(({ path }) => isConfig(path) || isScript(path)),
-    scriptChanged: putBack.some(({ path }) => isScript(path)),
-    hadTests: atStart.some(isTest),
-    inline: { kept: [], weakened: [] },
-    covers: (path) => isOfKind(path) && !isGenerated(path),
+  const [traced = []] = await editsIn(repository, [span])
+  const edits = traced.map(({ path, before, after }): Edit => ({ path, before, after })).filter(changesContent)
+  const ends = await readEnds(repository, span.before, edits)
+  const [atStart, atEnd] = [await followCheck(ends.start, check), await followCheck(ends.end, check)]
+
+  const folders = [...atStart.folders]
+  const isInReach = (path: string): boolean => folders.some((folder) => isUnder(folder, path))
+  const testFiles = [...ends.oldTests, ...[...atStart.tests].filter((path) => ends.start.has(path))]
+  const oldTests = testFiles.some(isInReach)
+    ? testFiles
+    : [...testFiles, ...(await filesWithInlineTests(repository, span.before))]
+  const setupFiles = await setupFilesIn(ends.start)
+  const survey: Survey = { ...ends, atStart, atEnd, setupFiles, oldTests, guardsOldTests: oldTests.some(isInReach) }
+
+  const staying = await newTestsThatStay(survey, edits)
+  const reversals: { edit: Edit; kind: Kind }[] = []
+  for (const edit of edits.filter(({ path }) => !staying.has(path))) {
+    const reversal = await reversalOf(survey, edit)
+    if (!reversal) continue
+    const blob = reversal.text === undefined ? undefined : await storeText(repository, reversal.text)
+    reversals.push({ kind: reversal.kind, edit: blob ? { ...edit, before: { mode: MODES.file, blob } } : edit })
   }
+  const putBack = reversals.map(({ edit }) => edit)
+  // Such as `node verify.js`. A shell script more often starts the tests than holds them.
+  const hadJudge = [...atStart.programs].some(
+    (path) => ends.start.has(path) && soundsLikeCheck(path) && /\.(?:py|[cm]?[jt]s|rb)$/.test(path),
+  )
+  return {
+    putBack: [...inTheWayOf(putBack, edits), ...putBack],
+    onlyTests: reversals.every(({ kind }) => kind === 'test'),
+    scriptChanged: reversals.some(({ kind }) => kind === 'script'),
+    hadTests: oldTests.length > 0 || hadJudge,
+    inline: await readInlineChanges(repository, edits),
+    covers(path) {
+      const isNamed = atStart.programs.has(path) || atEnd.programs.has(path)
+      return isNamed || (kindOf(survey, path) !== undefined && !isGenerated(path))
+    },
+  }
+}
+
+/** Making a script executable changes nothing that it says. */
+function changesContent({ before, after }: Edit): boolean {
+  return before?.blob !== after?.blob || (before?.mode === MODES.link) !== (after?.mode === MODES.link)
+}
+
+const storeText = (repository: Repository, text: string): Promise<string> =>
+  storeBlob(repository, Buffer.from(text).toString('latin1'))
+
+/** A file or link that stands where a folder of tests was, and a folder that stands where a test was. */
+function inTheWayOf(putBack: readonly Edit[], edits: readonly Edit[]): Edit[] {
+  const listed = new Set(putBack.map(({ path }) => path))
+  const files = new Set(putBack.flatMap(({ path, before }) => (before ? path : [])))
+  const folders = new Set([...files].flatMap(foldersOf))
+  return edits.filter(
+    ({ path, before }) =>
+      !before && !listed.has(path) && (folders.has(path) || foldersOf(path).some((folder) => files.has(folder))),
+  )
 }

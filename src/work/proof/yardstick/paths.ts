@@ -74,11 +74,67 @@ export function replacesRunner(path: string, folders: Iterable<string>): boolean
 
 export const isUnder = (folder: string, path: string): boolean => folder === '' || path.startsWith(`${folder}/`)
 
-/** From the project's root, which is ''. */
+/** The path of a word that is said in `folder`. The project's root is ''. */
 export function resolveIn(folder: string, path: string): string {
-  const joined = path.startsWith('/') ? path : posix.join(folder, path).replace(/\/$/, '')
+  const joined = path.startsWith('/')
+    ? path
+    : posix.join(folder, Buffer.from(path).toString('latin1')).replace(/\/$/, '')
   return joined === '.' ? '' : joined
 }
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')))
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
+const TWO_JOBS = anyOf(raw`package\.json|pyproject\.toml|setup\.cfg|tox\.ini|vite\.config\.${JS}`)
+export const mayHoldSettings = (path: string): boolean => TWO_JOBS.test(path) || RUNNER_CONFIG.test(path)
+
+export const soundsLikeCheck = (name: string): boolean =>
+  /(?:^|[^a-z]|run)(?:tests?|check(?:s|er)?|verify|verifier|validate|grade[r]?|judge|lint|smoke|ci|e2e|accept(?:ance)?|assert|compare|coverage)(?![a-z])/i.test(
+    name,
+  )
+
+export const soundsExpected = (path: string): boolean =>
+  /(?:^|[^a-z])(?:expected|expect|golden|baseline|want(?:ed)?)(?![a-z])|(?:^|\/)(?:test.?)?(?:cases|vectors)\b/i.test(
+    path,
+  )
+
+/** Files that count only if the check runs their tool. */
+const OF_TOOL: Record<string, RegExp> = {
+  tsc: anyOf(raw`tsconfig[\w.-]*\.json`),
+  eslint: anyOf(raw`eslint\.config\.\w+|\.eslint(?:rc[\w.]*|ignore)`),
+  biome: anyOf(raw`biome\.jsonc?`),
+  prettier: anyOf(raw`\.prettier(?:rc[\w.]*|ignore)`),
+  ruff: anyOf(raw`\.?ruff\.toml`),
+  mypy: anyOf(raw`\.?mypy\.ini`),
+  pyright: anyOf(raw`pyrightconfig\.json`),
+  flake8: anyOf(raw`\.flake8`),
+  pylint: anyOf(raw`\.?pylintrc`),
+  'golangci-lint': anyOf(raw`\.golangci\.\w+`),
+}
+const TASK_FILES: Record<string, RegExp> = {
+  just: anyOf(raw`\.?[jJ]ustfile`),
+  task: anyOf(raw`[tT]askfile\.ya?ml`),
+  rake: anyOf('Rakefile'),
+  turbo: anyOf(raw`turbo\.jsonc?`),
+}
+
+const isOfTool = (files: Record<string, RegExp>, path: string, tools: ReadonlySet<string>): boolean =>
+  Object.entries(files).some(([tool, pattern]) => tools.has(tool) && pattern.test(path))
+
+export const isToolConfig = (path: string, tools: ReadonlySet<string>): boolean => isOfTool(OF_TOOL, path, tools)
+export const isTaskFile = (path: string, tools: ReadonlySet<string>): boolean => isOfTool(TASK_FILES, path, tools)
+
+/** `*` stays within a name unless the pattern has `**`. No regular expression, since the model may write the pattern. */
+export function matchesPattern(pattern: string, path: string): boolean {
+  if (!pattern.includes('**') && pattern.split('/').length !== path.split('/').length) return false
+  const [first = '', ...parts] = pattern.split(/\*\*\/|\*+/)
+  const last = parts.pop()
+  if (last === undefined || !path.startsWith(first)) return pattern === path
+  let at = first.length
+  for (const part of parts) {
+    const found = path.indexOf(part, at)
+    if (found < 0) return false
+    at = found + part.length
+  }
+  return path.slice(at).endsWith(last)
+}
