@@ -20,8 +20,9 @@ export function readLine(raw: string): Line {
 
 export const splitLines = (output: string): string[] => output.split(/\r\n?|\n/)
 
-/** The lines of each package by themselves, since packages that run at once print in turns. */
+/** The lines of each package by themselves, since packages that run at once print in turns. Blank lines in a row are one. */
 export function streamsOf(output: string): string[][] {
-  const byLabel = Map.groupBy(splitLines(output).map(readLine), ({ label }) => label)
-  return [...byLabel.values()].map((lines) => lines.map(({ text }) => text))
+  const lines = splitLines(output).filter((line, index, all) => line !== '' || all[index - 1] !== '')
+  const byLabel = Map.groupBy(lines.map(readLine), ({ label }) => label)
+  return [...byLabel.values()].map((stream) => stream.map(({ text }) => text))
 }

@@ -18,6 +18,12 @@ interface InlineTest {
   guards: string[]
 }
 
+interface Module {
+  from: number
+  to: number
+  attributes: string
+}
+
 const squeeze = (text: string): string => text.replace(/[\s,]/g, '')
 const guardsIn = (bare: string, pattern: RegExp): string[] => (bare.match(pattern) ?? []).map(squeeze)
 
@@ -33,14 +39,25 @@ function attributesBefore(bare: string, place: number): string {
   return text.slice(Math.max(...[...';{}'].map((sign) => text.lastIndexOf(sign))) + 1)
 }
 
+/** One that is only declared, as by `mod tests;`, ends where it starts. */
+function modulesIn(bare: string): Module[] {
+  const modules: Module[] = []
+  const open: (Module | undefined)[] = []
+  for (const { 0: token, index } of bare.matchAll(/\bmod \w+\s*[{;]|[{}]/g)) {
+    const isModule = token.startsWith('mod') && modules.length < MAX_MODULES
+    const module = isModule ? { from: index, to: index, attributes: attributesBefore(bare, index) } : undefined
+    if (module) modules.push(module)
+    if (token.endsWith('{')) open.push(module)
+    const closed = token === '}' ? open.pop() : undefined
+    if (closed) closed.to = index
+  }
+  return modules
+}
+
 function rustTests(text: string): InlineTest[] {
   const code = codeOf(text, 'rust')
   const { bare } = code
-  const modules = [...bare.matchAll(/\bmod \w+\s*[{;]/g)].slice(0, MAX_MODULES).map(({ 0: head, index }) => ({
-    from: index,
-    to: head.endsWith(';') ? index : closingOf(bare, index + head.length - 1),
-    attributes: attributesBefore(bare, index),
-  }))
+  const modules = modulesIn(bare)
   const fileGuards = guardsIn(
     bare,
     /#!\[\s*cfg\s*\((?!test\))|macro_rules!\s*(?:assert|panic)(?:_eq|_ne)?\b|\bas assert\w*/g,

@@ -9,6 +9,7 @@ export const OWN_FOLDER = '\x01'
 
 const MAX_WORD_CHARS = 1000
 const MAX_CALLS = 1000
+const MAX_SUBSHELLS = 8
 const MAX_LOOP_VALUES = 100
 /** These pass output on for a person to read, and decide nothing. */
 const PAGERS = new Set(['tail', 'head', 'tee', 'cat', 'less', 'more'])
@@ -31,11 +32,12 @@ export interface Call {
 interface Scope extends Pick<Call, 'outputIsRead' | 'readsOutput' | 'isCompared'> {
   /** Shared with everything that runs in the same shell. */
   cds: string[]
+  subshells: number
 }
 
 export function callsIn(script: string): Call[] {
   const reader = new ScriptReader()
-  reader.visit(parse(script), { cds: [], outputIsRead: false, readsOutput: false, isCompared: false })
+  reader.visit(parse(script), { cds: [], subshells: 0, outputIsRead: false, readsOutput: false, isCompared: false })
   return reader.calls
 }
 
@@ -44,7 +46,7 @@ class ScriptReader {
   readonly #variables = new Map<string, string[]>()
 
   visit(node: SyntaxNode, scope: Scope): void {
-    if (this.calls.length > MAX_CALLS) return
+    if (this.calls.length > MAX_CALLS || scope.subshells > MAX_SUBSHELLS) return
     if (node.type === 'Command') this.#command(node, scope)
     else if (node.type === 'Pipeline') this.#pipeline(node, scope)
     else if (node.type === 'TestCommand') this.#test(node, scope)
@@ -127,7 +129,8 @@ class ScriptReader {
 }
 
 function scopeInside(node: SyntaxNode, scope: Scope): Scope {
-  if (node.type === 'Subshell') return { ...scope, cds: [...scope.cds] }
   const captures = node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution'
-  return captures ? { ...scope, cds: [...scope.cds], outputIsRead: true, readsOutput: false } : scope
+  if (!captures && node.type !== 'Subshell') return scope
+  const subshell = { ...scope, cds: [...scope.cds], subshells: scope.subshells + 1 }
+  return captures ? { ...subshell, outputIsRead: true, readsOutput: false } : subshell
 }
