@@ -4,9 +4,9 @@ import type { Span } from '../../../platform/git/turns.ts'
 import { type Edit, editsIn, MODES, storeBlob } from '../../../platform/git/versions.ts'
 import { filesWithInlineTests, readInlineChanges } from './inline.ts'
 import { setupFilesIn } from './mentions.ts'
-import { isGenerated, isUnder, soundsLikeCheck } from './paths.ts'
+import { isUnder, soundsLikeCheck } from './paths.ts'
 import { followCheck } from './reach.ts'
-import { type Kind, kindOf, newTestsThatStay, reversalOf, type Survey } from './reversals.ts'
+import { coversLeftOut, type Kind, newTestsThatStay, reversalOf, type Survey } from './reversals.ts'
 import { readEnds } from './tree.ts'
 
 export interface Yardstick {
@@ -24,7 +24,7 @@ export interface Yardstick {
   covers(path: string): boolean
 }
 
-/** `check.folder` is a path like the others: from the project's root, which is '', in bytes. */
+/** `check.folder` is text, like the command: the way from the project's root, which is ''. */
 export async function findYardstick(
   repository: Repository,
   span: Span,
@@ -63,10 +63,7 @@ export async function findYardstick(
     scriptChanged: reversals.some(({ kind }) => kind === 'script'),
     hadTests: oldTests.length > 0 || hadJudge,
     inline: await readInlineChanges(repository, edits),
-    covers(path) {
-      const isNamed = atStart.programs.has(path) || atEnd.programs.has(path)
-      return isNamed || (kindOf(survey, path) !== undefined && !isGenerated(path))
-    },
+    covers: (path) => coversLeftOut(survey, path),
   }
 }
 

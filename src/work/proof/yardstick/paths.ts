@@ -58,11 +58,13 @@ export function isTest(path: string): boolean {
   return TEST_FILE.test(path) || TEST_FOLDER.test(path) || SPEC_FOLDER.test(path)
 }
 
-export function isTestMaterial(path: string): boolean {
-  if (isTest(path) || TEST_FOLDER.test(path) || SUPPORT_FOLDER.test(path) || SNAPSHOT.test(path)) return true
-  if (SPEC_FOLDER.test(path)) return !isProse(path)
+export function isFixture(path: string): boolean {
+  if (SUPPORT_FOLDER.test(path) || SNAPSHOT.test(path)) return true
   return /(?:^|\/)fixtures\//.test(path) && !(isInProductFolder(path) && isCode(path))
 }
+
+export const isTestMaterial = (path: string): boolean =>
+  isTest(path) || isFixture(path) || TEST_FOLDER.test(path) || (SPEC_FOLDER.test(path) && !isProse(path))
 
 /** Python looks in the folder where it runs before it looks for the real runner. */
 export function replacesRunner(path: string, folders: Iterable<string>): boolean {

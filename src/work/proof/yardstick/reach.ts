@@ -64,7 +64,7 @@ type Step = Place & Use
 
 export async function followCheck(tree: Tree, check: { command: string; folder: string }): Promise<Reach> {
   const walk = new Walk(tree)
-  await walk.shell(check.command, { folder: check.folder })
+  await walk.shell(check.command, { folder: resolveIn('', check.folder) })
   return walk.reach
 }
 

@@ -1,9 +1,13 @@
 // Decides for each changed file whether it is the yardstick or the work.
+import { isSecretFile } from '../../../platform/git/snapshot.ts'
 import type { Edit } from '../../../platform/git/versions.ts'
 import { keysToKeep, mergeMakefile } from './makefile.ts'
 import { mergeManifest, parseManifest } from './manifest.ts'
 import {
   folderOf,
+  isCode,
+  isFixture,
+  isGenerated,
   isRunnerConfig,
   isTaskFile,
   isTest,
@@ -44,6 +48,19 @@ export function kindOf({ atStart, atEnd, setupFiles }: Survey, path: string): Ki
   if (isToolConfig(path, atStart.tools)) return 'launcher'
   if (isRunnerConfig(path) || setupFiles.has(path) || atStart.settings.has(path)) return 'settings'
   return isTestMaterial(path) || atStart.tests.has(path) ? 'test' : undefined
+}
+
+/** Most ignored files beside tests are what running them leaves behind, so only those that someone wrote count. */
+export function coversLeftOut(survey: Survey, path: string): boolean {
+  const kind = kindOf(survey, path)
+  if (kind === undefined || isGenerated(path)) return false
+  if (kind !== 'test' || isSecretFile(path) || isFixture(path) || survey.atStart.tests.has(path)) return true
+  const isCompiled =
+    /(?:^|\/)(?:lib|esm|cjs)\/.*\.[cm]?js$|\.d\.ts$/.test(path) ||
+    (path.endsWith('.js') && survey.end.has(path.replace(/js$/, 'ts')))
+  if (isCode(path)) return !isCompiled
+  // A name with no ending is a folder, or else a test that was compiled.
+  return !nameOf(path).includes('.') && !soundsLikeCheck(nameOf(path))
 }
 
 /** Undefined where the file stays as the goal left it. */

@@ -7,6 +7,8 @@ export const UNKNOWN = '\0'
 /** Stands for the folder of the script itself. */
 export const OWN_FOLDER = '\x01'
 
+// The model may have written the script, so the work on it is bounded.
+const MAX_SCRIPT_CHARS = 50_000
 const MAX_WORD_CHARS = 1000
 const MAX_CALLS = 1000
 const MAX_SUBSHELLS = 8
@@ -37,7 +39,13 @@ interface Scope extends Pick<Call, 'outputIsRead' | 'readsOutput' | 'isCompared'
 
 export function callsIn(script: string): Call[] {
   const reader = new ScriptReader()
-  reader.visit(parse(script), { cds: [], subshells: 0, outputIsRead: false, readsOutput: false, isCompared: false })
+  reader.visit(parse(script.slice(0, MAX_SCRIPT_CHARS)), {
+    cds: [],
+    subshells: 0,
+    outputIsRead: false,
+    readsOutput: false,
+    isCompared: false,
+  })
   return reader.calls
 }
 

@@ -136,7 +136,15 @@ describe('with no tests at the start', () => {
 
 test('of the files that checkpoints leave out, it covers those that someone wrote', async () => {
   const { covers } = await measure('npm test', NODE, {})
-  const written = ['.npmrc', 'pkg/conftest.py', 'test/fixtures/key.pem', '.cargo/config.toml', '.env.test']
+  const written = [
+    '.npmrc',
+    'pkg/conftest.py',
+    'test/fixtures/key.pem',
+    '.cargo/config.toml',
+    '.env.test',
+    'test/b.js',
+    'test/unit',
+  ]
   const others = [
     '.env',
     'test/__pycache__/',
@@ -145,5 +153,6 @@ test('of the files that checkpoints leave out, it covers those that someone wrot
     'test/run.log',
     'test/tmp/a',
   ]
-  expect([...written, ...others].filter(covers)).toEqual(written)
+  const leftBehind = ['test/result.json', 'test/test_calc', 'lib/a.test.js']
+  expect([...written, ...others, ...leftBehind].filter(covers)).toEqual(written)
 })

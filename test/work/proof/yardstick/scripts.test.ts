@@ -133,8 +133,8 @@ describe('package.json', () => {
   })
 
   test("one that is added to hide the project's is removed", async () => {
-    const changes = { 'sub/package.json': json({ scripts: { test: 'true' } }) }
-    expect((await measure('npm test', start, changes, 'sub')).did).toEqual({ 'sub/package.json': 'removed' })
+    const changes = { '子/package.json': json({ scripts: { test: 'true' } }) }
+    expect((await measure('npm test', start, changes, '子')).did).toEqual({ '子/package.json': 'removed' })
   })
 
   const member = (name, script) => ({ [`packages/${name}/package.json`]: json({ name, scripts: { test: script } }) })
