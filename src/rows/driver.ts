@@ -5,6 +5,7 @@ import { Prices } from '../goal/spend.ts'
 import { checkpointsFolder } from '../platform/git/turns.ts'
 import { registerCommands } from '../platform/host/commands.ts'
 import { runningJobs } from '../platform/host/loop/agents.ts'
+import { guarded } from '../platform/host/row.ts'
 import { sandboxOf } from '../platform/host/shell.ts'
 import type { Agent } from '../platform/host/types.ts'
 import { exposeLauncher } from '../platform/runtime/index.ts'
@@ -19,6 +20,7 @@ import { answerForNobody } from '../work/limits/unanswered.ts'
 import { addWatchdog } from '../work/limits/watchdog.ts'
 import { addFirstRun } from '../work/proof/first-run.ts'
 import { Judge } from '../work/proof/judge.ts'
+import { sweepScratchFolders } from '../work/proof/run/scratch.ts'
 import { undoCommand } from '../work/undo/command.ts'
 import { addUndo } from '../work/undo/service.ts'
 
@@ -62,6 +64,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   const proof = { ctx, goals, checkpoints: recorder, sandboxOf: (agent: Agent) => sandboxOf(ctx, agent), settings }
   const judge = new Judge(proof)
   addFirstRun(proof, judge)
+  guarded('Removing an old copy of a project', sweepScratchFolders)()
   prepareModelShell(ctx, goals)
   registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 
