@@ -72,7 +72,7 @@ test.for(ONE_HOST)('DSH $name reports, undoes and redoes a goal that met an outa
   for (const line of [
     /^Objective: Do the steps with \S+$/m,
     /^Todos: 2 of 2 done\.\n {2}\[done\] Step 1$/m,
-    /^Check \(yours\): API_KEY=.* test -s work\.log\n {2}It passed on /m,
+    /^Check \(yours\): API_KEY=.* test -s work\.log\n {2}At the start: the check fails, with exit code 1\.\n.*\n {2}It passed on /m,
     /^Files: 2 changed, \+3 -1 lines\.\n {2}notes\.txt {2}\+1 -1\n {2}work\.log {2}\+2 -0 {2}new$/m,
     /^The agent made 1 commit:\n {2}[\da-f]{10} Log the first step$/m,
     new RegExp(
@@ -95,14 +95,16 @@ test.for(ONE_HOST)('DSH $name reports, undoes and redoes a goal that met an outa
   await chat.command('/loopx-undo confirm')
   expect(await files()).toEqual([notes('uncommitted', 'goal'), ['Step 1', 'Step 2'], before])
   const afterUndo = await chat.command('/loopx-report')
-  expect(afterUndo).toMatch(/^The goal is done and checked\.\nYou used \/loopx-undo on /)
+  expect(afterUndo).toMatch(
+    /^Needs your look\. The verdict is out of date: an undo .*\/loopx-recheck.*\nYou used \/loopx-undo on /,
+  )
 
   unfinished.script = () => ({ text: 'Noted.' })
   await scene.dsh.turn(unfinished.id, 'Where were we?')
   expect(JSON.stringify(unfinished.requests.at(-1).messages)).toMatch(/took back what this goal did .*work\.log/)
   await unfinished.rests('paused')
   await goalBar(scene.dsh, chat.id).call('language', { language: 'zh' })
-  expect(await chat.command('/loopx-report')).toMatch(/^目标已完成，并通过验收。/)
+  expect(await chat.command('/loopx-report')).toMatch(/^需要你查看。结论已过期/)
 
   await scene.dsh.stop()
   const json = (await runCli(scene.home, ['report', '--json'])).stdout

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
-import { chooseGoal } from '../../../src/programs/cli/goals.ts'
+import { chooseGoal, listGoals } from '../../../src/programs/cli/goals.ts'
 import { renderReport } from '../../../src/views/commands/report.ts'
 import { WORDS } from '../../../src/wire/report/words.ts'
-import { accountWith, needsLook, recordWith, reportWith } from '../../goal/samples.ts'
+import { goalIn } from '../../goal/report/goal-project.ts'
+import { accountWith, needsLook, recordWith, reportWith, storeGoal } from '../../goal/samples.ts'
 
 const linesOf = (more, language = 'en') => renderReport(reportWith(more), WORDS[language]).split('\n')
 const many = (length, make) => Array.from({ length }, (_, index) => make(index))
@@ -159,6 +160,27 @@ test("the project's text can neither add a line nor steer a terminal", () => {
 
   expect(lines.filter((line) => /^\s*The goal is done|[\p{Cc}\p{Zl}\u202e]/u.test(line))).toEqual([])
   expect(lines.filter((line) => line.includes('The goal is done'))).toHaveLength(17)
+})
+
+test('the terminal lists a goal that needs a look first, with its verdict, its findings and what was dropped', async () => {
+  goalIn({})
+  const findings = [{ kind: 'todo_dropped', text: 'Docs' }]
+  const endWith = (found) => [
+    { type: 'defaults', budget: {}, prices: {} },
+    { type: 'verdict', result: ran('passed'), seq: 5, proof: { findings: found, notes: [], checklist: [] } },
+    { type: 'ended', how: 'done', seq: 5 },
+  ]
+  const todos = { type: 'todos', done: 2, total: 3, dropped: 1 }
+  storeGoal({ sessionId: 'older', startedAt: 1 }, todos, ...endWith(findings))
+  storeGoal({ sessionId: 'newer', startedAt: 2 }, ...endWith([]))
+  const { data, lines } = await listGoals()
+
+  expect(data.goals).toMatchObject([
+    { sessionId: 'older', state: { reason: 'done' }, verdict: 'needs_look', checked: false, findings },
+    { sessionId: 'newer', state: { reason: 'done' }, verdict: 'checked', checked: true, findings: [] },
+  ])
+  expect(lines[0]).toContain('2/3 todos, 1 dropped')
+  expect(lines[1]).toBe('  Needs your look. A todo was dropped (“Docs”). See /loopx-report.')
 })
 
 test('a goal is named by its id, the start of it, its conversation, or the folder that one is in', () => {
