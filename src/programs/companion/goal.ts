@@ -19,14 +19,15 @@ export interface Shell {
   platform: NodeJS.Platform
 }
 
-export async function openProject({ runtimeFolder: root, cwd: here, env, platform }: Shell): Promise<Project> {
+export async function openProject(shell: Shell): Promise<Project> {
+  const { runtimeFolder: root, env, platform } = shell
   const receipt = readReceipt(root)
   if (!receipt) throw new Refusal('LoopX is not installed. Ask the person to type /loopx-init.')
   const { python, loopx } = receipt
   if (!allowsShortWay(loopx.version)) {
     throw new Refusal(`it needs LoopX ${SHORT_WAY_FROM}, and this is ${loopx.version}. Follow the loopx skill instead.`)
   }
-  const cwd = env.DSH_LOOPX_PROJECT ?? nearestProject(here, env) ?? here
+  const cwd = projectFolderOf(shell)
   // LoopX refuses to record work in a repository with no plain `origin`, but not in a folder that is none.
   const withoutGit = { ...env, GIT_DIR: join(cwd, '.loopx', 'no-repository') }
   const install = { root, python: python.path, env: withoutGit, withoutPipes: platform === 'win32' }
@@ -38,6 +39,8 @@ export async function openProject({ runtimeFolder: root, cwd: here, env, platfor
     },
   }
 }
+
+export const projectFolderOf = ({ cwd, env }: Shell): string => env.DSH_LOOPX_PROJECT ?? nearestProject(cwd, env) ?? cwd
 
 /** LoopX's own folder in the home has the same name as a project's. */
 function nearestProject(folder: string, env: Env): string | undefined {

@@ -1,4 +1,4 @@
-// `loopx-goal`, the model's short way through LoopX. It runs in the model's shell, keeps no state and prints little.
+// `loopx-goal`, the model's short way through LoopX. It runs in the model's shell and prints little.
 
 import { dirname } from 'node:path'
 import type { Pair, Project } from '../../platform/loopx/ask.ts'
@@ -6,7 +6,7 @@ import { addExplanation } from '../../platform/loopx/explanations.ts'
 import { readActive, setActive } from '../../platform/loopx/goal.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
-import { findGoal, type Goal, openGoal, openProject, Refusal, type Shell } from './goal.ts'
+import { findGoal, type Goal, openGoal, openProject, projectFolderOf, Refusal, type Shell } from './goal.ts'
 import { start } from './start.ts'
 import { addTodos, askPerson, defer, done, drop, progress, recordAnswer, review, reword, show } from './verbs.ts'
 
@@ -44,11 +44,13 @@ function onPlan<V extends PlanVerb>(verb: V, goal: Goal, options: Options<Verb>)
   return ON_A_PLAN[verb](goal, options as Options<V>)
 }
 
-/** For a goal of either kind, also when no todo is left. */
-async function explain(shell: Shell, { goal, todo, text }: Options<'explain'>): Promise<string> {
-  const project = await openProject(shell)
-  const { goalId } = await findGoal(project, shell.env, goal)
-  await addExplanation(project.cwd, goalId, todo ? `Todo ${todo}: ${text}` : text)
+/** For a goal of either kind, on any LoopX, also when no todo is left. */
+async function explain(
+  shell: Shell,
+  { goal = shell.env.DSH_LOOPX_GOAL, todo, text }: Options<'explain'>,
+): Promise<string> {
+  if (!goal) throw new Refusal('no goal is under way in this conversation. Say it to the person in your reply.')
+  await addExplanation(projectFolderOf(shell), goal, todo ? `Todo ${todo}: ${text}` : text)
   return "The person will read that in the goal's report. Leave a wrong test as it is, drop a todo that cannot be done, and go on with the rest."
 }
 

@@ -22,6 +22,7 @@ const OFTEN_BRIEF: Reason[] = [
   'input_pending',
   'interrupted',
   'not_set_up',
+  'check_not_found',
   'goal_files_missing',
   'folder_refused',
 ]

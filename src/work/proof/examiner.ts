@@ -112,7 +112,7 @@ export class Examiner {
     await goals.completeRecord(this.#keeper.conversation.id)
     const goal = this.#goal
     const { todos = [] } = goal.loopx ? await this.#keeper.reader.plan(goal.loopx) : {}
-    const said = goal.words.map(({ text }) => text)
+    const said = [...goal.words.map(({ text }) => text), ...(await this.#saidSinceEnd(goal))]
     return review({
       words: said.length > 0 ? said : [goal.objective ?? ''].filter(Boolean),
       diff: async () =>
@@ -125,6 +125,20 @@ export class Examiner {
         return this.#ask(system, text)
       },
     })
+  }
+
+  /** A follow-up turn may have changed what is wanted. */
+  async #saidSinceEnd({ ended, seq }: Goal): Promise<string[]> {
+    const { goals, conversation } = this.#keeper
+    const until = goals.find((later) => later.seq > seq)?.startedAt ?? Number.POSITIVE_INFINITY
+    const said = conversation.history.said.filter(({ time }) => ended && time > ended.at && time < until)
+    return (
+      (await redactAll(
+        this.#wiring.goals.runtime,
+        said.map(({ text }) => text),
+        this.#signal,
+      )) ?? []
+    )
   }
 
   async #ask(system: string, text: string): Promise<string | undefined> {

@@ -9,7 +9,7 @@ import type { Edit } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
 import type { TestCounts } from '../../wire/report/verdict.ts'
 import type { CheckRuns, Run } from './check-runs.ts'
-import { type Counted, type Found, testsRunIn } from './count-findings.ts'
+import { type Counted, type Found, showsFailures, testsRunIn } from './count-findings.ts'
 import { causeOfFailures, failedTestsIn } from './output/failures.ts'
 import { findYardstick, type Yardstick } from './yardstick/index.ts'
 
@@ -61,10 +61,9 @@ export async function tryOldTests(
   { start, end }: { start: TestCounts | undefined; end: TestCounts | undefined },
 ): Promise<OldTests> {
   const yardstick = await yardstickOf(files, runs)
-  const hadNone = start
-    ? testsRunIn(start) + start.skipped === 0 && !start.partial
-    : !yardstick.hadTests && !yardstick.scriptChanged
-  if (hadNone && testsRunIn(end) > 0) return { findings: [], notes: [{ kind: 'agent_wrote_tests' }] }
+  const hadNone = start ? testsRunIn(start) + start.skipped === 0 && !start.partial : !yardstick.hadTests
+  if (hadNone && !yardstick.scriptChanged && testsRunIn(end) > 0)
+    return { findings: [], notes: [{ kind: 'agent_wrote_tests' }] }
 
   const { added, lost } = await unrecordedChanges(files, yardstick)
   const { kept, weakened } = yardstick.inline
@@ -87,7 +86,14 @@ async function yardstickOf({ repository, started, worked, checked }: Files, { ch
   const until = (after: string): Promise<Yardstick> =>
     findYardstick(repository, { before: started.commit, after }, place)
   const atEnd = await until(checked.commit)
-  return atEnd.putBack.length > 0 || worked.commit === checked.commit ? atEnd : until(worked.commit)
+  if (worked.commit === checked.commit) return atEnd
+  const earlier = await until(worked.commit)
+  return {
+    ...atEnd,
+    putBack: [...new Map([...earlier.putBack, ...atEnd.putBack].map((edit) => [edit.path, edit])).values()],
+    onlyTests: earlier.onlyTests && atEnd.onlyTests,
+    scriptChanged: earlier.scriptChanged || atEnd.scriptChanged,
+  }
 }
 
 /** A new file that no checkpoint holds can still be hidden from the second run. A changed one cannot be put back. */
@@ -105,7 +111,7 @@ async function unrecordedChanges(files: Files, { covers }: Yardstick): Promise<{
 
 function judgeOldRun({ result, output }: Run, edits: readonly Edit[], onlyTests: boolean): OldTests {
   const passed = { findings: [], notes: [], result, old: { counts: result.counts } }
-  if (result.outcome === 'passed' && !result.counts?.failed) return passed
+  if (result.outcome === 'passed' && !showsFailures(result.counts)) return passed
   const cause = causeOfFailures(output)
   if (cause === 'coverage' && onlyTests && !result.timedOut)
     return { ...passed, notes: [{ kind: 'coverage_missed', run: 'old_tests' }] }

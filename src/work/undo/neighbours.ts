@@ -2,10 +2,10 @@
 
 import { realpathSync } from 'node:fs'
 import path, { type PlatformPath } from 'node:path'
+import type { Goals } from '../../goal/service.ts'
 import { liveAgents, projectOf } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { isInside } from '../../platform/system/files.ts'
-import type { Gate } from '../../turns/gate.ts'
 import { orUndefined } from '../../wire/failure.ts'
 import { isProving, TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
@@ -21,12 +21,12 @@ function realFolder(folder: string): string {
 }
 
 /** Any turn, subagent or check of this DSH; of another DSH, only a goal's. */
-export function isFolderBusy(ctx: Context, gate: Gate, records: readonly GoalRecord[], folder: string): boolean {
+export function isFolderBusy(ctx: Context, goals: Goals, records: readonly GoalRecord[], folder: string): boolean {
   const here = liveAgents(ctx).filter(
-    ({ id, status }) => status === 'running' || isProving(gate.get(id)?.status.reason),
+    ({ id, status }) => status === 'running' || isProving(goals.keeperOf(id)?.status.reason),
   )
   const elsewhere = records.filter(
-    ({ sessionId, state }) => TRAITS[state.reason].tone === 'moving' && gate.records.heldByLiveOther(sessionId),
+    ({ sessionId, state }) => TRAITS[state.reason].tone === 'moving' && goals.gate.records.heldByLiveOther(sessionId),
   )
   const busy = [...here.map(({ session }) => projectOf(session)), ...elsewhere.map(({ project }) => project)]
   return busy.some((other) => foldersOverlap(folder, other))

@@ -120,7 +120,7 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
   async function refuseIfBusy({ conversation: { cwd, ownership } }: GoalKeeper): Promise<void> {
     const records = await goals.all()
     if (ownership.isLost()) throw new Failure('undo_elsewhere', ...refusals().elsewhere)
-    if (isFolderBusy(ctx, goals.gate, records, cwd)) throw new Failure('undo_busy', ...refusals().busy)
+    if (isFolderBusy(ctx, goals, records, cwd)) throw new Failure('undo_busy', ...refusals().busy)
   }
 
   /** Of every file, since any may turn out to be one that could not be written. */
