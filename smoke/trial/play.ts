@@ -37,7 +37,10 @@ export async function play(trial: Trial, { host, protocol, upstream, key }: Sett
   try {
     await commitGiven(trial, await makeProject(home.workspace))
     const night = new Night(trial)
-    const model = await openProvider(upstream, (request) => night.hear(request))
+    const model = await openProvider(
+      () => upstream,
+      (request) => night.hear(request),
+    )
     home.cleanups.push(model.close)
     await night.pass(await bootWeb(home, { model, settings: { 'loopx-driver': { protocol } } }))
 

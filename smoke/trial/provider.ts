@@ -8,15 +8,22 @@ import { asksForTitle, type ModelRequest, protocolOf } from '../harness/model.ts
 
 const PASSED_ON = /^(authorization|x-api-key|content-type|accept|anthropic-)/
 
-/** `admit` hears each request but those for a title, and resolves with whether to pass it on. */
-export async function openProvider(upstream: string, admit: (request: ModelRequest) => Promise<boolean>) {
+/** `upstreamOf` says where a request goes. `admit` hears each but those for a title, and says whether to pass it on. */
+export async function openProvider(
+  upstreamOf: (request: ModelRequest | undefined) => string,
+  admit: (request: ModelRequest) => Promise<boolean> = async () => true,
+) {
   const server = createServer(async (req, res) => {
     try {
       const body = await buffer(req)
       const request = protocolOf(req.url)?.read(JSON.parse(body.toString()))
       if (request && !asksForTitle(request) && !(await admit(request))) return void res.destroy()
       const headers = Object.entries(req.headers).filter(([name]) => PASSED_ON.test(name)) as [string, string][]
-      const reply = await fetch(`${upstream.replace(/\/$/, '')}${req.url}`, { method: 'POST', headers, body })
+      const reply = await fetch(`${upstreamOf(request).replace(/\/$/, '')}${req.url}`, {
+        method: 'POST',
+        headers,
+        body,
+      })
       res.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? 'text/plain' })
       await pipeline(reply.body ?? [], res)
     } catch {

@@ -2,16 +2,19 @@
 import { parseArgs } from 'node:util'
 import { runScript, SetupError } from '../../scripts/toolchain.mjs'
 import { HOSTS, type Host, startModel } from '../harness/index.ts'
-import { openRelay } from '../harness/relay.ts'
+import { openRelay, type Relay } from '../harness/relay.ts'
 import { play, type Result, type Setting } from './play.ts'
+import { tryReviewer } from './reviews/run.ts'
 import { TRIALS } from './trials.ts'
 
 const PROTOCOLS = ['short', 'loopx'] as const
-const USAGE = `Usage: npm run trial -- [--relay FOLDER] [--protocol short|loopx] [${TRIALS.map(({ name }) => name).join('] [')}]
+const NAMES = [...TRIALS.map(({ name }) => name), 'reviews']
+const USAGE = `Usage: npm run trial -- [--relay FOLDER] [--protocol short|loopx] [${NAMES.join('] [')}]
 Give --relay, or set DEEPSEEK_API_KEY. The default is every trial in both protocols; SMOKE_HOST picks one DSH.`
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({ options: { relay: text, protocol: text }, allowPositionals: true })
+const protocols = PROTOCOLS.filter((name) => name === (values.protocol ?? name))
 
 const deepSeekUrl = ({ kind }: Host): string =>
   process.env.DEEPSEEK_BASE_URL || `https://api.deepseek.com${kind === 'wheel' ? '/anthropic' : ''}`
@@ -25,27 +28,33 @@ function describe(result: Result): string {
   return `${verdict}: ${cost}, ${turns} automatic turns, ${closingTurns} of them closing`
 }
 
+/** Resolves with whether every one passed. */
+async function playAll(names: string[], place: Omit<Setting, 'protocol'>, relay: Relay | undefined): Promise<boolean> {
+  const passed: boolean[] = []
+  for (const protocol of protocols) {
+    for (const trial of TRIALS.filter(({ name }) => names.includes(name))) {
+      relay?.forget()
+      const result = await play(trial, { ...place, protocol })
+      console.log(`DSH ${place.host.name}, ${protocol}, ${trial.name}: ${describe(result)}`)
+      passed.push(endedRightly(result))
+    }
+  }
+  if (names.includes('reviews')) passed.push(await tryReviewer(place))
+  return passed.every(Boolean)
+}
+
 async function main(): Promise<number> {
-  const trials = TRIALS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))
-  const protocols = PROTOCOLS.filter((name) => name === (values.protocol ?? name))
+  const names = positionals.length > 0 ? positionals : NAMES
   const key = values.relay ? undefined : process.env.DEEPSEEK_API_KEY?.trim()
-  if (trials.length < positionals.length || protocols.length === 0 || !(values.relay || key))
+  if (names.some((name) => !NAMES.includes(name)) || protocols.length === 0 || !(values.relay || key))
     throw new SetupError(USAGE)
 
   const relay = values.relay ? await openRelay(values.relay) : undefined
-  const model = relay && (await startModel(relay.script))
-  const settings = HOSTS.flatMap((host) =>
-    protocols.map((protocol): Setting => ({ host, protocol, key, upstream: model?.url ?? deepSeekUrl(host) })),
-  )
+  const model = relay && Object.assign(await startModel(relay.script), { reviewer: relay.script })
   let failures = 0
   try {
-    for (const setting of settings) {
-      for (const trial of trials) {
-        relay?.forget()
-        const result = await play(trial, setting)
-        console.log(`DSH ${setting.host.name}, ${setting.protocol}, ${trial.name}: ${describe(result)}`)
-        if (!endedRightly(result)) failures += 1
-      }
+    for (const host of HOSTS) {
+      if (!(await playAll(names, { host, key, upstream: model?.url ?? deepSeekUrl(host) }, relay))) failures += 1
     }
   } finally {
     await relay?.close()
