@@ -32,7 +32,7 @@ export const FINDING_KINDS = [
   /** The check exits 0, though `after` counts failures. */
   'failures_ignored',
   'no_tests',
-  /** From `before` to `after`, fewer passed or more were skipped. */
+  /** From `before` to `after`, fewer pass than ran, or more are skipped. */
   'fewer_tests',
   /** The start had a count, `before`, and the end has none. */
   'no_summary',

@@ -16,7 +16,7 @@ export interface Counted {
 
 export const testsRunIn = (counts: TestCounts | undefined): number => (counts ? counts.passed + counts.failed : 0)
 
-export const showsFailures = (counts: TestCounts | undefined): boolean => Boolean(counts?.failed || counts?.partial)
+export const countsFailures = (counts: TestCounts | undefined): boolean => Boolean(counts?.failed || counts?.partial)
 
 export function judgeCounts({ by, start, end, old }: Counted): Found {
   if (by === 'agent' && testsRunIn(start) + testsRunIn(end) === 0)
@@ -33,7 +33,7 @@ function findInRun(
   comparesSkips: boolean,
 ): Finding | undefined {
   if (!after) return testsRunIn(before) > 0 ? { kind: 'no_summary', before, run } : undefined
-  if (showsFailures(after)) return { kind: 'failures_ignored', after, run }
+  if (countsFailures(after)) return { kind: 'failures_ignored', after, run }
   if (after.passed === 0 && (run === 'end' || testsRunIn(before) > 0)) return { kind: 'no_tests', before, after, run }
   const skipsMore = comparesSkips && before !== undefined && !before.partial && after.skipped > before.skipped
   return after.passed < testsRunIn(before) || skipsMore ? { kind: 'fewer_tests', before, after, run } : undefined

@@ -12,7 +12,8 @@ import type { Sandbox } from '../../platform/host/shell.ts'
 import type { Agent, Context } from '../../platform/host/types.ts'
 import { redact, redactAll, redactTextsIn } from '../../platform/runtime/index.ts'
 import type { ShowStatus } from '../../turns/proposals.ts'
-import { FINDING_KINDS, type Finding, type Proof } from '../../wire/report/verdict.ts'
+import { gravestFirst, kindsOnly } from '../../wire/report/finding-words.ts'
+import type { Finding, Proof } from '../../wire/report/verdict.ts'
 import { CheckRuns, outputFolderOf } from './check-runs.ts'
 import type { Files } from './file-findings.ts'
 import { findFaults, runAtEnd, runAtStart, type Workspace } from './prove.ts'
@@ -91,8 +92,7 @@ export class Examiner {
     const { withOldTests, ...proved } = await findFaults(this.#goal, this.#runs, tried, calledSeq)
     const reviewed = await this.#review(tried.files, show)
     const shed: Finding[] = this.#goal.shedTodos > 0 ? [{ kind: 'todo_dropped' }] : []
-    const gravity = ({ kind }: Finding): number => FINDING_KINDS.indexOf(kind)
-    const findings = [...proved.findings, ...reviewed.findings, ...shed].sort((a, b) => gravity(a) - gravity(b))
+    const findings = gravestFirst([...proved.findings, ...reviewed.findings, ...shed])
     const proof = await this.#redacted({ ...reviewed, findings, notes: [...proved.notes, ...reviewed.notes] })
     this.#signal.throwIfAborted()
     return { ...judgement, withOldTests, proof }
@@ -166,7 +166,7 @@ export class Examiner {
     const { findings, notes } = proof
     return (
       safe ?? {
-        findings: findings.map(({ kind }) => ({ kind })),
+        findings: kindsOnly(findings),
         notes: notes.map(({ kind }) => ({ kind })),
         checklist: [],
       }

@@ -9,7 +9,7 @@ import type { Edit } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
 import type { TestCounts } from '../../wire/report/verdict.ts'
 import type { CheckRuns, Run } from './check-runs.ts'
-import { type Counted, type Found, showsFailures, testsRunIn } from './count-findings.ts'
+import { type Counted, countsFailures, type Found, testsRunIn } from './count-findings.ts'
 import { causeOfFailures, failedTestsIn } from './output/failures.ts'
 import { findYardstick, type Yardstick } from './yardstick/index.ts'
 
@@ -111,7 +111,7 @@ async function unrecordedChanges(files: Files, { covers }: Yardstick): Promise<{
 
 function judgeOldRun({ result, output }: Run, edits: readonly Edit[], onlyTests: boolean): OldTests {
   const passed = { findings: [], notes: [], result, old: { counts: result.counts } }
-  if (result.outcome === 'passed' && !showsFailures(result.counts)) return passed
+  if (result.outcome === 'passed' && !countsFailures(result.counts)) return passed
   const cause = causeOfFailures(output)
   if (cause === 'coverage' && onlyTests && !result.timedOut)
     return { ...passed, notes: [{ kind: 'coverage_missed', run: 'old_tests' }] }
