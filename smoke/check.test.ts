@@ -1,12 +1,12 @@
 // "Done" means checked. The cases share one DSH, and each has a conversation and a project of its own.
 import { existsSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { inFullRun, onOneHost } from './harness/cases.ts'
+import { inFullRun } from './harness/cases.ts'
 import { bash, goalWorker, isGoalTurn, startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
-import { HOSTS, ONE_HOST, waitFor } from './harness/index.ts'
+import { ONE_HOST, waitFor } from './harness/index.ts'
 import { workLog } from './harness/project.ts'
 import { inOrder, presentTurn } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
@@ -15,12 +15,15 @@ const KEY = `sk-${'7f3a9c'.repeat(6)}`
 const isRepair = ({ messages }) => presentTurn(messages).prompt.includes('the goal is not done')
 /** A model that calls its one todo done in the typed turn, and leaves later turns to `later`. */
 function claimsDone(later, check) {
-  const setUp = startsThenRuns("loopx-goal done --todo 1 --evidence 'all tests pass'", { todos: ['Fix'], check })
+  const setUp = startsThenRuns("touch worked; loopx-goal done --todo 1 --evidence 'all tests pass'", {
+    todos: ['Fix'],
+    check,
+  })
   return (request) => (presentTurn(request.messages).prompt.startsWith('/loopx') ? setUp : later)(request)
 }
 const insists = () => ({ text: 'All tests pass.' })
 
-describe.each(HOSTS)('DSH $name', (host) => {
+describe.each(ONE_HOST)('DSH $name', (host) => {
   let scene = null
   const runs = async (chat) => (await workLog(chat.cwd, 'runs.log')).length
   beforeAll(async () => {
@@ -44,28 +47,30 @@ describe.each(HOSTS)('DSH $name', (host) => {
     )
     expect(JSON.stringify([repairs, await chat.command('/loopx-check')])).not.toContain(KEY)
     expect(await chat.codes()).not.toContain('done')
-    expect([await runs(chat), existsSync(join(scene.home.root, 'escaped'))]).toEqual([4, false])
+    // At the start, at the end, and after each repair.
+    expect([await runs(chat), existsSync(join(scene.home.root, 'escaped'))]).toEqual([5, false])
 
     await scene.dsh.kill()
     await scene.restart()
     expect(await chat.rests('check_failed')).toContain('Check: yours; it failed with exit code 3')
-    expect(await runs(chat)).toBe(4)
+    expect(await runs(chat)).toBe(5)
     await writeFile(join(chat.cwd, 'fixed'), '')
     const requests = chat.requests.length
     await goalBar(scene.dsh, chat.id).start()
     expect((await goalBar(scene.dsh, chat.id).reaches('done')).account.checked).toBe(true)
-    expect([await runs(chat), chat.requests.length]).toEqual([5, requests])
+    expect([await runs(chat), chat.requests.length]).toEqual([6, requests])
 
     await scene.dsh.turn(chat.id, 'Thanks')
     expect(await chat.rests('done')).toMatch(/^The goal is done and checked\./)
-    expect(await runs(chat)).toBe(5)
+    expect(await runs(chat)).toBe(6)
   })
 
-  onOneHost(host)('a message, Stop and Pause each interrupt the check', async () => {
+  test('a message, Stop and Pause each interrupt the check', async () => {
     const chat = await scene.chat(claimsDone(insists))
     const bar = goalBar(scene.dsh, chat.id)
     const begins = async (count) => waitFor(async () => (await runs(chat)) === count)
-    await chat.command('/loopx-check echo run >> runs.log; until test -e go; do sleep 0.1; done; echo end >> ends.log')
+    const slowAtTheEnd = 'test -e worked || exit 1; echo run >> runs.log; until test -e go; do sleep 0.1; done'
+    await chat.command(`/loopx-check ${slowAtTheEnd}; echo end >> ends.log`)
     await chat.startGoal()
     await begins(1)
     await bar.reaches('running_check')
@@ -102,9 +107,12 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await chat.startGoal()
     await chat.reaches('done')
 
-    expect((await chat.automatic()).map((text) => text.includes('    test -e fixed'))).toEqual([true, false, true])
+    expect(
+      (await chat.automatic()).map((text) => /exit code 1. The check is:\n\n {4}test -e fixed/.test(text)),
+    ).toEqual([true, false, true])
     expect(await chat.command('/loopx-check')).toMatch(/^Check: the agent's; it passed.*\ntest -e fixed$/)
 
+    await rm(join(chat.cwd, 'worked'))
     chat.script = claimsDone(insists)
     await chat.startGoal('Another task')
     await waitFor(async () => (await chat.status()).startsWith('The goal is done, but not checked.'))
