@@ -8,6 +8,7 @@ const env = { DSH_HOME: join(import.meta.dirname, 'node_modules', '.cache', 'uni
 /** The longest first. One of these that started late would leave a core idle at the end. */
 const LONG_FILES = [
   ...[
+    'verdict',
     'board',
     'check',
     'goal-record',

@@ -3,12 +3,15 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { onOneHost } from './harness/cases.ts'
 import { GOAL_READY, goalWorker, TODO_DONE } from './harness/goal-worker.ts'
-import { HOSTS, waitFor } from './harness/index.ts'
+import { HOSTS, ONE_HOST, waitFor } from './harness/index.ts'
 import { isAutomaticMessage, isPluginMessage, openScene } from './harness/scene.ts'
 
 describe.each(HOSTS)('DSH $name', (host) => {
-  test('a model that knows nothing of LoopX finishes three todos in 8 requests, on the first start, with a LoopX that the plugin installed', async (t) => {
-    const scene = await openScene(host, { home: { loopx: 'managed' } })
+  // The hosts differ in their requests, but not in how LoopX is installed.
+  const loopx = ONE_HOST.includes(host) ? 'managed' : 'existing'
+
+  test(`a model that knows nothing of LoopX finishes three todos in 8 requests, on the first start, with LoopX ${loopx}`, async (t) => {
+    const scene = await openScene(host, { home: { loopx } })
     t.onTestFinished(scene.close)
     const chat = await scene.chat(goalWorker({ todos: 3 }))
     await chat.startGoal('写三个步骤')
