@@ -12,6 +12,7 @@ import { install } from './install.ts'
 import { long } from './long.ts'
 import { many } from './many.ts'
 import { records } from './records.ts'
+import { replay } from './replay/index.ts'
 import { start } from './start.ts'
 import { step } from './step.ts'
 
@@ -38,6 +39,7 @@ const TABLE: Record<string, Part> = {
 
 const OTHERS: Record<string, Part> = {
   observer: { title: 'the cost of an event', run: () => show(process.execPath, ['--expose-gc', here('observer.ts')]) },
+  replay: { title: "the proof's verdicts on 30 of this repository's commits", run: replay },
   redaction: {
     title: 'quality and speed',
     run: () => show(systemPython(), [here('redaction/run.py'), '--seed', '11', '--count', '4000']),
