@@ -96,7 +96,8 @@ test('recall reaches the prompt when it is switched on, and leaves when it is sw
   }
   expect(await isRecalled()).toBe(false)
   await save({ recall: 'turn' })
-  await vi.waitUntil(isRecalled, 60_000)
+  // Each try is a message to store, and a flood of them would keep the worker from ever answering in time.
+  await vi.waitUntil(isRecalled, { timeout: 60_000, interval: 1000 })
   await save({ recall: 'off' })
   expect(await isRecalled()).toBe(false)
 })

@@ -55,8 +55,10 @@ class Selection {
 
   addAround(index: number, { before, after }: { before: number; after: number }): void {
     if (!this.add(index)) return
-    for (let step = 1; step <= after && this.add(index + step); ) step += 1
-    for (let step = 1; step <= before && this.add(index - step); ) step += 1
+    // A failure's context ends where a passing test begins.
+    const addContext = (at: number): boolean => !HARMLESS.test(this.#lines[at] ?? '') && this.add(at)
+    for (let step = 1; step <= after && addContext(index + step); ) step += 1
+    for (let step = 1; step <= before && addContext(index - step); ) step += 1
   }
 
   addEnd(maxLines: number, maxChars: number): void {

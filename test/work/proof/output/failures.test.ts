@@ -100,3 +100,9 @@ test('words about coverage are not enough where the run was cut short, or no tes
     expect(causeOfFailures(`${words}\n${recorded('pytest', name)}`), name).not.toBe('coverage')
   }
 })
+
+test('passing tests are no part of a failure', () => {
+  const passing = Array(500).fill('  ✓ it works')
+  const output = [...passing, '  × it rounds', 'expected 1', ...passing, ...Array(12).fill('Summary')].join('\n')
+  expect(failuresIn(output, 2000)).toMatch(/^\[… 500 lines left out …\]\n {2}× it rounds\nexpected 1\n\[… 500 /)
+})
