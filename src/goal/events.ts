@@ -1,6 +1,5 @@
 // All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
 
-import type { Route, Tokens } from '../platform/host/loop/requests.ts'
 import type { Pair } from '../platform/loopx/ask.ts'
 import type { LogPlace } from '../turns/history.ts'
 import type {
@@ -14,7 +13,7 @@ import type {
 } from '../wire/report/report.ts'
 import type { Explanation, Proof } from '../wire/report/verdict.ts'
 import type { Limits } from './limits.ts'
-import type { Prices } from './spend.ts'
+import type { Prices, SpentRequest } from './spend.ts'
 
 /** Where LoopX keeps a goal: under which ids, and in which folder. */
 export type LoopxGoal = Pair & { cwd: string }
@@ -94,7 +93,7 @@ export type Change =
   | ({ type: 'todos' } & TodoCounts)
   | ({ type: 'progress' } & Progress)
   /** A subagent's request has no `seq`, nor has the reviewer's. */
-  | ({ type: 'spent'; time: number; seq?: number | undefined; tokens?: Tokens | undefined; review?: true } & Route)
+  | ({ type: 'spent'; seq?: number | undefined; review?: true } & SpentRequest)
   /** What an earlier release had added up. */
   | {
       type: 'carried'

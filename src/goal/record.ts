@@ -70,7 +70,7 @@ function accountOf(goal: Goal, checked: boolean): Account | undefined {
   const { check, verdict, baseline, defaults, carried } = goal
   // No Driver of this release has had the goal.
   if (!defaults) return carried && { ...carried, checked }
-  const { input, cached, output, requests, total, money, uncounted, unreported } = spendOf(goal)
+  const { input, cached, output, requests, total, money, uncounted, estimated, unreported } = spendOf(goal)
   const limits = limitsOf(goal)
   const spent = (currency: Currency): number | undefined =>
     money[currency].unpriced.size + uncounted.size === 0 ? money[currency].amount : undefined
@@ -80,7 +80,7 @@ function accountOf(goal: Goal, checked: boolean): Account | undefined {
       tokens: total,
       usd: spent('usd'),
       cny: spent('cny'),
-      unreported: [...unreported.values()].reduce((sum, count) => sum + count, 0),
+      unreported: [...estimated.values(), ...unreported.values()].reduce((sum, count) => sum + count, 0),
     },
     budget: {
       tokens: limits.tokens,

@@ -51,7 +51,9 @@ export function hasPrice(route: Route, currency: Currency, own: Prices): boolean
 interface Tally extends Route {
   peak: boolean
   requests: number
+  /** With no usage, and no estimate either. */
   unreported: number
+  estimated: number
   tokens: Tokens
   largest: Tokens
 }
@@ -66,17 +68,25 @@ const plus = (a: Tokens, b: Tokens, times = 1): Tokens => ({
   output: a.output + b.output * times,
 })
 
-export function withRequest(metered: Metered, request: Route & { time: number; tokens?: Tokens | undefined }): Metered {
+export interface SpentRequest extends Route {
+  time: number
+  tokens?: Tokens | undefined
+  /** It reported no usage, so its `tokens` are our estimate. */
+  estimated?: true | undefined
+}
+
+export function withRequest(metered: Metered, request: SpentRequest): Metered {
   const { provider, model, time, tokens = NO_TOKENS } = request
   const peak = isPeak(time)
   const key = `${nameOf(request)} ${peak}`
-  const before = metered[key] ?? { requests: 0, unreported: 0, tokens: NO_TOKENS, largest: NO_TOKENS }
+  const before = metered[key] ?? { requests: 0, unreported: 0, estimated: 0, tokens: NO_TOKENS, largest: NO_TOKENS }
   const tally = {
     provider,
     model,
     peak,
     requests: before.requests + 1,
     unreported: before.unreported + (request.tokens ? 0 : 1),
+    estimated: before.estimated + (request.tokens && request.estimated ? 1 : 0),
     tokens: plus(before.tokens, tokens),
     largest: larger(before.largest, tokens),
   }
@@ -88,21 +98,24 @@ export interface Spend extends Tokens {
   requests: number
   /** What the requests that have a price cost, and the models that have none. */
   money: Record<Currency, { amount: number; unpriced: Set<string> }>
-  /** How many requests to each model reported no usage. */
+  /** How many requests to each model reported no usage: those that were `estimated` then, and the others. */
+  estimated: Map<string, number>
   unreported: Map<string, number>
   /** Models of which nothing is known, so that no estimate stands in for those requests. */
   uncounted: Set<string>
 }
 
-/** A request with no usage is never free: it counts as the largest that its model did report. */
+/** A request with no tokens is never free: it counts as the largest of its model. */
 export function addUp(metered: Metered, prices: Prices): Spend {
   const money = { usd: { amount: 0, unpriced: new Set<string>() }, cny: { amount: 0, unpriced: new Set<string>() } }
-  const spend: Spend = { ...NO_TOKENS, total: 0, requests: 0, money, unreported: new Map(), uncounted: new Set() }
+  const unsure = { estimated: new Map(), unreported: new Map(), uncounted: new Set<string>() }
+  const spend: Spend = { ...NO_TOKENS, total: 0, requests: 0, money, ...unsure }
   for (const [name, tallies] of Map.groupBy(Object.values(metered), nameOf)) {
     const largest = tallies.map((tally) => tally.largest).reduce(larger)
     for (const tally of tallies) {
       spend.requests += tally.requests
-      if (tally.unreported > 0) spend.unreported.set(name, (spend.unreported.get(name) ?? 0) + tally.unreported)
+      for (const kind of ['estimated', 'unreported'] as const)
+        if (tally[kind] > 0) spend[kind].set(name, (spend[kind].get(name) ?? 0) + tally[kind])
       if (totalOf(largest) > 0) add(spend, tally, plus(tally.tokens, largest, tally.unreported), prices)
       else spend.uncounted.add(name)
     }

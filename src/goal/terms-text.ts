@@ -35,6 +35,7 @@ const en = {
   spent: ([total, input, cached, output]: string[], requests: number, cost: string) =>
     `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${counted(requests, 'request')}${cost}.`,
   cost: (money: string, asOf: string) => `, about ${money} (built-in prices: ${asOf})`,
+  estimated: (model: string, count: number) => `${model} reported no usage for ${count} of them, so that is estimated.`,
   unreported: (model: string, count: number, uncounted: boolean) =>
     `${model} reported no usage for ${count} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
   unpriced: (model: string, currency: string) => `${model} has no price in ${currency}; add one to the prices setting.`,
@@ -73,6 +74,7 @@ export const TERMS_WORDS = translated(en, {
   spent: ([total, input, cached, output], requests, cost) =>
     `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${formatNumber(requests)} 次请求${cost}。`,
   cost: (money, asOf) => `，约 ${money}（内置价格：${asOf}）`,
+  estimated: (model, count) => `${model} 有 ${count} 次请求未报告用量，已按估算计入。`,
   unreported: (model, count, uncounted) =>
     `${model} 有 ${count} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
   unpriced: (model, currency) => `${model} 没有 ${currency} 价格，请在 prices 设置中添加。`,
@@ -103,13 +105,14 @@ export function describeLimits(limits: Limits, startedAt: number | undefined, wo
 
 export function describeSpend(goal: Goal, words: TermsWords): string[] {
   const [spend, limits] = [spendOf(goal), limitsOf(goal)]
-  const { total, input, cached, output, requests, unreported, uncounted } = spend
+  const { total, input, cached, output, requests, estimated, unreported, uncounted } = spend
   const currency =
     limits.money?.currency ?? (spend.money.usd.unpriced.size > spend.money.cny.unpriced.size ? 'cny' : 'usd')
   const { amount, unpriced } = spend.money[currency]
   const cost = unpriced.size + uncounted.size === 0 ? words.cost(formatMoney(amount, currency), PRICES_AS_OF) : ''
   return [
     words.spent([total, input, cached, output].map(formatNumber), requests, cost),
+    ...[...estimated].map(([model, count]) => words.estimated(model, count)),
     ...[...unreported].map(([model, count]) => words.unreported(model, count, uncounted.has(model))),
     ...[...unpriced].map((model) => words.unpriced(model, currency.toUpperCase())),
   ]
