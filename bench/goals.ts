@@ -1,10 +1,14 @@
 // Many real goals for the price of one: LoopX sets one up, and each conversation gets a copy.
-import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { bash, goalWorker } from '../smoke/harness/goal-worker.ts'
 import { type BootOptions, type Home, type Host, type Script, waitFor } from '../smoke/harness/index.ts'
 import { type LoopxTerminal, loopxTerminal, makeProject } from '../smoke/harness/project.ts'
+import { todoBegunBy } from '../smoke/harness/reading.ts'
 import { type Chat, openScene, type Scene } from '../smoke/harness/scene.ts'
 import { SHORT_WAY_AGENT } from '../src/platform/loopx/short-way.ts'
+import { type Cost, stopwatch } from './figures.ts'
 import { loopxCalls, spawnLogEnv } from './processes.ts'
 
 const THREAD_ID = 'session-of-the-template'
@@ -13,6 +17,39 @@ export const PAIR = [...GOAL, '--agent-id', SHORT_WAY_AGENT]
 export const THREAD = ['--host-surface', 'deepseek-harness-native', '--thread-id', THREAD_ID]
 
 export const onlyAnswers: Script = () => ({ text: 'Noted.' })
+
+const HELD = 'held'
+
+/** The worker, but the command that ends each todo's turn waits at its own end, so that a gap can be timed from there. */
+export function heldWorker(todos: number): Script {
+  const worker = goalWorker({ todos })
+  return async (request) => {
+    const reply = await worker(request)
+    if (!('tool' in reply && todoBegunBy(request))) return reply
+    const { command } = reply.tool.args as { command: string }
+    return bash(`${command} && touch ${HELD} && while [ -e ${HELD} ]; do sleep 0.01; done`)
+  }
+}
+
+/** Waits until such a command is held, and resolves with the way to let it end. */
+export async function untilHeld({ cwd }: Chat): Promise<() => Promise<void>> {
+  await waitFor(() => existsSync(join(cwd, HELD)), { timeoutMs: 300_000, what: 'a todo to be recorded' })
+  return () => rm(join(cwd, HELD))
+}
+
+/** Lets a held command end, and resolves with the cost until the model's next request. */
+export async function timeGap(scene: Scene, chat: Chat, release: () => Promise<void>): Promise<Cost> {
+  const { script } = chat
+  const elapsed = stopwatch(scene.dsh.pid)
+  let cost: Cost | undefined
+  chat.script = (request) => {
+    cost = elapsed()
+    chat.script = script
+    return script(request)
+  }
+  await release()
+  return waitFor(() => cost, { timeoutMs: 300_000, what: 'a continuation' })
+}
 
 /** A DSH that lists its children, with the LoopX that the plugin installs for a new user. */
 export async function openBench(host: Host, options: BootOptions = {}): Promise<Scene> {

@@ -1,12 +1,11 @@
 // From one turn of a goal to the next, in a conversation of 6,000 events beside one of 600.
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { goalWorker, TODO_DONE } from '../smoke/harness/goal-worker.ts'
-import { type Host, waitFor } from '../smoke/harness/index.ts'
+import type { Host } from '../smoke/harness/index.ts'
 import { presentTurn } from '../smoke/harness/reading.ts'
 import type { Chat, Scene } from '../smoke/harness/scene.ts'
-import { alternate, type Cost, compare, figure, stopwatch } from './figures.ts'
-import { openBench } from './goals.ts'
+import { alternate, type Cost, compare, figure } from './figures.ts'
+import { heldWorker, openBench, timeGap, untilHeld } from './goals.ts'
 
 const ROUNDS = 9
 const READS_IN_A_TURN = 50
@@ -25,35 +24,24 @@ async function chatOfLength(scene: Scene, events: number): Promise<Chat> {
   return chat
 }
 
-/** Returns the way to run the chat's goal up to its next gap. Between two calls its model keeps it waiting. */
-function gapsOf(scene: Scene, chat: Chat): () => Promise<Cost> {
-  const worker = goalWorker({ todos: ROUNDS + 1 })
-  let gap: Cost | undefined
-  let elapsed: (() => Cost) | undefined
-  let goOn: () => unknown = () => chat.startGoal()
-  chat.script = async (request) => {
-    if (elapsed) {
-      gap = elapsed()
-      await new Promise<void>((resolve) => {
-        goOn = resolve
-      })
-    }
-    const reply = await worker(request)
-    elapsed = 'text' in reply && reply.text?.startsWith(TODO_DONE) ? stopwatch(scene.dsh.pid) : undefined
-    return reply
-  }
+/** Returns the way to time the next gap of the chat's goal. Between two calls its command keeps it waiting. */
+async function gapsOf(scene: Scene, chat: Chat): Promise<() => Promise<Cost>> {
+  chat.script = heldWorker(ROUNDS + 1)
+  await chat.startGoal()
+  let release = await untilHeld(chat)
   return async () => {
-    gap = undefined
-    await goOn()
-    return waitFor(() => gap, { timeoutMs: 300_000, what: 'a continuation' })
+    const gap = await timeGap(scene, chat, release)
+    release = await untilHeld(chat)
+    return gap
   }
 }
 
 export async function long(host: Host): Promise<void> {
   const scene = await openBench(host)
   try {
-    const nextShortGap = gapsOf(scene, await chatOfLength(scene, 600))
-    const nextTenfoldGap = gapsOf(scene, await chatOfLength(scene, 6000))
+    const [short, tenfold] = [await chatOfLength(scene, 600), await chatOfLength(scene, 6000)]
+    const nextShortGap = await gapsOf(scene, short)
+    const nextTenfoldGap = await gapsOf(scene, tenfold)
     const { measured, baseline } = await alternate(ROUNDS, { measured: nextTenfoldGap, baseline: nextShortGap })
     compare(measured, baseline, 1.2)
   } finally {

@@ -1,10 +1,9 @@
-// From the model's last reply in one turn to its first request in the next, beside seven fresh LoopX processes.
+// From the end of one turn's last command to the next turn's first request, beside seven fresh LoopX processes.
 import { randomUUID } from 'node:crypto'
 import { execa } from 'execa'
-import { GOAL_READY, goalWorker, TODO_DONE } from '../smoke/harness/goal-worker.ts'
-import { type Home, type Host, installedLoopx, waitFor } from '../smoke/harness/index.ts'
-import { type Cost, compare, costOf, figure, stopwatch } from './figures.ts'
-import { makeTemplate, openBench, PAIR, THREAD } from './goals.ts'
+import { type Home, type Host, installedLoopx } from '../smoke/harness/index.ts'
+import { type Cost, compare, costOf, figure } from './figures.ts'
+import { heldWorker, makeTemplate, openBench, PAIR, THREAD, timeGap, untilHeld } from './goals.ts'
 import { type Child, commandOf, loopxCalls } from './processes.ts'
 
 const ROUNDS = 4
@@ -26,30 +25,19 @@ export async function step(host: Host): Promise<void> {
   try {
     const template = await makeTemplate(scene.home)
     await sevenProcesses(scene.home, template)
-    const worker = goalWorker({ todos: ROUNDS + 1 })
     const [measured, baseline]: [Cost[], Cost[]] = [[], []]
     const gaps: { from: number; to: number }[] = []
-    let gap: { from: number; elapsed(): Cost } | undefined
-
-    const chat = await scene.chat(async (request) => {
-      if (gap) {
-        measured.push(gap.elapsed())
-        gaps.push({ from: gap.from, to: Date.now() })
-        gap = undefined
-      }
-      if (measured.length === ROUNDS) return { hang: true }
-      const reply = await worker(request)
-      if ('text' in reply && reply.text.startsWith(TODO_DONE)) {
-        // DSH is waiting for this reply, so the baseline has the machine as the measurement will.
-        baseline.push(await costOf(() => sevenProcesses(scene.home, template)))
-        gap = { from: Date.now(), elapsed: stopwatch(scene.dsh.pid) }
-      } else if ('text' in reply && reply.text !== GOAL_READY) {
-        console.error(reply.text)
-      }
-      return reply
-    })
+    const chat = await scene.chat(heldWorker(ROUNDS + 1))
     await chat.startGoal()
-    await waitFor(() => measured.length === ROUNDS, { timeoutMs: 900_000, what: `${ROUNDS} continuations` })
+    for (let round = 0; round < ROUNDS; round++) {
+      const release = await untilHeld(chat)
+      // DSH is waiting for the command, so the baseline has the machine as the measurement will.
+      baseline.push(await costOf(() => sevenProcesses(scene.home, template)))
+      const from = Date.now()
+      const gap = await timeGap(scene, chat, release)
+      measured.push(gap)
+      gaps.push({ from, to: from + Math.round(gap.wall * 1000) })
+    }
 
     compare(measured, baseline, 0.25)
     for (const { from, to } of gaps) {

@@ -46,7 +46,7 @@ test.skipIf(!findChromium()).for(ONE_HOST)(
       checked: await scene.chat(startsWith(`echo 'id,total ${KEY}' > notes.txt && ${CLAIM}`)),
       failed: await scene.chat(startsWith(CLAIM)),
       gated: await scene.chat(startsWith(`loopx-goal ask --question '${QUESTION}'`)),
-      overBudget: await scene.chat(goalWorker(ONE_TODO)),
+      overBudget: await scene.chat(worker),
       running: await scene.chat(
         (request) => (GOAL_TURN.test(presentTurn(request.messages).prompt) && longNight.shift()) || worker(request),
       ),

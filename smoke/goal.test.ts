@@ -2,15 +2,16 @@ import { readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { onOneHost } from './harness/cases.ts'
-import { GOAL_READY, goalWorker, TODO_DONE } from './harness/goal-worker.ts'
+import { goalWorker, TODO_DONE } from './harness/goal-worker.ts'
 import { HOSTS, ONE_HOST, waitFor } from './harness/index.ts'
+import { promptBytes } from './harness/protocols.ts'
 import { isAutomaticMessage, isPluginMessage, openScene } from './harness/scene.ts'
 
 describe.each(HOSTS)('DSH $name', (host) => {
   // The hosts differ in their requests, but not in how LoopX is installed.
   const loopx = ONE_HOST.includes(host) ? 'managed' : 'existing'
 
-  test(`a model that knows nothing of LoopX finishes three todos in 8 requests, on the first start, with LoopX ${loopx}`, async (t) => {
+  test(`a model that knows nothing of LoopX finishes three todos in 5 requests and one review, on the first start, with LoopX ${loopx}`, async (t) => {
     const scene = await openScene(host, { home: { loopx } })
     t.onTestFinished(scene.close)
     const chat = await scene.chat(goalWorker({ todos: 3 }))
@@ -20,12 +21,12 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(await chat.workLog()).toEqual(['Step 1', 'Step 2', 'Step 3'])
     expect(await chat.loopx.todos()).toEqual({ done: 3, total: 3 })
     // A turn that LoopX refused shows here with its reason.
-    expect(await lastWords(chat)).toEqual([GOAL_READY, ...[1, 2, 3].map((step) => `${TODO_DONE} Step ${step}`)])
+    expect(await lastWords(chat)).toEqual([`${TODO_DONE} Step 3`])
     expect(await chat.automatic()).toEqual(Array(3).fill(expect.stringContaining('The person asked: "写三个步骤"')))
-    expect(chat.requests).toHaveLength(8)
-    // From the request that ends one turn to the request that ends the next, with all that DSH adds.
-    const [setUp, ...afterTodos] = [1, 3, 5, 7].map((n) => Buffer.byteLength(JSON.stringify(chat.requests[n].raw)))
-    const added = afterTodos.map((bytes, n) => bytes - (afterTodos[n - 1] ?? setUp))
+    expect([chat.requests.length, scene.model.reviews.length]).toEqual([5, 1])
+    // From the request that begins one turn to the request that begins the next, with all that DSH adds.
+    const [setUp, ...atTodos] = chat.requests.slice(0, 4).map(promptBytes)
+    const added = atTodos.map((bytes, n) => bytes - (atTodos[n - 1] ?? setUp))
     expect(Math.max(...added)).toBeLessThanOrEqual(2500)
     // The person's next message gets its answer, and the finished goal adds no turn to it.
     const requestsWhenDone = chat.requests.length
@@ -71,7 +72,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
   )
 })
 
-/** What the model said at the end of each turn. */
+/** All that the model said in words. */
 async function lastWords(chat) {
   const replies = (await chat.events()).filter(({ type }) => type === 'assistant/message')
   return replies.flatMap(({ data }) => data.message.content.flatMap(({ text }) => text || []))

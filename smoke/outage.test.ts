@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { goalWorker, isGoalTurn } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { FULL_RUN, ONE_HOST, waitFor } from './harness/index.ts'
-import { asksForSummary, summaryOf } from './harness/reading.ts'
+import { asksForSummary, summaryOf, todoBegunBy } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 
 const worker = goalWorker({ todos: 1 })
@@ -77,13 +77,13 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
         const twoTodos = goalWorker({ todos: 2, work: 'seq 2000' })
         let full = overflows.shift()
         const chat = await scene.chat((request) => {
-          if (!asksForSummary(request)) return (isGoalTurn(request) && full) || afterEachTodo(twoTodos(request))
+          if (!asksForSummary(request)) return (isGoalTurn(request) && full) || fillsWithEachTodo(request)
           if (summaries.length === 0) full = undefined
           return summaries.shift() ?? summaryOf(chat.cwd)
         })
-        function afterEachTodo(reply) {
-          if (reply.text?.startsWith('Finished')) full = overflows.shift()
-          return reply
+        function fillsWithEachTodo(request) {
+          if (todoBegunBy(request)) full = overflows.shift()
+          return twoTodos(request)
         }
         await chat.startGoal()
         await chat.reaches('done')
@@ -125,9 +125,10 @@ test.runIf(FULL_RUN).for(ONE_HOST)(
       const onFallback = request.raw.model === FALLBACK
       const reply = fourTodos(request)
       if (isDown && !onFallback && isGoalTurn(request) && reply.text !== 'Noted.') return { status: 503 }
-      if (reply.text) answered.push(`${reply.text} ${onFallback ? 'fallback' : 'own'}`)
-      if (reply.text === 'Finished: Step 2') await chat.type('How is it going?')
-      if (reply.text === 'Finished: Step 3') {
+      const about = todoBegunBy(request) ?? reply.text
+      answered.push(`${about} ${onFallback ? 'fallback' : 'own'}`)
+      if (about === 'Step 2') await chat.type('How is it going?')
+      if (about === 'Step 3') {
         isDown = false
         await scene.dsh.turn(bystander.id, 'Hello')
       }
@@ -138,10 +139,11 @@ test.runIf(FULL_RUN).for(ONE_HOST)(
     await chat.reaches('done')
 
     expect(answered.slice(1)).toEqual([
-      'Finished: Step 1 fallback',
-      'Finished: Step 2 fallback',
+      'Step 1 fallback',
+      'Step 2 fallback',
       'Noted. own',
-      'Finished: Step 3 fallback',
+      'Step 3 fallback',
+      'Step 4 own',
       'Finished: Step 4 own',
     ])
     expect((await chat.codes()).filter((code) => code.endsWith('_model'))).toEqual([
@@ -151,7 +153,7 @@ test.runIf(FULL_RUN).for(ONE_HOST)(
       'own_model',
     ])
     expect(bystander.requests[0].raw.model).toBe(chat.requests[0].raw.model)
-    // Six requests of 100,000 tokens, at the fallback's price or half of it.
-    expect((await goalBar(scene.dsh, chat.id).reaches('done')).account.spend.usd).toBeGreaterThanOrEqual(0.6 * 0.66)
+    // Three requests of 100,000 tokens, at the fallback's price or half of it.
+    expect((await goalBar(scene.dsh, chat.id).reaches('done')).account.spend.usd).toBeGreaterThanOrEqual(0.3 * 0.66)
   },
 )

@@ -1,6 +1,6 @@
 // Two DSH processes on one home, with one goal open in both. Only 0.1.0-rc.8 lets the second one open it.
 import { expect, test } from 'vitest'
-import { goalWorker } from './harness/goal-worker.ts'
+import { startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { HOSTS, NPM_HOST } from './harness/hosts.ts'
 import { bootWeb, waitFor } from './harness/index.ts'
@@ -11,12 +11,7 @@ test.runIf(HOSTS.includes(NPM_HOST)).for([NPM_HOST])(
   async (host, t) => {
     const scene = await openScene(host, { disabled: ['loopx-autoresume', 'loopx-memory'] })
     t.onTestFinished(scene.close)
-    const worker = goalWorker({ todos: 1 })
-    const chat = await scene.chat(async (request) => {
-      const reply = await worker(request)
-      if ('text' in reply) await chat.loopx.pause()
-      return reply
-    })
+    const chat = await scene.chat(startsThenRuns('loopx-goal pause', { todos: 1 }))
     await chat.startGoal()
     await chat.reaches('paused')
     const second = await bootWeb(scene.home, scene.boot)

@@ -10,12 +10,13 @@ import {
   SETUP_FAILED,
   SMALL_TALK,
   STEP_REFUSED,
+  TODO,
   TODO_DONE,
   textsOf,
   type WorkerOptions,
 } from './reading.ts'
 
-export { GOAL_READY, GOAL_TURN, isGoalTurn, TODO_DONE } from './reading.ts'
+export { GOAL_TURN, isGoalTurn, TODO_DONE } from './reading.ts'
 
 export interface GoalWorkerOptions extends WorkerOptions {
   /** The check that the model proposes. */
@@ -26,7 +27,6 @@ export interface GoalWorkerOptions extends WorkerOptions {
 
 const START_LINE = /^(\S+ start) --objective /m
 const TURN_LINE = /^\S+ (done|review) .*--turn \S+$/m
-const TODO = /This turn's todo:\n\S+ (.*)/
 const NO_WAY_TO_START = { text: `${SETUP_FAILED} Nothing says how.` }
 
 export function goalWorker(options: GoalWorkerOptions): Script {
@@ -38,17 +38,17 @@ export function goalWorker(options: GoalWorkerOptions): Script {
   }
 }
 
-/** Starts a goal and reads the command's help. In the same turn it then runs `line`, whose verbs the help must show. */
+/** Reads the command's help. One command then starts a goal and runs `line`, whose verbs the help must show. */
 export function startsThenRuns(line: string, options: GoalWorkerOptions): Script {
   return ({ messages }) => {
     const { prompt, results } = presentTurn(messages)
     const [help, outcome] = results.filter((result) => !result.startsWith('<skill_content'))
-    if (help === undefined) {
-      const start = startLine(prompt.replace(/^\/loopx\s+/, ''), messages, options)
-      return start ? bash(`${start} && loopx-goal --help`) : NO_WAY_TO_START
-    }
+    const start = startLine(prompt.replace(/^\/loopx\s+/, ''), messages, options)
+    if (!start) return NO_WAY_TO_START
+    if (help === undefined) return bash('loopx-goal --help')
     const knowsVerbs = (line.match(/loopx-goal \w+/g) ?? []).every((verb) => help.includes(verb))
-    return outcome === undefined && knowsVerbs ? bash(line) : reportSetUp(outcome ?? `Error: ${help}`)
+    if (outcome === undefined && knowsVerbs) return bash(`${start} && {\n${line}\n}`)
+    return reportSetUp(outcome ?? `Error: ${help}`)
   }
 }
 

@@ -171,3 +171,9 @@ export const messages: Protocol = {
   },
   unfinished: (text) => opening({ input: 10, cached: 0, output: 0 }) + openText(text),
 }
+
+/** The size of what the model reads. DSH's other fields, such as its upload of the log, are not prompt. */
+export function promptBytes({ raw }: ModelRequest): number {
+  const { system, tools, messages } = raw as Record<string, unknown>
+  return Buffer.byteLength(JSON.stringify({ system, tools, messages }))
+}

@@ -18,6 +18,7 @@ export const SMALL_TALK = 'Noted.'
 
 /** In an automatic turn's text, for either kind of goal. */
 export const GOAL_TURN = /\bLOOPX_TURN=|^Automatic turn of a goal\./m
+export const TODO = /This turn's todo:\n\S+ (.*)/
 const RESUME_NOTICE = /^(Continue \(automatic\)|继续\(自动\))/
 /** User-role messages that DSH or the plugin adds to a step. */
 const CONTEXT =
@@ -28,9 +29,11 @@ export function isGoalTurn({ messages }: ModelRequest): boolean {
   return messages.some(({ text }) => GOAL_TURN.test(text))
 }
 
+const isPrompt = ({ role, text }: ModelMessage): boolean => role === 'user' && !CONTEXT.test(text)
+
 /** What the model was last told to do, and what its tools have answered since. */
 export function presentTurn(messages: ModelMessage[]): { prompt: string; results: string[] } {
-  const at = messages.findLastIndex(({ role, text }) => role === 'user' && !CONTEXT.test(text))
+  const at = messages.findLastIndex(isPrompt)
   const results = messages.slice(at + 1).flatMap(({ role, text }) => (role === 'tool' ? [text] : []))
   return { prompt: instructionsAt(messages, at), results }
 }
@@ -49,7 +52,17 @@ export function pendingTask(messages: ModelMessage[]): string | undefined {
   const ended = messages
     .slice(at)
     .some(({ text }) => text.startsWith(GOAL_READY) || text.startsWith(SETUP_FAILED) || GOAL_TURN.test(text))
-  return ended ? undefined : messages[at]?.text.replace(/^\/loopx\s+/, '')
+  // The result of `loopx-goal start` ends its turn, with no words after it.
+  const wasStarted = messages
+    .slice(at, messages.findLastIndex(isPrompt))
+    .some(({ text }) => /^Started goal /m.test(text))
+  return ended || wasStarted ? undefined : messages[at]?.text.replace(/^\/loopx\s+/, '')
+}
+
+/** The todo of the automatic turn that this request begins, if it begins one. */
+export function todoBegunBy({ messages }: ModelRequest): string | undefined {
+  const { prompt, results } = presentTurn(messages)
+  return results.length === 0 ? TODO.exec(prompt)?.[1] : undefined
 }
 
 export function textsOf(todos: WorkerOptions['todos']): string[] {

@@ -7,7 +7,7 @@ import { goalWorker, startsThenRuns } from '../harness/goal-worker.ts'
 import { goalBar } from '../harness/goalbar.ts'
 import { type Script, waitFor } from '../harness/index.ts'
 import { ownWayWorker } from '../harness/own-way-worker.ts'
-import { isGoalTurn, quote } from '../harness/reading.ts'
+import { isGoalTurn, quote, todoBegunBy } from '../harness/reading.ts'
 import type { Chat, Scene } from '../harness/scene.ts'
 import * as story from './story.ts'
 import { type Conversations, TYPED } from './story.ts'
@@ -80,9 +80,8 @@ async function withTerms(scene: Scene): Promise<Chat> {
 async function pauseHalfWay(scene: Scene, chat: Chat): Promise<void> {
   const worker = chat.script
   chat.script = async (request) => {
-    const reply = await worker(request)
-    if ('text' in reply && (await chat.workLog()).length === 1) await goalBar(scene.dsh, chat.id).pause()
-    return reply
+    if (todoBegunBy(request)) await goalBar(scene.dsh, chat.id).pause()
+    return worker(request)
   }
   await chat.type(TYPED.goal)
   await goalBar(scene.dsh, chat.id).reaches('paused')

@@ -3,6 +3,7 @@ import { execa } from 'execa'
 import { isReason, TRAITS } from '../../src/wire/reasons/table.ts'
 import { bootWeb, type Dsh, type Host, type ModelRequest, makeHome, waitFor } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
+import { promptBytes } from '../harness/protocols.ts'
 import { GOAL_TURN } from '../harness/reading.ts'
 import { journalCodes } from '../harness/scene.ts'
 import { openProvider } from './provider.ts'
@@ -18,7 +19,9 @@ export interface Setting {
 export interface Result {
   state: string
   checkPassed: boolean
+  /** The reviewer's included. */
   requests: number
+  /** Of prompt. */
   bytes: number
   refusals: number
   turns: number
@@ -52,7 +55,7 @@ export async function play(trial: Trial, { host, protocol, upstream, key }: Sett
       state: codes.at(-1) ?? 'none',
       checkPassed: check.exitCode === 0,
       requests: night.requests.length,
-      bytes: night.requests.reduce((sum, { raw }) => sum + Buffer.byteLength(JSON.stringify(raw)), 0),
+      bytes: night.requests.reduce((sum, request) => sum + promptBytes(request), 0),
       refusals: night.requests.flatMap(newResults).filter((text) => REFUSAL.test(text)).length,
       turns: codes.filter(isTurn).length,
       closingTurns: codes.slice(codes.lastIndexOf('todo_done') + 1).filter(isTurn).length,
@@ -112,7 +115,7 @@ class Night {
   async hear(request: ModelRequest): Promise<boolean> {
     const { killInTurn, changeOfPlan } = this.#toCome
     const turn = automaticTurns(request)
-    if (turn === killInTurn && newResults(request).length > 0) {
+    if (turn === killInTurn) {
       delete this.#toCome.killInTurn
       await this.#dsh.kill()
       this.#dsh = await this.#dsh.restart()

@@ -6,7 +6,7 @@ export interface Trial {
   prepare(cwd: string): Promise<void>
   /** A shell line that passes only when the goal is met. The model never sees it. */
   check: string
-  /** DSH is killed in the middle of this automatic turn. */
+  /** DSH is killed at the first request of this automatic turn, which may be its only one. */
   killInTurn?: number
   /** What the person replies to the first question. */
   answer?: string

@@ -15,6 +15,7 @@ import { addKeepAwake } from '../work/awake/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
 import { createDriver } from '../work/driver/goal-driver.ts'
 import { addGuidance, prepareModelShell } from '../work/driver/guidance.ts'
+import { endRecordedTurns } from '../work/driver/turn-end.ts'
 import { DefaultBudget, enforceBudget } from '../work/limits/budget.ts'
 import { answerForNobody } from '../work/limits/unanswered.ts'
 import { addWatchdog } from '../work/limits/watchdog.ts'
@@ -66,6 +67,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   addFirstRun(proof, judge)
   guarded('Removing an old copy of a project', sweepScratchFolders)()
   prepareModelShell(ctx, goals)
+  endRecordedTurns(ctx, goals)
   registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 
   const offer = (): (() => void) =>

@@ -70,6 +70,8 @@ export class History {
   settingUp = false
   /** The end of the last turn that may have changed something: not one that only met an outage. */
   workedSeq = -1
+  /** The end of the last turn that was neither cut nor failed, and so left nothing to resume. */
+  settledSeq = -1
   /** The model's last tool call. */
   calledSeq = -1
   /** The turns in a row that we ended, each with its cause. Failed turns between them do not break the row. */
@@ -236,6 +238,7 @@ export class History {
       return
     }
     this.setbacks = []
+    this.settledSeq = end.seq
     this.#succeeded.clear()
     this.endedByUs = ending.kind === 'ended-by-us' ? [...this.endedByUs, { ...end, cause: ending.cause }] : []
   }

@@ -10,7 +10,6 @@ import type { Options } from './arguments.ts'
 import { boundGoal, change, type Goal, openGoal, Refusal, setUpInLoopxsWay, threadOf } from './goal.ts'
 import { addTodos } from './verbs.ts'
 
-const END_TURN = 'End your turn now: each todo gets a turn of its own.'
 /** What LoopX's own guide gives for a project with no adapter of its own. */
 const ADAPTER = ['--adapter-kind', 'read_only_project_map_v0', '--adapter-status', 'connected-read-only']
 
@@ -31,12 +30,12 @@ export async function start(project: Project, env: Env, options: Options<'start'
   if (bound) await unbindThread(project, bound, threadId)
   const binding = ['bind-agent-thread', ...pairArgs(pair), ...threadArgs(threadId), '--execute']
   await change(project, 'bind this conversation', binding)
-  return `Started goal ${pair.goalId}, with todos 1 to ${options.todo.length}. ${END_TURN}`
+  return `Started goal ${pair.goalId}, with todos 1 to ${options.todo.length}. Each gets a turn of its own.`
 }
 
 async function amend(goal: Goal, { todo, check }: Options<'start'>): Promise<string> {
   const kept = check && check !== goal.plan.check ? ' Its check stays; only the person can change that.' : ''
-  return `Goal ${goal.pair.goalId} is under way. ${await addTodos(goal, todo)}${kept} ${END_TURN}`
+  return `Goal ${goal.pair.goalId} is under way. ${await addTodos(goal, todo)}${kept} End your turn now: each todo gets a turn of its own.`
 }
 
 /** A paused goal makes way for a new one. So does a finished one, unless the plugin has yet to call it done. */

@@ -108,7 +108,7 @@ export async function done(goal: Goal, { todo: label, turn, evidence, review }: 
   const said = `Todo ${labelOf(todo)} is ${todo.state === 'dropped' ? 'dropped' : 'done'}`
   if (finished) return `${said}. ${FINISHED}`
   const left = `${said}; ${without(goal, todo).plan.todos.filter(isUnfinished).length} to go.`
-  return turn ? `${left} End your turn now with one short sentence: the next turn comes by itself.` : left
+  return turn ? `${left} Each gets a turn of its own.` : left
 }
 
 export async function progress(goal: Goal, { todo: label, turn, note, review }: Options<'progress'>): Promise<string> {
@@ -116,7 +116,7 @@ export async function progress(goal: Goal, { todo: label, turn, note, review }: 
   await reopenIfWaiting(goal, todo)
   await updateTodo(goal, todo, [`--note=${note}`])
   if (turn) await settleTurn(goal, { turnId: turn, todo, review })
-  return `Noted; todo ${labelOf(todo)} stays open. End your turn now: the next one goes on with it.`
+  return `Noted; todo ${labelOf(todo)} stays open, and gets another turn.`
 }
 
 export async function drop(goal: Goal, { todo: label, reason, review }: Options<'drop'>): Promise<string> {
@@ -156,7 +156,7 @@ export async function askPerson({ project, pair, plan }: Goal, { question }: Opt
       ...[`--blocks-agent=${pair.agentId}`, `--text=${question}`],
     ])
   }
-  return 'The goal now waits for the person. End your turn, with the question in your reply.'
+  return 'The goal now waits for the person, who is shown the question.'
 }
 
 export async function recordAnswer(goal: Goal, { text, question: label }: Options<'answer'>): Promise<string> {

@@ -180,7 +180,7 @@ function describeWork(turn: ShortTurn, todo: Todo): string[][] {
     ],
     [
       ...(turn.wasUnrecorded ? [UNRECORDED] : []),
-      `Do this todo and check it. Then run the next line, in the same call as your last check if you like. ${addition}`,
+      `Do this todo and check it. Then run the next line, which ends the turn. It can follow your last check in the same call, after \`&&\`. ${addition}`,
       doneLine(goalId, todo) + turnId,
       'If it is not finished, put `progress --note TEXT` in place of `done`. If only the person can decide something, first' +
         ' finish the todos that do not need it, then run `loopx-goal ask --question TEXT`. `loopx-goal help` shows how to add, reword,' +

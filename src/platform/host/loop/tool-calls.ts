@@ -2,13 +2,18 @@ import pTimeout from 'p-timeout'
 import { z } from 'zod'
 import { parseObject } from '../../../wire/text.ts'
 import { parseJson } from '../../system/files.ts'
-import type { Agent, ContentBlock, Context } from '../types.ts'
+import { guarded } from '../row.ts'
+import type { Agent, ContentBlock, Context, Session, SessionEvent } from '../types.ts'
+
+/** Undefined after a failure of `work`, or at once after a Stop. */
+function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return pTimeout(work, { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
+}
 
 /** Lets each tool call wait for `prepare`. Its failure, like a Stop, only ends the wait. */
 export function beforeToolCalls(ctx: Context, prepare: (agent: Agent, tool: string) => Promise<unknown>): void {
   async function wait({ agent, name, signal }: Call, next: () => Promise<unknown>): Promise<unknown> {
-    if (agent)
-      await pTimeout(prepare(agent, name), { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
+    if (agent) await unlessStopped(prepare(agent, name), signal)
     return next()
   }
   ctx.on('tools/pre-execute', wait, { prepend: true })
@@ -28,6 +33,72 @@ export function refuseMoves(ctx: Context, refusalFor: (agent: Agent) => string |
     const reason = agent && moves ? refusalFor(agent) : undefined
     return reason ? { kind: 'deny', reason } : next()
   })
+}
+
+interface RunningCall extends Call {
+  /** In the code preset, the script that made this call. */
+  parent?: unknown
+  concludeTurn(): void
+}
+
+interface CallResult {
+  isError: boolean
+  value?: { kind?: unknown; exitCode?: unknown; timedOut?: unknown } | null
+}
+
+type IsTurnOver = () => Promise<boolean>
+
+/** The tool calls of one reply of the model. */
+interface Batch {
+  /** A call that is denied never runs, so this then stays above zero. */
+  unfinished: number
+  ranCommand: boolean
+  needsReply: boolean
+  watch?: Promise<IsTurnOver | undefined>
+}
+
+const SHELLS = ['bash', 'pwsh']
+
+/**
+ * Ends a turn on a step's tool results, with no further request. `watch` is called before the step's first call. What it
+ * returns is asked after the last, if a command was among them and all succeeded. A fault in either lets the turn go on.
+ */
+export function concludeTurns(ctx: Context, watch: (agent: Agent) => Promise<IsTurnOver | undefined>): void {
+  const batches = new WeakMap<Session, Batch>()
+
+  function noteReply(session: Session, { type, data }: SessionEvent): void {
+    if (type !== 'assistant/message') return
+    const { content } = (data as { message: { content: readonly ContentBlock[] } }).message
+    const calls = content.filter((block) => block.type === 'tool-call')
+    batches.set(session, { unfinished: calls.length, ranCommand: false, needsReply: false })
+  }
+
+  async function run(call: RunningCall, next: () => Promise<CallResult>): Promise<CallResult> {
+    const { agent, name, signal } = call
+    const batch = agent && batches.get(agent.session)
+    if (!agent || !batch) return next()
+    batch.watch ??= unlessStopped(watch(agent), signal)
+    const isTurnOver = await batch.watch
+    const result = await next()
+    batch.ranCommand ||= SHELLS.includes(name)
+    batch.needsReply ||= !succeeded(name, result) || asksThePerson(name)
+    if (call.parent !== undefined) return result
+    batch.unfinished -= 1
+    const mayEnd = batch.unfinished === 0 && batch.ranCommand && !batch.needsReply
+    if (!mayEnd || !isTurnOver || !(await unlessStopped(isTurnOver(), signal))) return result
+    guarded('Ending a turn', () => call.concludeTurn())()
+    // DSH looks for the mark only on a result that it has not seen.
+    return { ...result }
+  }
+
+  ctx.on('session/event', guarded("Counting a step's calls", noteReply))
+  ctx.on('tools/execute', run, { prepend: true })
+}
+
+/** To DSH, a command that fails, runs out of time or goes on in the background is no error. */
+function succeeded(tool: string, { isError, value }: CallResult): boolean {
+  if (isError) return false
+  return !SHELLS.includes(tool) || (value?.kind === 'foreground' && value.exitCode === 0 && !value.timedOut)
 }
 
 // What a finished tool call says about the model's behaviour.
