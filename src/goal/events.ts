@@ -12,7 +12,7 @@ import type {
   Unanswered,
 } from '../wire/report/report.ts'
 import type { Explanation, Proof } from '../wire/report/verdict.ts'
-import type { Limits } from './limits.ts'
+import type { DefaultLimit, Limits } from './limits.ts'
 import type { Prices, SpentRequest } from './spend.ts'
 
 /** Where LoopX keeps a goal: under which ids, and in which folder. */
@@ -76,6 +76,8 @@ export type Change =
   | { type: 'check'; command: string | null; by: 'person' | 'agent'; used?: boolean }
   | { type: 'check_redacted'; shown: string }
   | { type: 'budget'; limits: Limits; used?: boolean }
+  /** At its birth, and again when the person raises it. A goal of an earlier release has none. */
+  | { type: 'default_limit'; limit: DefaultLimit }
   | ({ type: 'defaults' } & Defaults)
   /** A copy of the gate's Stop, which is -1 once that is lifted. */
   | { type: 'stop'; seq: number }
@@ -130,6 +132,7 @@ const VITAL: Change['type'][] = [
   'bound',
   'check',
   'budget',
+  'default_limit',
   'stop',
   'paused',
   'revived',

@@ -21,7 +21,7 @@ import type {
   Progress,
   UndoneTodos,
 } from './events.ts'
-import type { Limits } from './limits.ts'
+import type { DefaultLimit, Limits } from './limits.ts'
 import { type Metered, withRequest } from './spend.ts'
 
 /** Over a month of an outage's retries. */
@@ -51,6 +51,7 @@ export interface Goal
   /** A term that no turn or check has `used` passes on to the next goal. */
   check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean }
   budget?: { limits: Limits; used: boolean }
+  defaultLimit?: DefaultLimit
   defaults?: Defaults
   /** A failure `stands` until Start, another check or another plan, and then the check runs again. */
   verdict?: (Judgement & { stands: boolean }) | undefined
@@ -245,6 +246,8 @@ function termsAfter(goal: Goal, event: GoalEvent): Part {
       return goal.check && { check: { ...goal.check, shown: event.shown } }
     case 'budget':
       return { budget: { limits: event.limits, used: event.used ?? false } }
+    case 'default_limit':
+      return { defaultLimit: event.limit }
     case 'defaults':
       return { defaults: { budget: event.budget, prices: event.prices } }
     case 'verdict':

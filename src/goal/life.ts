@@ -3,11 +3,13 @@ import { randomBytes } from 'node:crypto'
 import { basename } from 'node:path'
 import { type Pair, samePair } from '../platform/loopx/ask.ts'
 import { goalName, isShortWay } from '../platform/loopx/short-way.ts'
+import { personLanguage } from '../platform/system/language.ts'
 import type { LogPlace } from '../turns/history.ts'
 import { keptIn } from '../wire/report/report.ts'
 import type { Change, PauseReason } from './events.ts'
 import { type Goal, isDamaged, isUnderWay } from './fold.ts'
 import type { GoalKeeper } from './keeper.ts'
+import { defaultLimitIn } from './limits.ts'
 
 interface Birth {
   /** The turn that asked for it. */
@@ -57,6 +59,7 @@ function termsAtBirth(keeper: GoalKeeper): Change[] {
   const defaults = keeper.defaults()
   const changes: (Change | false | undefined)[] = [
     defaults && { type: 'defaults', ...defaults },
+    { type: 'default_limit', limit: defaultLimitIn(personLanguage()) },
     check && { type: 'check', command: check.command, by: check.by },
     budget && { type: 'budget', limits: budget.limits },
     isDamaged(keeper.nextTerms.goal) && { type: 'lost', count: 1 },

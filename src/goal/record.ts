@@ -2,12 +2,13 @@
 
 import type { Pair } from '../platform/loopx/ask.ts'
 import { SHORT_WAY_AGENT } from '../platform/loopx/short-way.ts'
+import type { ReachedLimit } from '../wire/goalbar/wire.ts'
 import { type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Account, GoalRecord, GoalState, Outage, TimelineEntry } from '../wire/report/report.ts'
 import { clip } from '../wire/text.ts'
 import { type Goal, isDamaged, timeAt } from './fold.ts'
-import { deadlineOf, type Limits } from './limits.ts'
-import { addUp, budgetObjection, type Currency, type Spend } from './spend.ts'
+import { type Budget, budgetOf, type Limits } from './limits.ts'
+import { addUp, budgetObjection, type Currency, reachedLimits, type Spend, viewOfBudget } from './spend.ts'
 import { standingOf } from './standing.ts'
 
 const MAX_OBJECTIVE_CHARS = 2000
@@ -60,10 +61,16 @@ export function stateOf(goal: Goal, whereabouts: Whereabouts): GoalState {
 
 export const limitsOf = ({ budget, defaults }: Goal): Limits => budget?.limits ?? defaults?.budget ?? {}
 
+export const budgetOfGoal = (goal: Goal): Budget => budgetOf(limitsOf(goal), goal.defaultLimit)
+
 export const spendOf = ({ metered, defaults }: Goal): Spend => addUp(metered, defaults?.prices ?? {})
 
 export function objectionOfBudget(goal: Goal): ReturnType<typeof budgetObjection> {
-  return budgetObjection(spendOf(goal), limitsOf(goal), goal.startedAt, Date.now())
+  return budgetObjection(spendOf(goal), budgetOfGoal(goal), goal.startedAt, Date.now())
+}
+
+export function limitsReachedBy(goal: Goal): ReachedLimit[] {
+  return reachedLimits(spendOf(goal), budgetOfGoal(goal), goal.startedAt, Date.now())
 }
 
 function accountOf(goal: Goal, checked: boolean): Account | undefined {
@@ -71,7 +78,8 @@ function accountOf(goal: Goal, checked: boolean): Account | undefined {
   // No Driver of this release has had the goal.
   if (!defaults) return carried && { ...carried, checked }
   const { input, cached, output, requests, total, money, uncounted, estimated, unreported } = spendOf(goal)
-  const limits = limitsOf(goal)
+  const budget = budgetOfGoal(goal)
+  const split = budget.byDefault && money[budget.byDefault.money.currency]
   const spent = (currency: Currency): number | undefined =>
     money[currency].unpriced.size + uncounted.size === 0 ? money[currency].amount : undefined
   return {
@@ -81,11 +89,11 @@ function accountOf(goal: Goal, checked: boolean): Account | undefined {
       usd: spent('usd'),
       cny: spent('cny'),
       unreported: [...estimated.values(), ...unreported.values()].reduce((sum, count) => sum + count, 0),
+      ...(split && { priced: split.amount, unpricedTokens: split.unpricedTokens }),
     },
     budget: {
-      tokens: limits.tokens,
-      ...(limits.money && { [limits.money.currency]: limits.money.amount }),
-      deadline: deadlineOf(limits, goal.startedAt),
+      ...viewOfBudget(budget, goal.startedAt),
+      ...(goal.state.reason === 'budget_limit' && { reached: limitsReachedBy(goal) }),
     },
     usage: { input, cached, output, requests },
     check: check?.command

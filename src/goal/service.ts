@@ -9,7 +9,7 @@ import { GoalReader } from '../platform/loopx/reader.ts'
 import { createRuntime, type Runtime, redactAll } from '../platform/runtime/index.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { type Gate, sharedGate } from '../turns/gate.ts'
-import type { ActionOutcome } from '../wire/goalbar/wire.ts'
+import type { ActionOutcome, ReachedLimit } from '../wire/goalbar/wire.ts'
 import type { Language } from '../wire/language.ts'
 import { isReason } from '../wire/reasons/table.ts'
 import type { GoalRecord } from '../wire/report/report.ts'
@@ -23,7 +23,7 @@ import { recordOf } from './record.ts'
 import { accept, type ProofOffers, recheck } from './sign-off.ts'
 import { beforeStep, type StepCheck } from './steps.ts'
 import { GoalStore, type ListedRecord } from './store.ts'
-import { applyNewBudget, setBudget, setCheck } from './terms.ts'
+import { applyNewBudget, raiseBudget, setBudget, setCheck } from './terms.ts'
 import { LoopxWatch } from './watch.ts'
 
 /** What the Driver's row adds while it is on. */
@@ -174,6 +174,10 @@ export class Goals {
 
   async setBudget(sessionId: string, typed: string): Promise<string> {
     return setBudget(this.#ctx, (await this.reach(sessionId)).keeper, typed)
+  }
+
+  async raiseBudget(sessionId: string, shown: ReachedLimit): Promise<boolean> {
+    return raiseBudget((await this.reach(sessionId)).keeper, shown)
   }
 
   /** Returns the way to withdraw them. Call it again after a change to the defaults. */

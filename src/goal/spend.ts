@@ -1,7 +1,8 @@
 // What a goal's requests add up to, in tokens and in money, and whether that is within its budget.
 import { z } from 'zod'
 import type { Route, Tokens } from '../platform/host/loop/requests.ts'
-import { deadlineOf, type Limits } from './limits.ts'
+import type { AccountView, ReachedLimit } from '../wire/goalbar/wire.ts'
+import { type Budget, deadlineOf } from './limits.ts'
 
 export type Currency = 'usd' | 'cny'
 
@@ -20,6 +21,7 @@ const FLASH = { usd: { input: 0.3, cached: 0.006, output: 1.2 }, cny: { input: 2
 const DEEPSEEK_PEAK: Prices = {
   'deepseek-flash': FLASH,
   'deepseek-v4-flash': FLASH,
+  'deepseek-v4-flash-vision-exp': FLASH,
   'deepseek-v4-pro': { usd: { input: 1.32, cached: 0.044, output: 3.96 }, cny: { input: 9, cached: 0.3, output: 27 } },
 }
 const DEEPSEEK_PROVIDERS = ['deepseek-official', 'deepseek-account']
@@ -96,8 +98,8 @@ export function withRequest(metered: Metered, request: SpentRequest): Metered {
 export interface Spend extends Tokens {
   total: number
   requests: number
-  /** What the requests that have a price cost, and the models that have none. */
-  money: Record<Currency, { amount: number; unpriced: Set<string> }>
+  /** What the requests that have a price cost, and the models that have none with their tokens. */
+  money: Record<Currency, { amount: number; unpriced: Set<string>; unpricedTokens: number }>
   /** How many requests to each model reported no usage: those that were `estimated` then, and the others. */
   estimated: Map<string, number>
   unreported: Map<string, number>
@@ -107,7 +109,8 @@ export interface Spend extends Tokens {
 
 /** A request with no tokens is never free: it counts as the largest of its model. */
 export function addUp(metered: Metered, prices: Prices): Spend {
-  const money = { usd: { amount: 0, unpriced: new Set<string>() }, cny: { amount: 0, unpriced: new Set<string>() } }
+  const nothing = () => ({ amount: 0, unpriced: new Set<string>(), unpricedTokens: 0 })
+  const money = { usd: nothing(), cny: nothing() }
   const unsure = { estimated: new Map(), unreported: new Map(), uncounted: new Set<string>() }
   const spend: Spend = { ...NO_TOKENS, total: 0, requests: 0, money, ...unsure }
   for (const [name, tallies] of Map.groupBy(Object.values(metered), nameOf)) {
@@ -127,26 +130,52 @@ function add(spend: Spend, tally: Tally, tokens: Tokens, prices: Prices): void {
   Object.assign(spend, plus(spend, tokens), { total: spend.total + totalOf(tokens) })
   for (const currency of ['usd', 'cny'] as const) {
     const cost = costOf(tally, tokens, currency, prices)
-    if (cost === undefined) spend.money[currency].unpriced.add(nameOf(tally))
-    else spend.money[currency].amount += cost
+    const money = spend.money[currency]
+    if (cost === undefined) {
+      money.unpriced.add(nameOf(tally))
+      money.unpricedTokens += totalOf(tokens)
+    } else money.amount += cost
   }
 }
 
-/** A limit that cannot be counted holds the goal, as one that is reached does. */
+/** Its limits under the names that they have on the wire. */
+export function viewOfBudget(budget: Budget, goalStartedAt: number): AccountView['budget'] {
+  const { tokens, byDefault, money = byDefault?.money } = budget
+  return {
+    tokens,
+    ...(money && { [money.currency]: money.amount }),
+    deadline: deadlineOf(budget, goalStartedAt),
+    ...(byDefault && { unpricedTokens: byDefault.unpricedTokens }),
+    ...(byDefault && !byDefault.isRaised && { isDefault: true }),
+  }
+}
+
+export function reachedLimits(spend: Spend, budget: Budget, goalStartedAt: number, now: number): ReachedLimit[] {
+  const limits = viewOfBudget(budget, goalStartedAt)
+  const counts: [ReachedLimit['kind'], number][] = [
+    ['tokens', spend.total],
+    ['usd', spend.money.usd.amount],
+    ['cny', spend.money.cny.amount],
+    ['unpricedTokens', spend.money[budget.byDefault?.money.currency ?? 'usd'].unpricedTokens],
+    ['deadline', now],
+  ]
+  return counts.flatMap(([kind, count]): ReachedLimit[] => {
+    const limit = limits[kind]
+    if (limit === undefined || count < limit) return []
+    // Twice the limit, or more where the last requests went so far over that this would leave little.
+    return [kind === 'deadline' ? { kind, limit } : { kind, limit, raiseTo: limit * (Math.round(count / limit) + 1) }]
+  })
+}
+
+/** A limit of the person's that cannot be counted holds the goal, as one that is reached does. The default never does. */
 export function budgetObjection(
   spend: Spend,
-  limits: Limits,
+  budget: Budget,
   goalStartedAt: number,
   now: number,
 ): 'budget_limit' | 'budget_unknown' | undefined {
-  const { tokens, money } = limits
-  const spent = money && spend.money[money.currency]
-  const reached = [
-    tokens !== undefined && spend.total >= tokens,
-    money && spent && spent.amount >= money.amount,
-    now >= (deadlineOf(limits, goalStartedAt) ?? Number.POSITIVE_INFINITY),
-  ]
-  if (reached.some(Boolean)) return 'budget_limit'
-  const unknown = ((tokens || money) && spend.uncounted.size > 0) || (spent && spent.unpriced.size > 0)
-  return unknown ? 'budget_unknown' : undefined
+  if (reachedLimits(spend, budget, goalStartedAt, now).length > 0) return 'budget_limit'
+  const { tokens, money } = budget
+  const isUnpriced = money && spend.money[money.currency].unpriced.size > 0
+  return ((tokens || money) && spend.uncounted.size > 0) || isUnpriced ? 'budget_unknown' : undefined
 }

@@ -1,12 +1,13 @@
 // What /loopx-check and /loopx-budget answer, and their lines in /loopx-status.
-import { counted, formatDate, formatMoney, formatNumber, formatSpan, formatTokens } from '../wire/format.ts'
+import { counted, formatDate, formatMoney, formatNumber, formatSpan } from '../wire/format.ts'
 import { type Refusal, translated } from '../wire/language.ts'
+import { describeBudget, describeReached } from '../wire/report/budget-words.ts'
 import type { CheckResult } from '../wire/report/report.ts'
 import { describeStart } from '../wire/report/start-words.ts'
 import type { Goal } from './fold.ts'
-import { deadlineOf, type Limits } from './limits.ts'
-import { limitsOf, spendOf } from './record.ts'
-import { PRICES_AS_OF } from './spend.ts'
+import type { Budget } from './limits.ts'
+import { budgetOfGoal, limitsReachedBy, spendOf } from './record.ts'
+import { PRICES_AS_OF, viewOfBudget } from './spend.ts'
 
 export function describeFailure({ exitCode, timedOut }: CheckResult): string {
   if (timedOut) return 'ran out of time'
@@ -27,11 +28,11 @@ const en = {
 
   budget: (limits: string) => `Budget: ${limits}.`,
   nextBudget: (limits: string) => `Budget for the next goal: ${limits}.`,
-  usedUp: ' It is used up.',
+  usedUp: (how: string) => ` It is used up: ${how}.`,
+  deadlinePassed: ' That deadline has passed, so set another first.',
   comma: ', ',
   noLimit: 'none',
   fromStart: (span: string) => `${span} from its start`,
-  until: (time: string) => `until ${time}`,
   spent: ([total, input, cached, output]: string[], requests: number, cost: string) =>
     `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${counted(requests, 'request')}${cost}.`,
   cost: (money: string, asOf: string) => `, about ${money} (built-in prices: ${asOf})`,
@@ -39,10 +40,12 @@ const en = {
   unreported: (model: string, count: number, uncounted: boolean) =>
     `${model} reported no usage for ${count} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
   unpriced: (model: string, currency: string) => `${model} has no price in ${currency}; add one to the prices setting.`,
-  unclearBudget: [
-    'That budget is not clear, so nothing was changed.',
-    'Give tokens (2M tokens, 200万), money ($5, ¥30), a time (8h, 30min, until 7:30), one of each, or off.',
-  ] as Refusal,
+  split: (money: string, tokens: string) =>
+    `The models with a price cost ${money}, and the others used ${tokens} tokens.`,
+  unclearBudget: 'That budget is not clear, so nothing was changed.',
+  waysToType: 'Give tokens (2M tokens, 200万), money ($5, ¥30), a time (8h, 30min, until 7:30), one of each, or off.',
+  readings: (readings: string[]) => `It could mean “${readings.join('” or “')}”. Type the one that you mean.`,
+  pastDeadline: (time: string): Refusal => [`${time} has passed, so nothing was changed.`, 'Give a later deadline.'],
   priceMissing: (model: string, currency: string): Refusal => [
     `${model} has no price in ${currency}, so nothing was changed.`,
     'Give a budget in tokens, or add the model to the prices setting of loopx-driver.',
@@ -66,11 +69,11 @@ export const TERMS_WORDS = translated(en, {
 
   budget: (limits) => `预算：${limits}。`,
   nextBudget: (limits) => `下一个目标的预算：${limits}。`,
-  usedUp: '已用完。',
+  usedUp: (how) => `已用完：${how}。`,
+  deadlinePassed: '该截止时间已过，请先另设一个。',
   comma: '，',
   noLimit: '无',
   fromStart: (span) => `开始后 ${span}`,
-  until: (time) => `截至 ${time}`,
   spent: ([total, input, cached, output], requests, cost) =>
     `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${formatNumber(requests)} 次请求${cost}。`,
   cost: (money, asOf) => `，约 ${money}（内置价格：${asOf}）`,
@@ -78,10 +81,11 @@ export const TERMS_WORDS = translated(en, {
   unreported: (model, count, uncounted) =>
     `${model} 有 ${count} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
   unpriced: (model, currency) => `${model} 没有 ${currency} 价格，请在 prices 设置中添加。`,
-  unclearBudget: [
-    '无法理解这个预算，未作更改。',
-    '请给出 tokens（200万）、金额（¥30、$5）或时间（8小时、30分钟、到 7:30），每种最多一个，或输入“关闭”。',
-  ],
+  split: (money, tokens) => `有价格的模型花费 ${money}，其余模型用了 ${tokens} tokens。`,
+  unclearBudget: '无法理解这个预算，未作更改。',
+  waysToType: '请给出 tokens（200万）、金额（¥30、$5）或时间（8小时、30分钟、到 7:30），每种最多一个，或输入“关闭”。',
+  readings: (readings) => `它可能指“${readings.join('”或“')}”，请输入你要的那一种。`,
+  pastDeadline: (time) => [`${time} 已过，未作更改。`, '请给出更晚的截止时间。'],
   priceMissing: (model, currency) => [
     `${model} 没有 ${currency} 价格，未作更改。`,
     '请改用 tokens 预算，或把该模型加入 loopx-driver 的 prices 设置。',
@@ -90,31 +94,39 @@ export const TERMS_WORDS = translated(en, {
 
 type TermsWords = typeof TERMS_WORDS.en
 
-/** `startedAt` is absent for a goal that is still to come. */
-export function describeLimits(limits: Limits, startedAt: number | undefined, words: TermsWords): string {
-  const { tokens, money, time } = limits
-  const parts = [
-    tokens && `${formatTokens(tokens, words.language)} tokens`,
-    money && formatMoney(money.amount, money.currency),
+export function describeGoalsBudget(goal: Goal, words: TermsWords): string {
+  const budget = viewOfBudget(budgetOfGoal(goal), goal.startedAt)
+  const how = goal.ended ? '' : describeReached({ ...budget, reached: limitsReachedBy(goal) }, words.language)
+  return words.budget(describeBudget(budget, words.language) || words.noLimit) + (how && words.usedUp(how))
+}
+
+export function describeNextBudget(budget: Budget, words: TermsWords): string {
+  const now = Date.now()
+  const { deadline, ...amounts } = viewOfBudget(budget, now)
+  const spanMs = budget.time?.spanMs
+  const limits = [
+    describeBudget(spanMs ? amounts : { ...amounts, deadline }, words.language),
+    spanMs && words.fromStart(formatSpan(spanMs, words.language)),
   ]
-  const deadline = deadlineOf(limits, startedAt ?? Date.now())
-  if (startedAt === undefined && time?.spanMs) parts.push(words.fromStart(formatSpan(time.spanMs, words.language)))
-  else if (deadline) parts.push(words.until(formatDate(deadline, words.language, 'dayWithZone')))
-  return parts.filter(Boolean).join(words.comma) || words.noLimit
+  const line = words.nextBudget(limits.filter(Boolean).join(words.comma) || words.noLimit)
+  return deadline !== undefined && deadline <= now ? line + words.deadlinePassed : line
 }
 
 export function describeSpend(goal: Goal, words: TermsWords): string[] {
-  const [spend, limits] = [spendOf(goal), limitsOf(goal)]
+  const spend = spendOf(goal)
+  const { byDefault, money = byDefault?.money } = budgetOfGoal(goal)
   const { total, input, cached, output, requests, estimated, unreported, uncounted } = spend
-  const currency =
-    limits.money?.currency ?? (spend.money.usd.unpriced.size > spend.money.cny.unpriced.size ? 'cny' : 'usd')
-  const { amount, unpriced } = spend.money[currency]
+  const currency = money?.currency ?? (spend.money.usd.unpriced.size > spend.money.cny.unpriced.size ? 'cny' : 'usd')
+  const { amount, unpriced, unpricedTokens } = spend.money[currency]
   const cost = unpriced.size + uncounted.size === 0 ? words.cost(formatMoney(amount, currency), PRICES_AS_OF) : ''
   return [
     words.spent([total, input, cached, output].map(formatNumber), requests, cost),
     ...[...estimated].map(([model, count]) => words.estimated(model, count)),
     ...[...unreported].map(([model, count]) => words.unreported(model, count, uncounted.has(model))),
     ...[...unpriced].map((model) => words.unpriced(model, currency.toUpperCase())),
+    ...(byDefault && unpriced.size > 0 && amount > 0
+      ? [words.split(formatMoney(amount, currency), formatNumber(unpricedTokens))]
+      : []),
   ]
 }
 

@@ -1,18 +1,23 @@
 // The person's check and budget: of the present goal until it ends, and then of the next.
+import { isDeepStrictEqual } from 'node:util'
 import { routeOf } from '../platform/host/loop/requests.ts'
 import type { Context } from '../platform/host/types.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { Failure } from '../wire/failure.ts'
+import { formatDate } from '../wire/format.ts'
+import { MORE_TIME_MS, type ReachedLimit } from '../wire/goalbar/wire.ts'
 import { isProving } from '../wire/reasons/table.ts'
+import type { Change } from './events.ts'
 import type { Goal } from './fold.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { termsOfNextGoal } from './life.ts'
-import { type Limits, parseLimits } from './limits.ts'
-import { objectionOfBudget } from './record.ts'
+import { budgetOf, defaultLimitIn, type Limits, withLimits } from './limits.ts'
+import { limitsOf, limitsReachedBy } from './record.ts'
 import type { ProofOffers } from './sign-off.ts'
 import { hasPrice, nameOf } from './spend.ts'
-import { describeCheck, describeLimits, describeSpend, TERMS_WORDS } from './terms-text.ts'
+import { describeCheck, describeGoalsBudget, describeNextBudget, describeSpend, TERMS_WORDS } from './terms-text.ts'
+import { meansNoBudget, readBudget } from './typed/budget.ts'
 
 const MAX_COMMAND_CHARS = 2000
 const isOff = (input: string): boolean => /^(off|none|关闭|取消)$/i.test(input)
@@ -62,22 +67,48 @@ export function setBudget(ctx: Context, keeper: GoalKeeper, input: string): stri
   const words = TERMS_WORDS[personLanguage()]
   const limitsNow = (): Limits => settableTerms(keeper).budget?.limits ?? keeper.defaults()?.budget ?? {}
   if (input) {
-    // A limit that is not named stays: raising the money must not lift the deadline.
-    const limits = isOff(input) ? {} : { ...limitsNow(), ...typedLimits(ctx, keeper, input) }
+    const limits = meansNoBudget(input) ? {} : withLimits(limitsNow(), typedLimits(ctx, keeper, input))
     keeper.setTerm(unfinishedGoal(keeper), { type: 'budget', limits })
     applyNewBudget(keeper.conversation)
   }
+  const goal = keeper.goal && { defaults: keeper.defaults(), ...keeper.goal }
+  const budget =
+    goal && !goal.ended
+      ? describeGoalsBudget(goal, words)
+      : describeNextBudget(budgetOf(limitsNow(), defaultLimitIn(words.language)), words)
+  return [budget, ...(goal ? describeSpend(goal, words) : [])].join('\n')
+}
+
+/** False, with nothing changed, unless the goal is still at that very limit, with that very offer. */
+export function raiseBudget(keeper: GoalKeeper, shown: ReachedLimit): boolean {
   const goal = unfinishedGoal(keeper)
-  const limits = describeLimits(limitsNow(), goal?.startedAt, words)
-  const usedUp = goal && objectionOfBudget(goal) === 'budget_limit' ? words.usedUp : ''
-  const spent = keeper.goal ? describeSpend({ defaults: keeper.defaults(), ...keeper.goal }, words) : []
-  return [(goal ? words.budget : words.nextBudget)(limits) + usedUp, ...spent].join('\n')
+  if (!goal || !limitsReachedBy(goal).some((reached) => isDeepStrictEqual(reached, shown))) return false
+  keeper.setTerm(goal, changeThatRaises(goal, shown))
+  applyNewBudget(keeper.conversation)
+  return true
+}
+
+/** The default stays split between money and tokens, or a model with no price would stop the goal from then on. */
+function changeThatRaises(goal: Goal, { kind, limit, raiseTo: amount = limit }: ReachedLimit): Change {
+  const limits = limitsOf(goal)
+  const { byDefault } = budgetOf(limits, goal.defaultLimit)
+  const now = Date.now()
+  if (kind === 'deadline')
+    return { type: 'budget', limits: { ...limits, time: { since: now, at: now + MORE_TIME_MS } } }
+  const raised = kind === 'usd' || kind === 'cny' ? { money: { amount, currency: kind } } : { [kind]: amount }
+  return byDefault
+    ? { type: 'default_limit', limit: { ...byDefault, ...raised, isRaised: true } }
+    : { type: 'budget', limits: { ...limits, ...raised } }
 }
 
 function typedLimits(ctx: Context, keeper: GoalKeeper, input: string): Limits {
   const words = TERMS_WORDS[personLanguage()]
-  const limits = parseLimits(input, Date.now())
-  if (!limits) throw new Failure('usage', ...words.unclearBudget)
+  const now = Date.now()
+  const { limits, readings } = readBudget(input, now)
+  if (!limits) throw new Failure('usage', words.unclearBudget, readings ? words.readings(readings) : words.waysToType)
+  const deadline = limits.time?.at
+  if (deadline !== undefined && deadline <= now)
+    throw new Failure('usage', ...words.pastDeadline(formatDate(deadline, words.language, 'dayWithZone')))
   const route = routeOf(ctx, keeper.conversation.agent)
   if (!limits.money || !route || hasPrice(route, limits.money.currency, keeper.defaults()?.prices ?? {})) return limits
   throw new Failure('price_missing', ...words.priceMissing(nameOf(route), limits.money.currency.toUpperCase()))

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { addUp, budgetObjection, hasPrice, withRequest } from '../../src/goal/spend.ts'
+import { defaultLimitIn } from '../../src/goal/limits.ts'
+import { addUp, budgetObjection, hasPrice, reachedLimits, withRequest } from '../../src/goal/spend.ts'
 import { UsageFold } from '../../src/platform/host/loop/requests.ts'
 
 const spendOf = (requests, prices) => addUp(requests.reduce(withRequest, {}), prices)
@@ -26,6 +27,9 @@ test("DeepSeek's own API costs half off-peak and at weekends, and a gateway has 
 const request = (route, tokens) => ({ ...route, time: PEAK, tokens })
 const small = { input: 10, cached: 80, output: 10 }
 
+const byDefault = defaultLimitIn('en')
+const output = (count) => ({ input: 0, cached: 0, output: count })
+
 test.for([
   ['under the limit', [request(flash, small)], { tokens: 101 }, undefined],
   ['at the limit', [request(flash, small)], { tokens: 100 }, 'budget_limit'],
@@ -46,9 +50,37 @@ test.for([
     { money: { amount: 9, currency: 'usd' } },
     'budget_unknown',
   ],
+  [
+    'with an estimate, which counts as it is',
+    [request(flash, small), { ...request(flash, output(1)), estimated: true }],
+    { tokens: 102 },
+    undefined,
+  ],
+  ['by default, with a provider that never reports', [request(gateway)], { byDefault }, undefined],
+  [
+    'by default, just under both halves, with many cheap tokens',
+    [request(flash, { input: 0, cached: 1.6e9, output: 0 }), request(gateway, output(99e6))],
+    { byDefault },
+    undefined,
+  ],
+  [
+    "by default, over the money with Flash's old name",
+    [request({ ...flash, model: 'deepseek-v4-flash-vision-exp' }, output(9e6))],
+    { byDefault },
+    'budget_limit',
+  ],
+  ['by default, at the tokens', [request(flash, small), request(gateway, output(1e8))], { byDefault }, 'budget_limit'],
   ['with no budget', [request(gateway)], {}, undefined],
 ])('%s', ([, requests, limits, objection]) => {
   expect(budgetObjection(spendOf(requests, {}), limits, 0, 1000)).toBe(objection)
+})
+
+test('each limit that is reached is named, with a raise that leaves room', () => {
+  const budget = { tokens: 1e6, money: { amount: 20, currency: 'usd' }, time: { since: 0, at: 500 } }
+  expect(reachedLimits(spendOf([request(flash, output(3.9e6))], {}), budget, 0, 1000)).toEqual([
+    { kind: 'tokens', limit: 1e6, raiseTo: 5e6 },
+    { kind: 'deadline', limit: 500 },
+  ])
 })
 
 test('each request of a log counts once: answered, failed, or for a compaction', () => {

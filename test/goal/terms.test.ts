@@ -1,9 +1,11 @@
 // The commands and the judge, on DSH's real loop, with a check that is scripted to produce faults.
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { end } from '../../src/goal/life.ts'
 import { registerCommands } from '../../src/platform/host/commands.ts'
+import { notePageLanguage } from '../../src/platform/system/language.ts'
+import { goalMessage } from '../../src/views/alerts/message.ts'
 import { termsCommands } from '../../src/views/commands/index.ts'
 import { manualDriver, settle } from '../turns/loop.ts'
 import { bootGoals, scriptedJudge } from './loop.ts'
@@ -116,6 +118,51 @@ test('a budget adds to the default, a refused one changes nothing, and a silent 
     /^Budget: 2M tokens, until .*\nSpent: 0 tokens.*\nscripted\/scripted reported no usage for 1 of them/,
   )
   expect(await say('budget', 'off')).toMatch(/^Budget: none\./)
+})
+
+const BY_DEFAULT = '$10.00, and 100M tokens for models with no price (the default)'
+
+test('a time keeps the default, tokens replace it, and after off a time does not bring it back', async () => {
+  const { say } = await withTerms({ budget: { keepsDefault: true } })
+  const next = async (typed) => (await say('budget', typed)).replace('Budget for the next goal: ', '')
+  expect(await next('')).toBe(`${BY_DEFAULT}.`)
+  expect(await next('8h')).toBe(`${BY_DEFAULT}, 8 hr from its start.`)
+  expect(await next('2M')).toBe('2M tokens, 8 hr from its start.')
+  expect([await next('OFF'), await next('8h')]).toEqual(['none.', '8 hr from its start.'])
+  expect(await next('30m')).toContain('“30min” or “30M tokens”')
+  expect(await next('until 2020-01-01 7:00')).toMatch(/^Jan 1, 07:00 \S+ has passed, so nothing was changed/)
+})
+
+test("the default keeps the currency of the goal's birth, and stays split when it is raised, once", async () => {
+  const { startGoal, account, goals, keeper, agent } = await withTerms({ budget: { keepsDefault: true } })
+  await notePageLanguage('zh')
+  await startGoal()
+  await notePageLanguage('en')
+  expect((await account()).budget).toEqual({ cny: 70, unpricedTokens: 1e8, isDefault: true })
+
+  const tokens = { input: 1e8, cached: 0, output: 0 }
+  keeper.record(keeper.goal, { type: 'spent', provider: 'gateway', model: 'any', time: Date.now(), tokens })
+  const record = goals.recordOf({ ...keeper.goal, state: { reason: 'budget_limit', since: 0 } })
+  expect(goalMessage(record, { event: 'needs_you', key: '' }, 'en').text).toContain(
+    'the default limit of 100M tokens for models with no price is reached',
+  )
+  const [shown] = record.account.budget.reached
+  expect([await goals.raiseBudget(agent.id, shown), await goals.raiseBudget(agent.id, shown)]).toEqual([true, false])
+  expect((await account()).budget).toEqual({ cny: 70, unpricedTokens: 2e8 })
+})
+
+test('a deadline that has passed when the goal starts is named, and a click gives an hour and keeps the rest', async () => {
+  const { say, startGoal, account, goals, agent } = await withTerms({ budget: { keepsDefault: true } })
+  const at = (hour, minute) => new Date(2031, 0, 1, hour, minute).getTime()
+  vi.useFakeTimers({ toFake: ['Date'], now: at(22, 50) })
+  onTestFinished(() => vi.useRealTimers())
+  expect(await say('budget', 'until 23:00')).toMatch(/, until Jan 1, 23:00 \S+\.$/)
+  vi.setSystemTime(at(23, 5))
+  expect(await say('budget')).toContain('That deadline has passed')
+  await startGoal()
+  expect(await say('budget')).toMatch(/It is used up: the deadline, Jan 1, 23:00 \S+, has passed\./)
+  expect(await goals.raiseBudget(agent.id, { kind: 'deadline', limit: at(23, 0) })).toBe(true)
+  expect((await account()).budget).toMatchObject({ usd: 10, isDefault: true, deadline: at(24, 5) })
 })
 
 test('a budget that is set while a turn is being confirmed withdraws that turn', async () => {

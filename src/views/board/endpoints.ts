@@ -83,6 +83,11 @@ function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, Followe
         conversation.decideSoon()
         return APPLIED
       }),
+    raiseBudget: ({ reached, ...shown }) =>
+      act.onPresentGoal(shown, async () => {
+        if (!goals.driver) return DRIVER_OFF
+        return (await goals.raiseBudget(shown.sessionId, reached)) ? APPLIED : STALE
+      }),
     setTerm: ({ term, typed, ...shown }) =>
       act.onPresentGoal(shown, async () => {
         if (!goals.driver) return DRIVER_OFF

@@ -3,9 +3,9 @@ import manifest from '../../../package.json' with { type: 'json' }
 import type { Reach } from '../../goal/actions.ts'
 import type { Goal } from '../../goal/fold.ts'
 import { readQuestion } from '../../goal/question.ts'
-import { idsOf, limitsOf } from '../../goal/record.ts'
+import { idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
-import { describeCheck, describeLimits, describeSpend, TERMS_WORDS } from '../../goal/terms-text.ts'
+import { describeCheck, describeGoalsBudget, describeSpend, TERMS_WORDS } from '../../goal/terms-text.ts'
 import type { Sight } from '../../goal/watch.ts'
 import { dshVersion } from '../../platform/host/profile.ts'
 import type { Context } from '../../platform/host/types.ts'
@@ -16,6 +16,7 @@ import { type Failure, failureLine } from '../../wire/failure.ts'
 import { counted, formatDate, formatSpan, UNIT_MS } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import { type Language, translated } from '../../wire/language.ts'
+import { type Accounted, hintAtLimit } from '../../wire/report/budget-words.ts'
 import type { TodoCounts, Unanswered } from '../../wire/report/report.ts'
 import { describeVerdict, type Judged, WORDS } from '../../wire/report/words.ts'
 import { oneLine } from '../../wire/text.ts'
@@ -66,8 +67,7 @@ function summaryOf(goal: Goal | undefined, { binding = 'missing', failure }: Sig
 
 function describeAccount(goal: Goal, language: Language): string[] {
   const words = TERMS_WORDS[language]
-  const budget = words.budget(describeLimits(limitsOf(goal), goal.startedAt, words))
-  return [describeCheck(goal, words), ...describeSpend(goal, words), budget]
+  return [describeCheck(goal, words), ...describeSpend(goal, words), describeGoalsBudget(goal, words)]
 }
 
 type GoalSummary = { goalId: string; todos: TodoCounts | undefined } | 'missing' | 'ambiguous' | Failure
@@ -83,7 +83,7 @@ export interface Report {
   errorCode: string | undefined
   /** Why we ended the last turn, if we did. */
   endedBecause?: string | undefined
-  judged?: Judged | undefined
+  judged?: (Judged & Accounted) | undefined
   unanswered?: Unanswered[] | undefined
   /** Whole lines on the check, the spend and the budget. */
   account?: string[]
@@ -124,7 +124,8 @@ export function renderStatus(report: Report, now: number, language: Language = '
 
 function headline({ status: { reason, cause }, judged }: Report, language: Language): string {
   const { causes, reasons } = WORDS[language]
-  if (reason !== 'done') return `${cause ? `${causes[cause].hint} ` : ''}${reasons[reason].hint}`
+  const hint = hintAtLimit(reason, judged ?? {}, language) ?? reasons[reason].hint
+  if (reason !== 'done') return `${cause ? `${causes[cause].hint} ` : ''}${hint}`
   return judged ? describeVerdict(judged, WORDS[language]) : WORDS[language].doneUnchecked
 }
 

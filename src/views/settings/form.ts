@@ -31,8 +31,10 @@ export const modelName = ({ provider, model }: NamedModel): string => (provider 
 export function shownValue(row: RowSettings, key: SettingKey): ShownSetting['value'] {
   const value = row.current[key]
   switch (key) {
-    case 'budget':
-      return String(row.given(key) || '')
+    case 'budget': {
+      const given = row.given(key)
+      return given === false || given === 0 ? 'off' : String(given ?? '')
+    }
     case 'answerTimeoutMs':
       return value ? formatExactSpan(value as number, 'en') : 'off'
     case 'fallbackModels':

@@ -1,6 +1,6 @@
 // The board's wire. Unlike the GoalBar's it carries the project's texts, each of them redacted.
 import { z } from 'zod'
-import { AccountView, Cursor, SessionId, TodosView, VerdictView } from '../goalbar/wire.ts'
+import { AccountView, Cursor, ReachedLimit, SessionId, TodosView, VerdictView } from '../goalbar/wire.ts'
 import { CAUSES, REASONS } from '../reasons/table.ts'
 import type { Report } from '../report/report.ts'
 import { RUN_NAMES } from '../report/verdict.ts'
@@ -60,6 +60,7 @@ export const CALLS = {
     orRefused(z.null()),
   ],
   raiseQuota: [z.strictObject({ ...shown, allowed: z.number() }), orRefused(z.null())],
+  raiseBudget: [z.strictObject({ ...shown, reached: ReachedLimit }), orRefused(z.null())],
   setTerm: [z.strictObject({ ...shown, term: z.enum(['check', 'budget']), typed }), orRefused(z.string())],
   cancel: [z.strictObject(shown), orRefused(z.string())],
   /** It is answered when the proof is through, which may take minutes. */

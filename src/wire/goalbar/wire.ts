@@ -62,12 +62,38 @@ export type Problem = z.infer<typeof Problem>
 const amount = z.number().nonnegative()
 const money = { usd: amount.optional(), cny: amount.optional() }
 
+/** A click raises it to `raiseTo`, or a deadline to `MORE_TIME_MS` from then. */
+export const ReachedLimit = z.strictObject({
+  kind: z.enum(['tokens', 'unpricedTokens', 'usd', 'cny', 'deadline']),
+  limit: amount,
+  raiseTo: amount.optional(),
+})
+export type ReachedLimit = z.infer<typeof ReachedLimit>
+
+export const MORE_TIME_MS = 3_600_000
+
 export const AccountView = z.strictObject({
   /** Whether the verdict is `checked`. */
   checked: z.boolean(),
   /** `unreported` requests had no usage. Money is absent where a price is. */
-  spend: z.strictObject({ tokens: amount, ...money, unreported: count }),
-  budget: z.strictObject({ tokens: amount.optional(), ...money, deadline: time.optional() }),
+  spend: z.strictObject({
+    tokens: amount,
+    ...money,
+    unreported: count,
+    /** What counts against a budget that has `unpricedTokens`: money in its currency, and the other requests' tokens. */
+    priced: amount.optional(),
+    unpricedTokens: amount.optional(),
+  }),
+  budget: z.strictObject({
+    tokens: amount.optional(),
+    ...money,
+    deadline: time.optional(),
+    /** Only in the default budget, raised or not. Its money then limits only the models that have a price. */
+    unpricedTokens: amount.optional(),
+    isDefault: z.literal(true).optional(),
+    /** Only while the goal waits at its budget. */
+    reached: z.array(ReachedLimit).optional(),
+  }),
 })
 export type AccountView = z.infer<typeof AccountView>
 

@@ -1,6 +1,7 @@
 // What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
 
 import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
+import { describeBudget } from './budget-words.ts'
 import { describeCounts } from './finding-words.ts'
 import type { Account, CheckResult, LineCounts, Report, ReportedFile } from './report.ts'
 import { describeStart } from './start-words.ts'
@@ -67,17 +68,12 @@ export function moneySpent({ spend, budget }: Pick<Account, 'spend' | 'budget'>,
 export function describeSpend(account: Account, words: Words): string[] {
   const { spend, usage, budget } = account
   const count = (tokens: number): string => formatTokens(tokens, words.language)
-  const limits = [
-    budget.tokens !== undefined && words.tokens(count(budget.tokens)),
-    budget.usd !== undefined && formatMoney(budget.usd, 'usd'),
-    budget.cny !== undefined && formatMoney(budget.cny, 'cny'),
-    budget.deadline !== undefined && words.until(formatDate(budget.deadline, words.language)),
-  ].filter(Boolean)
+  const limits = describeBudget(budget, words.language)
   const detail = words.usage(count(usage.input), count(usage.cached), count(usage.output), usage.requests)
   return [
     `${words.spent(count(spend.tokens), moneySpent(account, words))} ${detail}`,
     ...(spend.unreported > 0 ? [words.unreported(spend.unreported)] : []),
-    ...(limits.length > 0 ? [words.budget(limits.join(', '))] : []),
+    ...(limits ? [words.budget(limits)] : []),
   ]
 }
 

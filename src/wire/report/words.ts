@@ -3,6 +3,7 @@ import { failureLine } from '../failure.ts'
 import { counted, formatDate, formatNumber } from '../format.ts'
 import { translated } from '../language.ts'
 import { REASON_WORDS } from '../reasons/words.ts'
+import { type Accounted, hintAtLimit } from './budget-words.ts'
 import { describeInBrief, gravestFirst } from './finding-words.ts'
 import type { GoalState, Report, TodoCounts } from './report.ts'
 import type { FindingKind, Standing } from './verdict.ts'
@@ -163,10 +164,16 @@ export type Judged = Pick<Standing, 'verdict' | 'findings' | 'acceptedAt'>
 const OUT_OF_DATE: FindingKind[] = ['undone_since', 'changed_since']
 
 /** One line: the verdict, or why the goal is not done, and what to do. */
-export function verdictOf(goal: Judged & { state: Pick<GoalState, 'reason' | 'cause'> }, words: Words): string {
+export function verdictOf(
+  goal: Judged & Accounted & { state: Pick<GoalState, 'reason' | 'cause'> },
+  words: Words,
+): string {
   const { reason, cause } = goal.state
   if (reason === 'done') return describeVerdict(goal, words)
-  const why = [cause && words.causes[cause].hint, words.reasons[reason].hint]
+  const why = [
+    cause && words.causes[cause].hint,
+    hintAtLimit(reason, goal, words.language) ?? words.reasons[reason].hint,
+  ]
   return words.notDone(why.filter(Boolean).join(' '))
 }
 

@@ -1,6 +1,7 @@
 import { formatDate } from '../../../wire/format.ts'
 import type { BarView, State, VerdictView } from '../../../wire/goalbar/wire.ts'
 import { type Cause, HAPPENING_TONES, isReason, type Reason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
+import { type Accounted, hintAtLimit } from '../../../wire/report/budget-words.ts'
 import { awaitsLook } from '../../../wire/report/urgency.ts'
 import { describeVerdict, summarizeFindings, WORDS } from '../../../wire/report/words.ts'
 import type { BarWords } from './words.ts'
@@ -30,10 +31,16 @@ export function labelOf(code: Code, t: BarWords): string {
   return needsPerson(code) ? t.needsYou(label) : label
 }
 
-export function hintOf(state: ShownState, cause: Cause | undefined, judged: VerdictView, t: BarWords): string {
+export function hintOf(
+  state: ShownState,
+  cause: Cause | undefined,
+  judged: VerdictView & Accounted,
+  t: BarWords,
+): string {
   if (state === 'needs_look') return summarizeFindings(judged, WORDS[t.language])
   if (state === 'done') return describeVerdict(judged, WORDS[t.language])
-  return [cause && t.causes[cause].hint, t.states[state].hint].filter(Boolean).join(' ')
+  const hint = hintAtLimit(state, judged, t.language) ?? t.states[state].hint
+  return [cause && t.causes[cause].hint, hint].filter(Boolean).join(' ')
 }
 
 /** What stands beside the label: the verdict in a word or two, or the cause of a failure. */

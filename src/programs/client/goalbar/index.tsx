@@ -7,7 +7,7 @@ import type { Attention } from '../attention.ts'
 import { type Call, openChannel } from '../channel.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
 import { countdownOf, detailOf, hintOf, labelOf, needsPerson, shownStateOf, toneOf } from './describe.ts'
-import { Details, OpenQuestion, QuotaWait } from './panels.tsx'
+import { BudgetRaises, Details, OpenQuestion, QuotaWait } from './panels.tsx'
 import { ActionButton, Icon, Progress, Spend } from './parts.tsx'
 import { announceTab, RowStore, type Shown } from './store.ts'
 import { css } from './style.ts'
@@ -99,6 +99,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
       {control && isAsking && <OpenQuestion {...control} />}
       {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
+      {control && <BudgetRaises key={state} {...control} row={row} />}
       {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
       {notice && (
         <div className="loopx-note loopx-notice">

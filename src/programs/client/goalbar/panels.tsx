@@ -2,7 +2,8 @@
 import { type FormEvent, type ReactNode, useState } from 'react'
 import type { RequestOf } from '../../../wire/board/wire.ts'
 import { formatSpan, UNIT_MS } from '../../../wire/format.ts'
-import type { BarView, Quota } from '../../../wire/goalbar/wire.ts'
+import { type BarView, MORE_TIME_MS, type Quota } from '../../../wire/goalbar/wire.ts'
+import { formatLimit } from '../../../wire/report/budget-words.ts'
 import { MAX_TYPED_CHARS } from '../../../wire/text.ts'
 import { setNotifications, wantsNotifications } from '../attention.ts'
 import { type GoalControl, useBoardAction, useFollowed } from '../board-channel.tsx'
@@ -139,6 +140,32 @@ export function QuotaWait({ quota, ...control }: GoalControl & { quota: Quota })
           {t.raiseQuota(raised.allowed)}
         </button>
       )}
+      {problem}
+    </div>
+  )
+}
+
+/** A button for each limit that is reached. The bar's hint says which those are. */
+export function BudgetRaises({ row, ...control }: GoalControl & { row: BarView }): ReactNode {
+  const { t } = control
+  const { isBusy, problem, run } = useBoardAction(control)
+  const limits = row.account?.budget.reached
+  if (row.state !== 'budget_limit' || !limits?.length) return null
+  return (
+    <div className="loopx-asking loopx-form">
+      {limits.map((reached) => (
+        <button
+          key={reached.kind}
+          type="button"
+          className="loopx-button"
+          aria-disabled={isBusy}
+          onClick={() => run('raiseBudget', { reached })}
+        >
+          {reached.raiseTo === undefined
+            ? t.moreTime(formatSpan(MORE_TIME_MS, t.language))
+            : t.raiseLimit(formatLimit(reached.kind, reached.raiseTo, t.language))}
+        </button>
+      ))}
       {problem}
     </div>
   )

@@ -67,10 +67,17 @@ export function Spend({ account: { spend, budget }, t }: { account: AccountView;
   const against = (spent: number, limit: number | undefined, format: (amount: number) => string): string =>
     limit === undefined ? format(spent) : `${format(spent)} / ${format(limit)}`
   const currency = shownCurrency(spend, budget, t.language)
-  const money = currency && spend[currency]
+  const tokens = (spent: number, limit: number | undefined): string =>
+    against(spent, limit, (count) => formatTokens(count, t.language))
+  // Under the default, each half of it shows once a request counts against that half, and the money until then.
+  const { unpricedTokens = 0, priced } = spend
+  const isAllUnpriced = unpricedTokens > 0 && !priced
+  const money = currency && !isAllUnpriced ? (priced ?? spend[currency]) : undefined
   const parts = [
-    words.tokens(against(spend.tokens, budget.tokens, (count) => formatTokens(count, t.language))),
+    words.tokens(tokens(spend.tokens, isAllUnpriced ? budget.unpricedTokens : budget.tokens)),
     currency && money !== undefined && against(money, budget[currency], (amount) => formatMoney(amount, currency)),
+    unpricedTokens > 0 && !isAllUnpriced && t.unpriced(tokens(unpricedTokens, budget.unpricedTokens)),
+    budget.isDefault && t.defaultBudget,
     budget.deadline !== undefined && words.until(timeOf(budget.deadline, t)),
     spend.unreported > 0 && t.unreported(spend.unreported),
   ]

@@ -61,7 +61,7 @@ function Groups({ form }: { form: Form }): ReactNode {
   return (
     <>
       <Group form={form} title={t['group.goals']} of="budget">
-        <TextField form={form} name="budget" placeholder={t.none} />
+        <TextField form={form} name="budget" placeholder={t['budget.unset']} />
         <TextField form={form} name="answerTimeoutMs" placeholder={t['answerTimeoutMs.default']} />
         <SwitchField form={form} name="keepAwake" />
       </Group>

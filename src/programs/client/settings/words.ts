@@ -9,9 +9,11 @@ const en = {
   'group.alerts': 'Alerts',
   'group.memory': 'Memory',
   budget: 'Default budget',
-  'budget.hint': 'For each goal that has none of its own, such as 2M tokens, $5, 8h or until 7:30.',
+  'budget.unset': '$10, or 100M tokens with no known price',
+  'budget.hint':
+    'For each goal that has none of its own, such as 2M tokens, $5, 8h or until 7:30. A time alone keeps the $10, and off removes it.',
   'budget.invalid':
-    'That budget is not clear. Give tokens (2M tokens), money ($5, ¥30), a time (8h, 30min, until 7:30), or one of each.',
+    'That budget is not clear. Give tokens (2M tokens), money ($5, ¥30), a time (8h, 30min, until 7:30), one of each, or off. A bare 5 could be $5 or 5h, and 30m could be 30min or 30M tokens.',
   answerTimeoutMs: 'Answer timeout',
   'answerTimeoutMs.hint':
     'How long a goal waits for your approval or answer before it does other work. Silence never approves.',
@@ -106,9 +108,11 @@ export const SETTINGS_WORDS = translated(en, {
   'group.alerts': '提醒',
   'group.memory': '记忆',
   budget: '默认预算',
-  'budget.hint': '用于没有单独设置预算的目标，例如 200万、¥30、8小时 或 到7:30。',
+  'budget.unset': '¥70，价格未知时为 1亿 tokens',
+  'budget.hint':
+    '用于没有单独设置预算的目标，例如 200万、¥30、8小时 或 到7:30。只填时间时 ¥70 的上限仍然有效，填“关闭”则不设预算。',
   'budget.invalid':
-    '无法理解这个预算。请填写 token 数（200万）、金额（¥30、$5）或时间（8小时、30分钟、到7:30），每种最多一个。',
+    '无法理解这个预算。请填写 token 数（200万）、金额（¥30、$5）或时间（8小时、30分钟、到7:30），每种最多一个，或填“关闭”。单独的 5 可能指 ¥5 或 5小时，30m 可能指 30分钟 或 30M tokens。',
   answerTimeoutMs: '等待回答的时限',
   'answerTimeoutMs.hint': '目标等待你批准或回答多久之后，先去做其他工作。不回答绝不等于批准。',
   'answerTimeoutMs.default': '30 分钟',
