@@ -56,7 +56,7 @@ test.for([
   [clock(0), ['until 12am', 'until 0:00']],
   [
     { tokens: 2e6, ...usd(5), ...minutes(480) },
-    ['2M tokens $5 8h', '8h, $5 and 2M', '200万，$5、8小时', '$5 8h 2M tokens'],
+    ['2M tokens $5 8h', '8h, $5 and 2M', '200万，$5、8小时', '$5 8h 2M tokens', '2000000和$5 or 8h'],
   ],
   [{ tokens: 2e7, ...minutes(480) }, ['8h 20M tokens', '8h 20M']],
 ])('%j is typed in many ways', ([limits, forms]) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { restorePluginState } from '../../smoke/released/snapshot.ts'
 import { NEXT, PAUSED, UNANSWERED } from '../../smoke/released/story.ts'
-import { isDamaged } from '../../src/goal/fold.ts'
+import { fold, isDamaged } from '../../src/goal/fold.ts'
 import { recordOf } from '../../src/goal/record.ts'
 import { GoalStore } from '../../src/goal/store.ts'
 import { scratch } from '../platform/runtime/scratch.ts'
@@ -93,6 +93,16 @@ test('terms, the Stop, an unanswered request and an undo notice each go to their
   ])
   for (const file of globSync(join(state, 'journal', '*.json')))
     expect(readFileSync(file, 'utf8')).not.toMatch(/"(goal|progress)":/)
+})
+
+test('a goal of 0.3.0 gets no default budget, but still follows the setting', async () => {
+  const { conversations } = restored()
+  const store = dsh()
+  await list(store)
+  const [goal] = store.goalsOf(conversations.asking.id)
+  const budgetWith = (budget) =>
+    recordOf(fold(goal, [{ type: 'defaults', budget, prices: {}, at: Date.now() }]), 'asleep').account.budget
+  expect([budgetWith({ keepsDefault: true }), budgetWith({ tokens: 500 })]).toEqual([{}, { tokens: 500 }])
 })
 
 test('killed after any change to the disk, it ends as if it had not been, and then never runs again', async () => {

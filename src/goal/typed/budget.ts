@@ -61,7 +61,7 @@ const FORMS: Form[] = [
   [form(String.raw`(?:for )?(?=[\d.])${SPAN}(?<=[^\d ])`), span],
   [form(`${NUMBER} ?m`, ''), ([, count]) => [`${count}min`, `${count}M tokens`]],
   [form(`${NUMBER} ?(${SCALE})(?! ?[元块美])`), tokens],
-  [form(`${NUMBER}(?=$|[,;、](?!\\d)| (?:and |[$¥\\d]|until|到))`), bareNumber],
+  [form(`${NUMBER}(?=$|[,;、](?!\\d)| ?[$¥和或到直截]| (?:\\d|and |or |for |until|till|by |us|cny|rmb))`), bareNumber],
   [form(DEADLINE), ({ groups = {} }, typedAt) => readDeadline(groups, typedAt)],
 ]
 

@@ -10,7 +10,8 @@ const MINUTE = 60_000
 describe('what is typed', () => {
   test.for([
     ['budget', ' “２００万 tokens” ', { tokens: 2_000_000 }, '200万 tokens'],
-    ['budget', '', {}, ''],
+    ['budget', '', { keepsDefault: true }, ''],
+    ['budget', 'off', {}, 'off'],
     ['answerTimeoutMs', '1h 30m', 90 * MINUTE, '1 hr 30 min'],
     ['answerTimeoutMs', '半小时', 30 * MINUTE, '30 min'],
     ['answerTimeoutMs', '４５分钟', 45 * MINUTE, '45 min'],
