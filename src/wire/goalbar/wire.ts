@@ -62,15 +62,13 @@ export type Problem = z.infer<typeof Problem>
 const amount = z.number().nonnegative()
 const money = { usd: amount.optional(), cny: amount.optional() }
 
-/** A click raises it to `raiseTo`, or a deadline to `MORE_TIME_MS` from then. */
+/** A click raises it to `raiseTo`, or a deadline to an hour from then. */
 export const ReachedLimit = z.strictObject({
   kind: z.enum(['tokens', 'unpricedTokens', 'usd', 'cny', 'deadline']),
   limit: amount,
   raiseTo: amount.optional(),
 })
 export type ReachedLimit = z.infer<typeof ReachedLimit>
-
-export const MORE_TIME_MS = 3_600_000
 
 export const AccountView = z.strictObject({
   /** Whether the verdict is `checked`. */

@@ -1,10 +1,13 @@
 // A budget's limits in words, and which of them is reached. The page, the status, the report and alerts share them.
 
-import { formatDate, formatMoney, formatTokens } from '../format.ts'
+import { formatDate, formatMoney, formatTokens, UNIT_MS } from '../format.ts'
 import type { AccountView, ReachedLimit } from '../goalbar/wire.ts'
 import { type Language, translated } from '../language.ts'
 
 type BudgetView = AccountView['budget']
+
+/** What one click gives a goal whose deadline has passed. */
+export const MORE_TIME_MS = UNIT_MS.hour
 
 const en = {
   comma: ', ',
