@@ -1,18 +1,20 @@
 // The budget that a goal has when nobody thought of one, in Chromium.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openBrowser } from './harness/browser.ts'
 import { bash, goalWorker, isGoalTurn } from './harness/goal-worker.ts'
-import { findChromium, ONE_HOST } from './harness/index.ts'
+import { findChromium, ONE_HOST, waitFor } from './harness/index.ts'
 import { openScene } from './harness/scene.ts'
 
-const ROW = { usd: { input: 1, output: 1 } }
-/** $3 at that price, whatever the hour. */
-const HUGE = { input: 3_000_000, cached: 0, output: 0 }
+const RATES = { cny: { input: 200, output: 200 } }
+/** ¥20 at those rates, whatever the hour, and too little to fill the context. */
+const COSTLY = { input: 100_000, cached: 0, output: 0 }
 
 test.skipIf(!findChromium()).for(ONE_HOST)(
   'DSH $name: a model that never finishes stops at the default budget, which one click raises',
   async (host, context) => {
-    const prices = { 'deepseek-flash': ROW, 'deepseek-v4-flash': ROW }
+    const prices = { 'deepseek-flash': RATES, 'deepseek-v4-flash': RATES }
     const scene = await openScene(host, { settings: { 'loopx-driver': { prices } }, disabled: ['loopx-memory'] })
     context.onTestFinished(scene.close)
     const worker = goalWorker({ todos: 1 })
@@ -22,23 +24,25 @@ test.skipIf(!findChromium()).for(ONE_HOST)(
       await seen.promise
       if (!isGoalTurn(request)) return worker(request)
       changes += 1
-      return { ...bash(`echo 'export const n = ${changes}' > part-${changes}.js`), usage: HUGE }
+      return { ...bash(`echo 'export const n = ${changes}' > part-${changes}.js`), usage: COSTLY }
     })
-    const browser = await openBrowser(scene.home)
+    const browser = await openBrowser(scene.home, { language: 'zh' })
     const page = await browser.open(scene.dsh, chat.id)
-    const bar = page.getByRole('region', { name: 'LoopX goal' })
+    const bar = page.getByRole('region', { name: 'LoopX 目标' })
+    // The page says its language while the conversation is still blank, so the very first goal is in yuan.
+    await waitFor(() => existsSync(join(scene.home.dshHome, 'loopx-plugin', 'language.json')))
 
     await chat.startGoal()
-    await bar.getByText('$0.00 / $10.00 · default budget').waitFor()
+    await bar.getByText('¥0.00 / ¥70.00 · 默认预算').waitFor()
     seen.resolve()
 
-    await bar.getByText('the default limit of $10.00 is reached').waitFor()
+    await bar.getByText('已达到默认上限 ¥70.00').waitFor()
     await browser.photograph('default-budget', page)
     expect(changes).toBe(4)
-    expect(await chat.status()).toMatch(/^The goal's budget is used up: the default limit of \$10\.00 is reached\./)
+    expect(await chat.status()).toMatch(/^目标的预算已用完：已达到默认上限 ¥70\.00。/)
 
-    await bar.getByRole('button', { name: 'Raise to $20.00' }).click()
-    await bar.getByText('the limit of $20.00 is reached').waitFor()
+    await bar.getByRole('button', { name: '提高到 ¥140.00' }).click()
+    await bar.getByText('已达到上限 ¥140.00').waitFor()
     expect([changes, browser.errors]).toEqual([7, []])
   },
 )
