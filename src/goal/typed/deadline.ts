@@ -1,4 +1,5 @@
 // A deadline as people type it, on the clock of this machine.
+// chrono-node would not do: it takes 晚上1点 for 13:00 and 晚上12点 for noon, and cannot read "until 7".
 
 import { UNIT_MS } from '../../wire/format.ts'
 import { type Limits, nextTimeOfDay, timeOfDay } from '../limits.ts'
