@@ -17,6 +17,8 @@ COLLECT_AFTER_OBJECTS = 200_000
 STATELESS_ARGUMENTS = {"--version", "--help", "-h"}
 SET_UP_COMMANDS = {"bootstrap", "handoff-mode", "register-agent", "bind-agent-thread", "unbind-agent-thread"}
 SET_UP_WAIT_SECONDS = 45
+# LoopX's helper can cut a text in the middle of an emoji, and printing that half would crash every call for the goal.
+UNPRINTABLE = "backslashreplace"
 
 
 class Refusal(Exception):
@@ -161,9 +163,9 @@ def prepare_environment(runtime: Path, node: str, home: Path) -> None:
 
 
 def run_external(path: str, argv: list[str], holds_lock: bool) -> int:
-    for name in ("PYTHONHOME", "PYTHONPATH", "PYTHONIOENCODING"):
+    for name in ("PYTHONHOME", "PYTHONPATH"):
         os.environ.pop(name, None)
-    os.environ["PYTHONUTF8"] = "1"
+    os.environ.update(PYTHONUTF8="1", PYTHONIOENCODING=f"utf-8:{UNPRINTABLE}")
     try:
         if holds_lock or sys.platform == "win32":
             import subprocess
@@ -178,6 +180,7 @@ def run_external(path: str, argv: list[str], holds_lock: bool) -> int:
 def run_managed(site: Path, argv: list[str]) -> int:
     sys.path.append(str(site))
     sys.argv = ["loopx", *argv]
+    sys.stdout.reconfigure(errors=UNPRINTABLE)  # type: ignore[union-attr]
     # A call imports over a thousand modules. Searching them for garbage, as they load and at exit, is a third of it.
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
     atexit.register(gc.freeze)

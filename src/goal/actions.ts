@@ -2,9 +2,16 @@
 import { endBackgroundWork } from '../platform/host/loop/agents.ts'
 import type { Context } from '../platform/host/types.ts'
 import { type Pair, type Project, samePair } from '../platform/loopx/ask.ts'
-import { addTodoArgs, changePlan, closeGateArgs, nextTitles } from '../platform/loopx/changes.ts'
+import {
+  addTodoArgs,
+  changePlan,
+  closeGateArgs,
+  dropDeclinedArgs,
+  nextTitles,
+  storedLine,
+} from '../platform/loopx/changes.ts'
 import { endGoal, resolveBinding, setActive } from '../platform/loopx/goal.ts'
-import { isUnfinished } from '../platform/loopx/plan.ts'
+import { isUnfinished, labelOf, type Todo, todoHeldBy } from '../platform/loopx/plan.ts'
 import { isShortWay } from '../platform/loopx/short-way.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import { lastStopAt } from '../turns/stop.ts'
@@ -155,6 +162,8 @@ export interface Answer {
 
 const DECISIONS = { approve: 'Approved.', decline: 'Declined.', words: '' }
 const FOLLOW_UP = "Act on the person's answer"
+const followUpOfDeclined = (todo: Todo): string =>
+  `The person declined the question of todo ${labelOf(todo)}, which is dropped. Do not do what they refused; do only what their answer asks for instead, and what that todo had that needs no consent`
 
 /** False, with nothing changed, unless that very question is still open. */
 export async function answer(
@@ -168,19 +177,23 @@ export async function answer(
   if (!pair || binding.status !== 'bound' || !samePair(binding, pair)) return false
   reader.suspectChange()
   const plan = await reader.plan(pair, { urgent: true })
-  const words = `${DECISIONS[decision]} ${typed}`.replace(/\s+/g, ' ').trim()
-  if (!words || !plan.questions.some(({ id, open }) => open && id === gateId)) return false
+  const words = storedLine(`${DECISIONS[decision]} ${typed}`)
+  const question = plan.questions.find(({ id, open }) => open && id === gateId)
+  if (!words || !question) return false
+  const declined = decision === 'decline' && isShortWay(pair) ? todoHeldBy(plan, question) : undefined
+  // With nothing left to do, the goal would end and the model would never hear the answer.
+  const followUps = declined ? [followUpOfDeclined(declined)] : plan.todos.some(isUnfinished) ? [] : [FOLLOW_UP]
 
   const change = (purpose: string, args: string[]): Promise<void> => changePlan(reader.project, purpose, args)
   await conversation.answer(async () => {
-    // With nothing left to do, the goal would end and the model would never hear the answer.
-    if (!plan.todos.some(isUnfinished)) {
-      for (const title of nextTitles(pair, plan, [FOLLOW_UP])) await change('add a todo', addTodoArgs(pair, title))
-    }
+    for (const title of nextTitles(pair, plan, followUps)) await change('add a todo', addTodoArgs(pair, title))
     await change('record the answer', closeGateArgs(pair, gateId, decision === 'decline' ? 'reject' : 'approve', words))
-    // The reviewer may quote it.
-    const [text] = (typed.trim() && (await redact([words]))) || []
+    keeper.record(keeper.goal, { type: 'question_closed', questionId: gateId })
+    // The reviewer may quote it, and the verdict takes it as proof that the refusal was the person's.
+    const [safe] = (typed.trim() && (await redact([words]))) || []
+    const text = safe ?? (declined && DECISIONS.decline)
     if (text) keeper.record(keeper.goal, { type: 'said', messageId: gateId, text })
+    if (declined) await change('drop the declined todo', dropDeclinedArgs(pair, declined))
   })
   return true
 }

@@ -113,6 +113,9 @@ export type Change =
   | { type: 'follow_up'; stage: 'begun' | 'changed' | 'harmless' }
   | { type: 'accepted' }
   | ({ type: 'unanswered' } & Unanswered)
+  /** LoopX has a new question for the person. It `holds` one todo while the others go on, or the whole goal. */
+  | { type: 'asked'; questionId: string; holds: 'todo' | 'goal' }
+  | { type: 'question_closed'; questionId: string }
   /** `notice` is what the model will be told. */
   | { type: 'undone'; notice: string; todos?: UndoneTodos }
   /** LoopX's todos agree with every undo so far. */

@@ -67,6 +67,8 @@ export interface Goal
   /** Those that were not done when the model swapped LoopX's goal for another. */
   shedTodos: number
   progress?: Progress
+  /** The oldest first. */
+  questions: { id: string; holds: 'todo' | 'goal'; askedAt: number; open: boolean }[]
   lastTurnSeq: number
   metered: Metered
   /** The log is counted up to here. */
@@ -104,6 +106,7 @@ export function unborn(sessionId: string, seq: number): Goal {
     sentBackAt: [],
     inFollowUp: false,
     shedTodos: 0,
+    questions: [],
     lastTurnSeq: -1,
     metered: {},
     meteredSeq: -1,
@@ -221,6 +224,7 @@ function identityAfter(goal: Goal, event: GoalEvent): Part {
     case 'bound':
       return {
         loopx: event.loopx,
+        questions: [],
         shedTodos: goal.shedTodos + (goal.loopx && goal.todos ? goal.todos.total - goal.todos.done : 0),
       }
     case 'invoked':
@@ -353,6 +357,14 @@ function workAfter(goal: Goal, event: GoalEvent): Part {
       return { ...structuredClone(event.past), carried: event.account }
     case 'unanswered':
       return { unanswered: [...goal.unanswered, { time: event.time, kind: event.kind, text: event.text }] }
+    case 'asked':
+      return {
+        questions: [...goal.questions, { id: event.questionId, holds: event.holds, askedAt: event.at, open: true }],
+      }
+    case 'question_closed':
+      return {
+        questions: goal.questions.map((each) => (each.id === event.questionId ? { ...each, open: false } : each)),
+      }
     case 'undone':
       return {
         undoNotices: [...goal.undoNotices, event.notice],

@@ -1,17 +1,43 @@
-// What a conversation is waiting to be told, for the page and /loopx-status.
+// What a conversation is waiting to be told: in the goal's record, and for the page and /loopx-status.
 import { askedBy } from '../platform/host/loop/asking.ts'
+import { type Plan, questionDeclinedFor, type Todo } from '../platform/loopx/plan.ts'
+import { isShortWay } from '../platform/loopx/short-way.ts'
 import { type Runtime, redact } from '../platform/runtime/index.ts'
 import type { Question } from '../wire/board/wire.ts'
 import { clip } from '../wire/text.ts'
+import type { Change } from './events.ts'
+import type { Goal } from './fold.ts'
 import type { GoalKeeper } from './keeper.ts'
+import { askingOf } from './record.ts'
 
 const MAX_CHARS = 2000
 const RETRY_MS = 60_000
 
+/** A question opens once and closes once, so a plan that was read a moment too early changes nothing. */
+export function noteQuestions(keeper: GoalKeeper, { questions }: Plan): void {
+  const { goal } = keeper
+  if (!goal || goal.ended) return
+  const changes = questions.flatMap(({ id: questionId, open, todoId }): Change[] => {
+    const known = goal.questions.find(({ id }) => id === questionId)
+    const asked = { type: 'asked', questionId, holds: todoId ? 'todo' : 'goal' } as const
+    if (open) return known ? [] : [asked]
+    return known?.open ? [{ type: 'question_closed', questionId }] : []
+  })
+  keeper.record(goal, ...changes)
+}
+
+/** The answer by which the person declined a todo. The model can write LoopX's files, so they must have spoken since. */
+export function refusalOf({ questions, words }: Goal, plan: Plan, todo: Todo): string | undefined {
+  const question = questionDeclinedFor(plan, todo)
+  const askedAt = questions.find(({ id }) => id === question?.id)?.askedAt ?? Number.POSITIVE_INFINITY
+  const spoke = words.some(({ messageId, time }) => messageId === question?.id || time > askedAt)
+  return spoke ? question?.answer : undefined
+}
+
 /** Redacting starts Python, and a page asks again and again. */
 const lastShown = new WeakMap<GoalKeeper, { raw: string; text: string | undefined; time: number }>()
 
-/** The goal's first open gate, or the request whose card a crash took off the page. */
+/** The request whose card a crash took off the page, or the goal's first open gate. */
 export async function readQuestion(keeper: GoalKeeper, runtime: Runtime): Promise<Question | undefined> {
   const found = await findQuestion(keeper)
   if (!found) return undefined
@@ -27,14 +53,16 @@ async function findQuestion({
   goal,
   reader,
   conversation,
-}: GoalKeeper): Promise<{ gateId?: string; text: string } | undefined> {
+}: GoalKeeper): Promise<(Question & { text: string }) | undefined> {
   const { history, agent } = conversation
   const { reason } = conversation.status
-  if (reason === 'needs_gate' && goal?.loopx) {
-    const gate = (await reader.plan(goal.loopx)).questions.find(({ open }) => open)
-    return gate && { gateId: gate.id, text: gate.text }
-  }
   const cardIsGone = (reason === 'needs_answer' || reason === 'needs_approval') && agent.status !== 'running'
   const call = cardIsGone ? history.last?.waitingIn : undefined
-  return call && { text: askedBy(call) }
+  if (call) return { text: askedBy(call) }
+  if (!goal?.loopx || !(reason === 'needs_gate' || askingOf(goal))) return undefined
+  // The oldest stays in view, so that a new one does not take away an answer that is half typed.
+  const open = (await reader.plan(goal.loopx)).questions.filter((question) => question.open)
+  const oldest = goal.questions.find(({ id }) => open.some((question) => question.id === id))
+  const gate = open.find(({ id }) => id === oldest?.id) ?? open[0]
+  return gate && { gateId: gate.id, text: gate.text, ...(gate.todoId && isShortWay(goal.loopx) && { holdsTodo: true }) }
 }

@@ -32,6 +32,7 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     startedAt,
     phase,
     state: stateOf(goal, whereabouts),
+    asking: askingOf(goal),
     ...standing,
     todos,
     account: accountOf(goal, standing.verdict === 'checked'),
@@ -40,6 +41,15 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     timeline,
     unanswered,
     explanations,
+  }
+}
+
+export function askingOf({ questions, ended }: Goal): GoalRecord['asking'] {
+  const onTodos = questions.filter(({ holds }) => holds === 'todo')
+  if (ended || !onTodos.some(({ open }) => open)) return undefined
+  return {
+    since: Math.max(...onTodos.map(({ askedAt }) => askedAt)),
+    holdsGoal: questions.some(({ open, holds }) => open && holds === 'goal'),
   }
 }
 

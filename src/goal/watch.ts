@@ -4,11 +4,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Pair, Project } from '../platform/loopx/ask.ts'
 import { isUnfinished, type Plan } from '../platform/loopx/plan.ts'
 import { sourceRevision } from '../platform/loopx/registry.ts'
+import { isShortWay } from '../platform/loopx/short-way.ts'
 import { asFailure, type Failure } from '../wire/failure.ts'
 import type { TodoCounts } from '../wire/report/report.ts'
 import { backoffMs } from '../wire/waiting.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { noteBinding, notePause } from './life.ts'
+import { noteQuestions } from './question.ts'
 
 const RETRIES = { firstMs: 2000, longestMs: 60_000 }
 
@@ -83,6 +85,7 @@ export class LoopxWatch {
     const isCurrent = keeper.revision === revision && !keeper.acting
     if (isCurrent && (await noteBinding(keeper, binding)) === 'present' && !keeper.acting) {
       this.#noteProgress(active, todos, keeper.goal?.seq !== known?.seq || !known?.loopx)
+      if (isShortWay(binding)) noteQuestions(keeper, await reader.plan(binding))
       if (active) await this.#noteLaterWork(binding, todos).catch(() => undefined)
     }
     return { binding: 'bound', folderProblem: await reader.folderProblem(binding) }

@@ -64,7 +64,10 @@ export function assembleReport(record: GoalRecord, parts: Gathered): Report {
 }
 
 function reportedPlan({ todos, questions }: Plan): Report['plan'] {
-  return { todos: todos.map(({ text, state, note }) => ({ text, state, note })), questions: structuredClone(questions) }
+  return {
+    todos: todos.map(({ text, state, note }) => ({ text, state, note })),
+    questions: questions.map(({ id, text, open, answer }) => ({ id, text, open, answer })),
+  }
 }
 
 const OUR_OWN_FIELDS = ['id', 'state', 'kind', 'hash']

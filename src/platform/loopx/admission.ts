@@ -3,6 +3,7 @@ import type { Quota } from '../../wire/goalbar/wire.ts'
 import type { Admission, Pair, Project, Refusal, WaitPlan } from './ask.ts'
 import { ask, pairArgs, shouldRunArgs } from './ask.ts'
 import { HEARTBEAT_SCHEMAS } from './differences.ts'
+import { isShortWay } from './short-way.ts'
 
 const MIN_DELAY_MS = 1000
 const MAX_DELAY_MS = 24 * 60 * 60_000
@@ -68,19 +69,22 @@ export async function askAdmission(project: Project, pair: Pair, turnId: string)
     args: [...shouldRunArgs(pair), '--include-detail', 'scheduler', `--turn-instance-id=${turnId}`],
     reply: decisionFor(pair, turnId),
   })
-  return mayRun(decision) ? admitted(decision) : held(decision, turnId)
+  // In a goal of `loopx-goal`, the plan says which todos a question holds.
+  const gate = decision.quota.state === 'operator_gate' && !isShortWay(pair)
+  return mayRun(decision, gate) ? admitted(decision, gate) : held(decision, turnId)
 }
 
-function mayRun({ should_run, quota, unsettled_host_turn_recovery: recovery }: Decision): boolean {
+function mayRun({ should_run, quota, unsettled_host_turn_recovery: recovery }: Decision, gate: boolean): boolean {
   if (!should_run || quota.state === 'paused') return false
   if (!recovery) return true
   // While an earlier turn is unsettled, LoopX says "run" and "eligible" whatever holds the goal, and then
   // refuses the settlement. Only `quota.state` still tells.
-  return recovery.state !== 'attention_required' && !['throttled', 'operator_gate'].includes(quota.state)
+  return recovery.state !== 'attention_required' && quota.state !== 'throttled' && !gate
 }
 
-function admitted({ quota, autonomous_replan_obligation, goal_frontier_projection: frontier }: Decision): Admission {
-  const admission = { run: true, gate: quota.state === 'operator_gate' } as const
+function admitted(decision: Decision, gate: boolean): Admission {
+  const { autonomous_replan_obligation, goal_frontier_projection: frontier } = decision
+  const admission = { run: true, gate } as const
   if (autonomous_replan_obligation) return { ...admission, review: 'now' }
   return frontier?.acceptance_gaps.length ? { ...admission, review: 'at-the-end' } : admission
 }

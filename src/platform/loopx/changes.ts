@@ -1,8 +1,8 @@
 // The changes to a goal's plan that both `loopx-goal` and the plugin make.
 import { z } from 'zod'
 import { ask, type Pair, type Project, pairArgs } from './ask.ts'
-import type { Plan } from './plan.ts'
-import { isShortWay, numberedTitle } from './short-way.ts'
+import { labelOf, type Plan, type Todo } from './plan.ts'
+import { DROPPED, isShortWay, numberedTitle } from './short-way.ts'
 
 /** A change that the plugin makes. Once begun it runs to its end, and ahead of other goals' questions. */
 export async function changePlan(project: Project, purpose: string, args: string[]): Promise<void> {
@@ -10,6 +10,14 @@ export async function changePlan(project: Project, purpose: string, args: string
     { ...project, signal: undefined, urgent: true },
     { purpose, args, reply: z.object({ ok: z.literal(true) }) },
   )
+}
+
+/** As LoopX keeps a text, and as an argument can carry it: on one line, with no control character or half an emoji. */
+export function storedLine(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
 }
 
 export const lastTodoNumber = ({ todos }: Plan): number => Math.max(0, ...todos.map((todo) => todo.number ?? 0))
@@ -23,7 +31,7 @@ export function nextTitles(pair: Pair, plan: Plan, texts: readonly string[]): st
 export function addTodoArgs({ goalId }: Pair, title: string): string[] {
   return [
     ...['todo', 'add', `--goal-id=${goalId}`, '--role', 'agent', '--task-class', 'advancement_task'],
-    ...['--action-kind', 'implement', `--text=${title}`],
+    ...['--action-kind', 'implement', `--text=${storedLine(title)}`],
   ]
 }
 
@@ -32,10 +40,26 @@ export function closeTodoArgs(pair: Pair, todoId: string, lastWord: string): str
   return ['todo', 'complete', ...pairArgs(pair), `--todo-id=${todoId}`, '--no-follow-up', lastWord]
 }
 
-/** Either outcome lets the goal go on. `reject` keeps a todo blocked that waited for this very gate. */
+/** With `todo` it holds that alone, and names it, since LoopX takes two questions with one text for the same. */
+export function openGateArgs({ goalId, agentId }: Pair, question: string, todo: Todo | undefined): string[] {
+  return [
+    ...['todo', 'add', `--goal-id=${goalId}`, '--role', 'user', '--task-class', 'user_gate'],
+    ...[`--blocks-agent=${agentId}`, `--text=${questionTitle(question, todo)}`],
+    ...(todo ? [`--unblocks-todo-id=${todo.id}`] : []),
+  ]
+}
+
+export const questionTitle = (question: string, todo: Todo | undefined): string =>
+  todo ? `Todo ${labelOf(todo)}: ${question}` : question
+
+/** LoopX would let the todo of a declined question run. */
+export const dropDeclinedArgs = (pair: Pair, todo: Todo): string[] =>
+  closeTodoArgs(pair, todo.id, `--note=${DROPPED}The person declined its question.`)
+
+/** Either outcome lets the goal go on. */
 export function closeGateArgs(pair: Pair, gateId: string, outcome: 'approve' | 'reject', words: string): string[] {
   return [
     ...['todo', 'complete', ...pairArgs(pair), '--role', 'user', `--todo-id=${gateId}`],
-    ...['--decision-outcome', outcome, `--evidence=${words}`, '--no-follow-up'],
+    ...['--decision-outcome', outcome, `--evidence=${storedLine(words)}`, '--no-follow-up'],
   ]
 }

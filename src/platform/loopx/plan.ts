@@ -17,13 +17,21 @@ export interface Todo {
   completedAt: number | undefined
 }
 
+export interface PlanQuestion extends GateQuestion {
+  /** The one todo that it holds. Without one, it holds the whole goal. */
+  todoId?: string | undefined
+  declined?: boolean
+  /** When it was asked, while it is open. */
+  askedAt?: number | undefined
+}
+
 /** A goal with its texts. They are the project's: for the model and the person, never for a log or the GoalBar's wire. */
 export interface Plan {
   objective: string
   check: string | undefined
   /** In the plan's order, archived ones included. */
   todos: Todo[]
-  questions: GateQuestion[]
+  questions: PlanQuestion[]
 }
 
 const Item = z.object({
@@ -40,6 +48,9 @@ const Item = z.object({
   superseded_by: z.string().nullish(),
   resume_when: z.string().nullish(),
   completed_at: z.string().nullish(),
+  updated_at: z.string().nullish(),
+  unblocks_todo_id: z.string().nullish(),
+  decision_outcome: z.string().nullish(),
 })
 type Item = z.infer<typeof Item>
 
@@ -81,8 +92,12 @@ function todoOf(item: Item): Todo {
   }
 }
 
+const SUPERSEDED = 'superseded'
+
 /** LoopX's own way to give a todo up, where no other takes its place. */
-const isGivenUp = ({ note, superseded_by }: Item): boolean => note === 'superseded' && !superseded_by
+const isGivenUp = ({ note, superseded_by }: Item): boolean => note === SUPERSEDED && !superseded_by
+
+export const readsAsDrop = (note: string): boolean => note.startsWith(DROPPED) || note === SUPERSEDED
 
 function stateOf(item: Item): Todo['state'] {
   const { status, note } = item
@@ -90,8 +105,16 @@ function stateOf(item: Item): Todo['state'] {
   return status === 'open' ? 'open' : 'waiting'
 }
 
-function questionOf(item: Item): GateQuestion {
-  return { id: item.todo_id, text: titleOf(item), open: item.status !== 'done', answer: item.evidence ?? undefined }
+function questionOf(item: Item): PlanQuestion {
+  return {
+    id: item.todo_id,
+    text: titleOf(item),
+    open: item.status !== 'done',
+    answer: item.evidence ?? undefined,
+    todoId: item.unblocks_todo_id ?? undefined,
+    declined: item.decision_outcome === 'reject',
+    askedAt: timeOf(item.updated_at),
+  }
 }
 
 const titleOf = ({ title, text }: Item): string => title ?? text ?? ''
@@ -106,8 +129,24 @@ export function isFinished({ todos, questions }: Plan): boolean {
   return !todos.some(isUnfinished) && !questions.some(({ open }) => open)
 }
 
+export const questionHolding = ({ questions }: Plan, todo: Todo): PlanQuestion | undefined =>
+  questions.find(({ open, todoId }) => open && todoId === todo.id)
+
+export const questionDeclinedFor = ({ questions }: Plan, todo: Todo): PlanQuestion | undefined =>
+  questions.find(({ declined, todoId }) => declined && todoId === todo.id)
+
+export const todoHeldBy = ({ todos }: Plan, { todoId }: PlanQuestion): Todo | undefined =>
+  todos.find((todo) => todo.id === todoId && isUnfinished(todo))
+
+/** The unfinished todos that need no answer of the person's first. */
+export function freeTodos(plan: Plan): Todo[] {
+  if (plan.questions.some(({ open, todoId }) => open && !todoId)) return []
+  return plan.todos.filter((todo) => isUnfinished(todo) && !questionHolding(plan, todo))
+}
+
 /** The todo to work on now. One whose time has come goes first: somebody chose that time. */
-export function nextTodo({ todos }: Plan, now: number): Todo | undefined {
+export function nextTodo(plan: Plan, now: number): Todo | undefined {
+  const todos = freeTodos(plan)
   return todos.find(({ dueAt }) => dueAt !== undefined && dueAt <= now) ?? todos.find(({ state }) => state === 'open')
 }
 

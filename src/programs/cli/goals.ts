@@ -35,11 +35,11 @@ async function storedGoals(): Promise<GoalRecord[]> {
 export async function listGoals(): Promise<CommandResult> {
   const records = (await storedGoals()).sort(byUrgency)
   const goals = records.map((record) => {
-    const { goalId, sessionId, project, objective, startedAt, phase, state, todos } = record
+    const { goalId, sessionId, project, objective, startedAt, phase, state, asking, todos } = record
     const { verdict, findings, acceptedAt } = record
     const { checked, spend, budget } = record.account ?? {}
     const judged = { verdict, findings, acceptedAt, checked }
-    return { goalId, sessionId, project, objective, startedAt, phase, state, todos, ...judged, spend, budget }
+    return { goalId, sessionId, project, objective, startedAt, phase, state, asking, todos, ...judged, spend, budget }
   })
   return { ok: true, data: { goals }, lines: records.length > 0 ? records.flatMap(describeGoal) : [NO_GOALS] }
 }
@@ -51,6 +51,7 @@ function describeGoal(record: GoalRecord): string[] {
     formatDate(startedAt, words.language),
     todos && `${todos.done}/${todos.total} todos`,
     todos?.dropped && `${todos.dropped} dropped`,
+    record.asking && 'asks you a question',
     account && moneySpent(account, words),
   ]
   return [`${oneLine(goalId, 120)}  (${facts.filter(Boolean).join(', ')})`, `  ${verdictOf(record, words)}`]

@@ -62,7 +62,9 @@ export class Attention {
 
   note(sighting: Sighting, t: BarWords): void {
     const { sessionId, judged } = sighting
-    const state = shownStateOf(sighting.state, judged)
+    const shown = shownStateOf(sighting.state, judged)
+    // That the goal has come to wait for a question that it was asking is no news.
+    const state = shown === 'asking' ? 'needs_gate' : shown
     const before = this.#states.get(sessionId)
     // The gate passes through `deciding` whenever it looks, which must not make old news new.
     if (state === before || (state === 'deciding' && before)) return

@@ -1,6 +1,7 @@
 // The verbs of `loopx-goal`: how each is typed, what it means, and the options that it takes.
 import { Command } from 'commander'
 import { z } from 'zod'
+import { storedLine } from '../../platform/loopx/changes.ts'
 import { GoalId } from '../../platform/loopx/goal.ts'
 import { Refusal } from './goal.ts'
 
@@ -15,7 +16,7 @@ const MAX_TODOS_AT_ONCE = 30
 const line = (maxChars: number): z.ZodType<string, string> =>
   z
     .string('is missing')
-    .transform((text) => text.replace(/\s+/g, ' ').trim())
+    .transform(storedLine)
     .pipe(z.string().min(1, 'is empty').max(maxChars, `is longer than ${maxChars} characters`))
 const once = <T extends z.ZodType<unknown, string>>(value: T) =>
   z
@@ -82,14 +83,18 @@ const VERBS = {
     options: Common.extend({ todo: label, until: note }),
   },
   ask: {
-    usage: 'ask --question TEXT',
-    meaning: 'Ask the person. The goal stops until they answer, so first do the todos that do not need it.',
+    usage: 'ask --todo N --question TEXT',
+    meaning: 'Ask the person. That todo waits for the answer, and the others go on. Without --todo, all of them wait.',
     options: Common.extend({ question: once(todoText), todo: label.optional() }),
   },
   answer: {
-    usage: 'answer --text TEXT [--question N]',
-    meaning: "Pass on the person's answer, never your own.",
-    options: Common.extend({ text: note, question: label.optional() }),
+    usage: 'answer --text TEXT [--decision approve|decline] [--question N]',
+    meaning: "Pass on the person's answer, never your own. A todo that waited for it goes on, or is dropped.",
+    options: Common.extend({
+      text: note,
+      decision: once(z.enum(['approve', 'decline'], 'is neither approve nor decline')).optional(),
+      question: label.optional(),
+    }),
   },
   review: {
     usage: 'review --text TEXT',

@@ -132,6 +132,6 @@ export function refusalOf(purpose: string, reply: Reply): Refusal {
   return new Refusal(`LoopX refused to ${purpose}: ${wordsOf(reply)} ${Refusal.RUN_AGAIN}`)
 }
 
-export function wordsOf({ error, reason }: Reply): string {
+function wordsOf({ error, reason }: Reply): string {
   return `${clip(String(error ?? reason ?? 'it gave no reason'), MAX_ERROR_CHARS).replace(/\.$/, '')}.`
 }

@@ -7,12 +7,13 @@ import { readActive, setActive } from '../../platform/loopx/goal.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
 import { findGoal, type Goal, openGoal, openProject, projectFolderOf, Refusal, type Shell } from './goal.ts'
+import { askPerson, recordAnswer } from './questions.ts'
 import { start } from './start.ts'
-import { addTodos, askPerson, defer, done, drop, progress, recordAnswer, review, reword, show } from './verbs.ts'
+import { addTodos, defer, done, drop, progress, review, reword, show } from './verbs.ts'
 
 type PlanVerb = Exclude<Verb, 'start' | 'pause' | 'explain'>
 
-const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>) => Promise<string> } = {
+const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>, shell: Shell) => Promise<string> } = {
   done,
   progress,
   add: (goal, { todo }) => addTodos(goal, todo),
@@ -20,7 +21,8 @@ const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>) => Promise
   drop,
   defer,
   ask: askPerson,
-  answer: recordAnswer,
+  answer: (goal, options, { env: { DSH_LOOPX_WROTE_AT: time } }) =>
+    recordAnswer(goal, options, time === undefined ? undefined : Number(time)),
   review,
   show,
 }
@@ -37,11 +39,11 @@ async function runVerb([word = 'help', ...args]: string[], shell: Shell): Promis
   const options = parseOptions(verb, args)
   const project = await openProject(shell)
   const pair = await findGoal(project, shell.env, options.goal)
-  return verb === 'pause' ? pause(project, pair) : onPlan(verb, await openGoal(project, pair), options)
+  return verb === 'pause' ? pause(project, pair) : onPlan(verb, await openGoal(project, pair), options, shell)
 }
 
-function onPlan<V extends PlanVerb>(verb: V, goal: Goal, options: Options<Verb>): Promise<string> {
-  return ON_A_PLAN[verb](goal, options as Options<V>)
+function onPlan<V extends PlanVerb>(verb: V, goal: Goal, options: Options<Verb>, shell: Shell): Promise<string> {
+  return ON_A_PLAN[verb](goal, options as Options<V>, shell)
 }
 
 /** For a goal of either kind, on any LoopX, also when no todo is left. */

@@ -9,13 +9,18 @@ import { readActive } from '../../platform/loopx/goal.ts'
 import type { Todo } from '../../platform/loopx/plan.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { clip } from '../../wire/text.ts'
-import { attempt, type Goal, Refusal, type Reply, refusalOf, wordsOf } from './goal.ts'
+import { attempt, type Goal, Refusal, type Reply, refusalOf } from './goal.ts'
 
 /** What LoopX takes in each field of a review. */
 const MAX_REVIEW_CHARS = 220
 const ASK = 'one sentence on what is now true, and whether the plan still fits the objective'
 
+/** In place of words that LoopX refuses, as it does whatever looks like a path or a credential. */
+const WITHHELD = "The agent gave a review, in words that LoopX does not store. They are in the goal's conversation."
+
 const PROGRESS = [
+  // Without one LoopX takes a todo's text, and refuses the write-back if that looks like a credential.
+  '--recommended-action=Go on with the plan.',
   ...['--classification', 'validated_progress'],
   ...['--delivery-batch-scale', 'single_surface', '--delivery-outcome', 'outcome_progress'],
 ]
@@ -85,19 +90,29 @@ async function pay(goal: Goal, { turnId, subjectId, reviewDue }: Debt, review: s
   const plain = reviewDue
     ? undefined
     : await attempt(project, [...writeBack, '--delivery-boundary', 'in_flight_continuation'])
-  const reviewed = !plain?.ok && review ? await withReview(goal, writeBack, review, 'continue') : undefined
+  const reviewed =
+    !plain?.ok && review ? await withReview(goal, writeBack, { words: review, outcome: 'continue' }) : undefined
   // Tried whatever came of those: a command that was cut may have written back already, in other words.
   const spent = await attempt(project, ['quota', 'spend-slot', ...identity, ...ONE_SLOT])
   if (spent.ok || !(await readActive(project, pair.goalId))) return
-  if (reviewed && !reviewed.ok) throw reviewRefused(reviewed)
+  if (reviewed && !reviewed.ok) throw refusalOf('record the review', reviewed)
   if (!reviewed && (!plain || /replan|vision/.test(String(plain.error)))) throw needsReview()
   throw refusalOf('record this turn', plain?.ok || reviewed || !plain ? spent : plain)
 }
 
-/** Runs a write-back with a review, which LoopX reads from a file. */
-async function withReview(goal: Goal, args: string[], words: string, outcome: 'continue' | 'stop'): Promise<Reply> {
-  const { project, pair, plan } = goal
-  const said = clip(words, MAX_REVIEW_CHARS)
+interface Review {
+  words: string
+  outcome: 'continue' | 'stop'
+}
+
+async function withReview(goal: Goal, args: string[], review: Review): Promise<Reply> {
+  const reply = await writeBackReview(goal, args, review, clip(review.words, MAX_REVIEW_CHARS))
+  return reply.ok ? reply : writeBackReview(goal, args, review, WITHHELD)
+}
+
+/** LoopX reads a review from a file. */
+async function writeBackReview(goal: Goal, args: string[], { words, outcome }: Review, said: string): Promise<Reply> {
+  const { project, plan } = goal
   // LoopX wants each review to point at something new; this names the plan as it stands and what was said of it.
   const evidence = `review:${sha256(JSON.stringify([plan.todos, words])).slice(0, 12)}`
   const vision = {
@@ -106,7 +121,7 @@ async function withReview(goal: Goal, args: string[], words: string, outcome: 'c
     vision_patch: { acceptance_summary: said },
     path_delta: {
       outcome,
-      prior_assumption: `The todos of ${pair.goalId} meet its objective.`,
+      prior_assumption: 'The todos meet the objective.',
       observed_reality: said,
       [outcome === 'stop' ? 'stopped' : 'retained']: ['The plan of todos'],
       evidence_refs: [evidence],
@@ -132,15 +147,10 @@ export async function closeOut(goal: Goal, words: string | undefined): Promise<v
       `every todo is closed, and LoopX wants a last review. Run \`loopx-goal review --text TEXT\`, with ${ASK}.`,
     )
   }
-  const reply = await withReview(goal, ['refresh-state', ...pairArgs(pair), ...PROGRESS], words, 'stop')
-  if (!reply.ok) throw reviewRefused(reply)
+  const reply = await withReview(goal, ['refresh-state', ...pairArgs(pair), ...PROGRESS], { words, outcome: 'stop' })
+  if (!reply.ok) throw refusalOf('record the review', reply)
 }
 
 function needsReview(): Refusal {
   return new Refusal(`LoopX wants a review first. Run the same command again with --review TEXT: ${ASK}.`)
-}
-
-function reviewRefused(reply: Reply): Refusal {
-  const cure = 'Run the same command again with a --review in plain words, with no absolute path, URL or secret.'
-  return new Refusal(`LoopX refused the review: ${wordsOf(reply)} ${cure}`)
 }

@@ -1,8 +1,18 @@
-// The verbs that show and change the plan, report on a turn's work, put a question as a LoopX gate, and record the answer.
+// The verbs that show and change the plan, and report on a turn's work.
 import { pairArgs } from '../../platform/loopx/ask.ts'
-import { addTodoArgs, closeGateArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
+import { addTodoArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
-import { countTodos, isFinished, isUnfinished, labelOf, nextTodo, type Todo } from '../../platform/loopx/plan.ts'
+import {
+  countTodos,
+  isFinished,
+  isUnfinished,
+  labelOf,
+  nextTodo,
+  questionDeclinedFor,
+  questionHolding,
+  readsAsDrop,
+  type Todo,
+} from '../../platform/loopx/plan.ts'
 import { DROPPED, numberedTitle } from '../../platform/loopx/short-way.ts'
 import { clip } from '../../wire/text.ts'
 import type { Options } from './arguments.ts'
@@ -33,14 +43,14 @@ export async function addTodos({ project, pair, plan }: Goal, texts: readonly st
 }
 
 export async function reword(goal: Goal, { todo: label, text }: Options<'reword'>): Promise<string> {
-  const todo = findUnfinished(goal, label)
+  const todo = findFree(goal, label)
   const title = todo.number === undefined ? text : numberedTitle(todo.number, text)
   await updateTodo(goal, todo, [`--text=${title}`])
   return `Todo ${labelOf(todo)} is reworded.`
 }
 
 export async function defer(goal: Goal, { todo: label, until }: Options<'defer'>): Promise<string> {
-  const todo = findUnfinished(goal, label)
+  const todo = findFree(goal, label)
   const time = parseTime(until, Date.now())
     .toISOString()
     .replace(/\.\d+Z$/, 'Z')
@@ -57,7 +67,24 @@ async function updateTodo({ project, pair }: Goal, todo: Todo, changes: readonly
   await change(project, `change todo ${labelOf(todo)}`, args)
 }
 
-function findUnfinished(goal: Goal, label: string): Todo {
+function refuseIfHeld({ plan }: Goal, todo: Todo): void {
+  if (!questionHolding(plan, todo)) return
+  throw new Refusal(`todo ${labelOf(todo)} waits for the person's answer. Leave it and its work alone until then.`)
+}
+
+function refuseIfDeclined({ plan }: Goal, todo: Todo): void {
+  if (!questionDeclinedFor(plan, todo)) return
+  throw new Refusal(`the person declined todo ${labelOf(todo)}. Do not do it: drop it with \`loopx-goal drop\`.`)
+}
+
+/** One that the model may change. */
+function findFree(goal: Goal, label: string): Todo {
+  const todo = findUnfinished(goal, label)
+  refuseIfHeld(goal, todo)
+  return todo
+}
+
+export function findUnfinished(goal: Goal, label: string): Todo {
   const todo = findTodo(goal, label)
   if (isUnfinished(todo)) return todo
   throw new Refusal(`todo ${label} is already ${todo.state}. For further work use \`loopx-goal add --todo TEXT\`.`)
@@ -100,6 +127,8 @@ const FINISHED = 'The plan is finished. End your turn with a short summary of th
 export async function done(goal: Goal, { todo: label, turn, evidence, review }: Options<'done'>): Promise<string> {
   const todo = findTodo(goal, label)
   if (isUnfinished(todo)) {
+    refuseIfHeld(goal, todo)
+    refuseIfDeclined(goal, todo)
     await reopenIfWaiting(goal, todo)
     if (turn) await settleTurn(goal, { turnId: turn, todo, review })
     await closeTodo(goal, todo, evidence ? `--evidence=${evidence}` : `--note=${NO_EVIDENCE}`)
@@ -112,9 +141,11 @@ export async function done(goal: Goal, { todo: label, turn, evidence, review }: 
 }
 
 export async function progress(goal: Goal, { todo: label, turn, note, review }: Options<'progress'>): Promise<string> {
-  const todo = findUnfinished(goal, label)
+  const todo = findFree(goal, label)
+  refuseIfDeclined(goal, todo)
   await reopenIfWaiting(goal, todo)
-  await updateTodo(goal, todo, [`--note=${note}`])
+  // The note stays when the todo is done, and must not then read as a drop.
+  await updateTodo(goal, todo, [`--note=${readsAsDrop(note) ? `Note: ${note}` : note}`])
   if (turn) await settleTurn(goal, { turnId: turn, todo, review })
   return `Noted; todo ${labelOf(todo)} stays open, and gets another turn.`
 }
@@ -122,7 +153,7 @@ export async function progress(goal: Goal, { todo: label, turn, note, review }: 
 export async function drop(goal: Goal, { todo: label, reason, review }: Options<'drop'>): Promise<string> {
   const todo = findTodo(goal, label)
   if (todo.state !== 'dropped') {
-    await reopenIfWaiting(goal, findUnfinished(goal, label))
+    await reopenIfWaiting(goal, findFree(goal, label))
     await closeTodo(goal, todo, `--note=${DROPPED}${reason}`)
   }
   const finished = await closeIfFinished(without(goal, todo), review ?? reason)
@@ -136,7 +167,7 @@ export async function review(goal: Goal, { turn, text }: Options<'review'>): Pro
 }
 
 /** Has LoopX end the goal once nothing is left, so that no turn is spent on that. */
-async function closeIfFinished(goal: Goal, words: string | undefined): Promise<boolean> {
+export async function closeIfFinished(goal: Goal, words: string | undefined): Promise<boolean> {
   if (isFinished(goal.plan)) await closeOut(goal, words)
   return isFinished(goal.plan)
 }
@@ -145,33 +176,6 @@ async function closeTodo({ project, pair }: Goal, todo: Todo, lastWord: string):
   await change(project, `close todo ${labelOf(todo)}`, closeTodoArgs(pair, todo.id, lastWord))
 }
 
-function without(goal: Goal, closed: Todo): Goal {
+export function without(goal: Goal, closed: Todo): Goal {
   return { ...goal, plan: { ...goal.plan, todos: goal.plan.todos.filter((todo) => todo !== closed) } }
-}
-
-export async function askPerson({ project, pair, plan }: Goal, { question }: Options<'ask'>): Promise<string> {
-  if (!plan.questions.some(({ open, text }) => open && text === question)) {
-    await change(project, 'open the question', [
-      ...['todo', 'add', `--goal-id=${pair.goalId}`, '--role', 'user', '--task-class', 'user_gate'],
-      ...[`--blocks-agent=${pair.agentId}`, `--text=${question}`],
-    ])
-  }
-  return 'The goal now waits for the person, who is shown the question.'
-}
-
-export async function recordAnswer(goal: Goal, { text, question: label }: Options<'answer'>): Promise<string> {
-  const { project, pair, plan } = goal
-  const open = plan.questions.filter((question) => question.open)
-  if (open.length === 0) return 'No question is open.'
-  const question = label === undefined && open.length === 1 ? open[0] : open[Number(label) - 1]
-  if (!question) {
-    const listed = open.map((each, index) => `${index + 1}. ${each.text}`).join(' ')
-    throw new Refusal(`say with --question N which question this answers: ${listed}`)
-  }
-  // To LoopX, "approve" only lets the goal go on. What the person decided is in their words.
-  await change(project, 'record the answer', closeGateArgs(pair, question.id, 'approve', text))
-  if (open.length > 1) return 'The answer is recorded. Another question is still open; `loopx-goal show` gives it.'
-  const answered = { ...plan, questions: [] }
-  if (await closeIfFinished({ ...goal, plan: answered }, text)) return 'The answer is recorded. No todo is left.'
-  return 'The answer is recorded. Change the plan if it calls for that, then end your turn: the goal goes on by itself.'
 }

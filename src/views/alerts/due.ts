@@ -12,6 +12,8 @@ export interface Alert {
   /** How long it must stand, with DSH running, before it is told. */
   settleMs: number
   outageFrom?: number
+  /** It tells of a question that holds one todo, whatever the goal's state. */
+  isQuestion?: true
 }
 
 const OUTAGES: Reason[] = ['retrying', 'loopx_unavailable', 'plugin_fault']
@@ -30,12 +32,21 @@ const SETTLE_MS = { usual: 1000, oftenBrief: 60_000 }
 /** Whoever let one request run out is probably asleep. */
 const QUIET_AFTER_UNANSWERED_MS = 8 * 3600_000
 
+/** It stands beside the alert of the goal's state, and keeps its key when the goal comes to wait for that answer. */
+export function questionAlertFor(record: GoalRecord): Alert | undefined {
+  if (!record.asking) return undefined
+  const { since } = record.asking
+  const key = keyOf(record, 'question', since)
+  return { event: 'needs_you', key, at: since, settleMs: SETTLE_MS.usual, isQuestion: true }
+}
+
 export function alertFor(record: GoalRecord, outageAfterMs: number): Alert | undefined {
   const { reason, since } = record.state
   // A goal of an earlier release gets its record, with a fresh time, when its conversation is merely opened.
   if (record.turns.length === 0 && record.time.workedMs === 0) return undefined
   // Whoever has accepted it knows.
   if (reason === 'done' && record.acceptedAt !== undefined) return undefined
+  if (reason === 'needs_gate' && record.asking && !record.asking.holdsGoal) return undefined
   if (OUTAGES.includes(reason)) return outageAlert(record, outageAfterMs)
   if (reason !== 'done' && !TRAITS[reason].needsPerson) return undefined
   const isRequest = REQUESTS.includes(reason)

@@ -60,7 +60,7 @@ export function goalMessage(record: GoalRecord, alert: Alert, language: Language
   const id = inert(shownIdOf(record), MAX_NAME_CHARS)
   const folder = inert(basename(record.project), MAX_NAME_CHARS)
   const lines = [
-    verdictOf({ ...record, findings: kinds }, words),
+    alert.isQuestion && state.reason !== 'needs_gate' ? words.asking : verdictOf({ ...record, findings: kinds }, words),
     alert.outageFrom !== undefined && words.alerts.outage(formatSpan(Date.now() - alert.outageFrom, words.language)),
     words.alerts.goal(id, folder),
     todos && words.todos(todos),
@@ -137,7 +137,7 @@ export async function readDetail(
 ): Promise<Detail | undefined> {
   const { goalId, goalFolder, project, state } = record
   const plan =
-    state.reason === 'needs_gate'
+    state.reason === 'needs_gate' || record.asking
       ? await readPlan({ runtime, cwd: goalFolder, signal }, goalId).catch(() => undefined)
       : undefined
   const asked = (plan?.questions ?? []).filter(({ open }) => open).slice(0, MAX_QUESTIONS)

@@ -7,7 +7,7 @@ import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import { Delivery, type ReadSecret, send, storedTargetIds, targetId } from './delivery.ts'
-import { type Alert, alertFor } from './due.ts'
+import { type Alert, alertFor, questionAlertFor } from './due.ts'
 import { type Detail, goalMessage, type Message, testMessage } from './message.ts'
 
 /** Older news is no news. It also keeps an alert that has left its ledger from being sent again. */
@@ -25,6 +25,11 @@ export interface Sources {
   goals: { record(sessionId: string, goalSeq: number): Promise<GoalRecord | undefined>; all(): Promise<GoalRecord[]> }
   readSecret: ReadSecret
   readDetail(record: GoalRecord, signal: AbortSignal): Promise<Detail | undefined>
+}
+
+interface Addressee {
+  target: Target
+  delivery: Delivery
 }
 
 export class Notifier implements Alerts {
@@ -81,39 +86,44 @@ export class Notifier implements Alerts {
     for (const timer of this.#timers.values()) clearTimeout(timer)
   }
 
-  #alertFor(record: GoalRecord): Alert | undefined {
-    const alert = alertFor(record, this.#sources.settings().outageAfterMs)
-    return alert && alert.at > Date.now() - MAX_AGE_MS && !this.#closed.signal.aborted ? alert : undefined
+  #alertsFor(record: GoalRecord): Alert[] {
+    if (this.#closed.signal.aborted) return []
+    const alerts = [questionAlertFor(record), alertFor(record, this.#sources.settings().outageAfterMs)]
+    return alerts.filter((alert) => alert !== undefined).filter(({ at }) => at > Date.now() - MAX_AGE_MS)
   }
 
   async #tellTargets(record: GoalRecord): Promise<void> {
     const targets = this.#targets()
-    const alert = this.#alertFor(record)
-    if (!alert) return
+    await Promise.all(this.#alertsFor(record).map((alert) => this.#tell(targets, record, alert)))
+  }
+
+  async #tell(targets: readonly Addressee[], record: GoalRecord, alert: Alert): Promise<void> {
+    const subject = alert.isQuestion ? 'question' : 'state'
     const dueAt = Math.max(alert.at, this.#startedAt) + alert.settleMs
-    if (dueAt > Date.now()) return this.#lookAgain(record, 'goal', dueAt)
+    if (dueAt > Date.now()) return this.#lookAgain(record, subject, dueAt)
 
     let message: Promise<Message> | undefined
-    const tell = async ({ target, delivery }: { target: Target; delivery: Delivery }): Promise<void> => {
+    const tell = async ({ target, delivery }: Addressee): Promise<void> => {
       const retryAt = await delivery.tell(alert, async () => {
         message ??= this.#compose(record, alert)
         return send(target, await message, this.#sources.readSecret, this.#closed.signal)
       })
-      if (retryAt !== undefined) this.#lookAgain(record, targetId(target), retryAt)
+      if (retryAt !== undefined) this.#lookAgain(record, `${subject} ${targetId(target)}`, retryAt)
     }
     await Promise.all(targets.map((each) => tell(each).catch(this.#sayFault)))
   }
 
   /** A target that is removed and later set again is not told of what happened between. */
   async #passOverFormerTargets(record: GoalRecord): Promise<void> {
-    const alert = this.#alertFor(record)
-    if (!alert || alert.at > Date.now()) return
+    const alerts = this.#alertsFor(record).filter(({ at }) => at <= Date.now())
+    if (alerts.length === 0) return
     const present = this.#sources.settings().targets.map(targetId)
     const former = storedTargetIds().filter((id) => !present.includes(id))
-    await Promise.all(former.map((id) => this.#deliveryTo(id, Date.now()).passOver(alert).catch(this.#sayFault)))
+    for (const alert of alerts)
+      await Promise.all(former.map((id) => this.#deliveryTo(id, Date.now()).passOver(alert).catch(this.#sayFault)))
   }
 
-  #targets(): { target: Target; delivery: Delivery }[] {
+  #targets(): Addressee[] {
     const since = this.#targetsReadAt
     this.#targetsReadAt = Date.now()
     return this.#sources

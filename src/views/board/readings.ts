@@ -40,6 +40,7 @@ function listed(record: ListedRecord): ListedGoal {
     goal: goalId ? { goalId, agentId, project: basename(project) } : undefined,
     objective: objective && oneLine(objective, MAX_OBJECTIVE_CHARS),
     state: { reason: state.reason, until: state.until, cause: state.cause },
+    asking: record.asking && true,
     verdict: record.verdict,
     findings: kindsOnly(record.findings),
     acceptedAt: record.acceptedAt,

@@ -3,7 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' }
 import type { Reach } from '../../goal/actions.ts'
 import type { Goal } from '../../goal/fold.ts'
 import { readQuestion } from '../../goal/question.ts'
-import { idsOf } from '../../goal/record.ts'
+import { askingOf, idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import { describeCheck, describeGoalsBudget, describeSpend, TERMS_WORDS } from '../../goal/terms-text.ts'
 import type { Sight } from '../../goal/watch.ts'
@@ -46,6 +46,7 @@ export async function statusText(
     question: (await readQuestion(keeper, goals.runtime).catch(() => undefined))?.text,
     errorCode: ending?.kind === 'error' ? /^[\w-]{1,60}$/.exec(ending.error.code)?.[0] : undefined,
     endedBecause: ending?.kind === 'ended-by-us' ? ending.cause : undefined,
+    asking: goal && askingOf(goal) && true,
     judged: goal && goals.recordOf(goal),
     unanswered: goal?.unanswered,
     account: [
@@ -79,6 +80,8 @@ export interface Report {
   status: Status
   /** What the goal is asking, redacted. */
   question?: string | undefined
+  /** A question holds one todo. */
+  asking?: boolean | undefined
   /** The provider's code for the last turn's failure. Never its message, which may hold a URL or a key. */
   errorCode: string | undefined
   /** Why we ended the last turn, if we did. */
@@ -103,6 +106,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
   const versionList = Object.entries(versions).map(([name, version]) => `${name} ${version ?? words.unknown}`)
   return [
     `${headline(report, language)} [${status.reason}]`,
+    report.asking && status.reason !== 'needs_gate' && WORDS[language].asking,
     question && words.question(oneLine(question, MAX_QUESTION_CHARS)),
     status.quota && describeQuota(status.quota, now, language),
     status.failure && failureLine(status.failure, language),

@@ -29,6 +29,7 @@ export function describeBar(situation: Situation): BarView | null {
   return {
     goal: record && { goalId: record.goalId, agentId: record.agentId, done: 0, total: 0, ...record.todos },
     state,
+    asking: record?.asking && true,
     verdict: record?.verdict ?? 'not_done',
     findings: kindsOnly(record?.findings ?? []),
     acceptedAt: record?.acceptedAt,

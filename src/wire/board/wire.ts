@@ -21,6 +21,8 @@ export const ListedGoal = z.strictObject({
   goal: z.strictObject({ goalId: z.string(), agentId: z.string(), project: z.string() }).optional(),
   objective: z.string().optional(),
   state: z.strictObject({ reason: z.enum(REASONS), until: z.number().optional(), cause: z.enum(CAUSES).optional() }),
+  /** A question holds one todo, whatever the state. */
+  asking: z.literal(true).optional(),
   ...VerdictView.shape,
   todos: TodosView.optional(),
   account: AccountView.optional(),
@@ -29,7 +31,11 @@ export const ListedGoal = z.strictObject({
 export type ListedGoal = z.infer<typeof ListedGoal>
 
 /** Without `gateId` it is answered in a message. `text` is absent if it could not be redacted. */
-export const Question = z.strictObject({ gateId: z.string().optional(), text: z.string().optional() })
+export const Question = z.strictObject({
+  gateId: z.string().optional(),
+  text: z.string().optional(),
+  holdsTodo: z.literal(true).optional(),
+})
 export type Question = z.infer<typeof Question>
 
 /** `stale`: the goal or its question is no longer what was shown. `busy`: another action on it is under way. */

@@ -117,6 +117,8 @@ export const BarView = z.strictObject({
   /** Absent while it is being set up, LoopX has never answered, or the goal's files are gone. */
   goal: z.strictObject({ ...pair, ...TodosView.shape }).optional(),
   state: State,
+  /** A question holds one todo, whatever the state. */
+  asking: z.literal(true).optional(),
   ...VerdictView.shape,
   /** Until the check has a later result, or the goal has ended. */
   start: StartView.optional(),

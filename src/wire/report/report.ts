@@ -92,6 +92,8 @@ export interface GoalRecord extends Standing {
   startedAt: number
   phase: Phase
   state: GoalState
+  /** While a question holds one todo: when the latest such was asked, and whether another holds the whole goal. */
+  asking?: { since: number; holdsGoal: boolean } | undefined
   todos?: TodoCounts | undefined
   /** Absent if the Driver's row was never on. */
   account?: Account | undefined
@@ -112,7 +114,7 @@ export interface ReportedTodo {
   note?: string | undefined
 }
 
-/** A LoopX gate: the goal waits until the person has answered. */
+/** A LoopX gate: the goal, or one of its todos, waits until the person has answered. */
 export interface GateQuestion {
   id: string
   text: string

@@ -3,7 +3,7 @@ import { type Reason, type Tone, TRAITS } from '../reasons/table.ts'
 import type { Standing } from './verdict.ts'
 
 type Judged = Pick<Standing, 'verdict' | 'acceptedAt'>
-type RankedGoal = Judged & { state: { reason: Reason } }
+type RankedGoal = Judged & { state: { reason: Reason }; asking?: unknown }
 
 const URGENCY: Tone[] = ['needs', 'moving', 'waiting', 'held', 'done']
 
@@ -11,7 +11,14 @@ const URGENCY: Tone[] = ['needs', 'moving', 'waiting', 'held', 'done']
 export const awaitsLook = ({ verdict, acceptedAt }: Judged): boolean =>
   verdict === 'needs_look' && acceptedAt === undefined
 
-export const toneOfGoal = (goal: RankedGoal): Tone => (awaitsLook(goal) ? 'needs' : TRAITS[goal.state.reason].tone)
+/** It goes on by itself, yet needs the person for a question. */
+export const asksMeanwhile = (reason: Reason, { asking }: Pick<RankedGoal, 'asking'>): boolean =>
+  Boolean(asking) && ['moving', 'waiting'].includes(TRAITS[reason].tone)
+
+export function toneOfGoal(goal: RankedGoal): Tone {
+  const { reason } = goal.state
+  return awaitsLook(goal) || asksMeanwhile(reason, goal) ? 'needs' : TRAITS[reason].tone
+}
 
 /** For sorting goals: those that need the person, then those that run, then those at rest. */
 export function byUrgency(a: RankedGoal, b: RankedGoal): number {

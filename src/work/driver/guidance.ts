@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { type Goal, isUnderWay } from '../../goal/fold.ts'
-import { idsOf } from '../../goal/record.ts'
+import { askingOf, idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import { addStepNotices, type Notice } from '../../platform/host/loop/activity.ts'
 import { rootIdOf } from '../../platform/host/loop/agents.ts'
@@ -30,7 +30,7 @@ const startNotice = (needsCheck: boolean): Notice => ({
 
 loopx-goal start --objective 'the task, as it was given' --todo 'first step' --todo 'next step'${needsCheck ? " --check 'the test command'" : ''}
 
-Each todo then gets an automatic turn of its own, so make it a real piece of work with its own checking: a small task needs one to three, and no todo only to look or to verify. Cover every part of the task. ${needsCheck ? `${PROPOSE_CHECK} ` : ''}If the person gave no task, run \`loopx-goal show\` instead.`,
+Each todo then gets an automatic turn of its own, so make it a real piece of work with its own checking: a small task needs one to three, and no todo only to look or to verify. Cover every part of the task. If one todo needs the person's decision, \`loopx-goal ask --todo N --question TEXT\` holds it alone. ${needsCheck ? `${PROPOSE_CHECK} ` : ''}If the person gave no task, run \`loopx-goal show\` instead.`,
 })
 
 const AMENDMENT: Notice = {
@@ -45,7 +45,7 @@ const WHILE_UNDER_WAY: Notice = {
 
 const WHILE_ASKING: Notice = {
   summary: 'The goal waits for an answer',
-  text: `The goal waits for the person's answer to a question (\`loopx-goal show\` gives it). If this message answers it, run \`loopx-goal answer --text 'their answer'\`. If it changes the plan, use ${AMEND}. Then end your turn: the goal goes on by itself.`,
+  text: `The goal waits for the person's answer to a question (\`loopx-goal show\` gives it). If this message answers it, run \`loopx-goal answer --text 'their answer' --decision approve\`, with \`decline\` if they said no. If it changes the plan, use ${AMEND}. Then end your turn: the goal goes on by itself.`,
 }
 
 /** The timeline's codes that say whether a question is open. A chat or a Stop says nothing of that. */
@@ -83,8 +83,10 @@ export function addGuidance(ctx: Context, goals: Goals, offersShortWay: boolean)
   })
 }
 
-function noticeUnderWay({ loopx, timeline }: Goal, invoked: boolean): Notice | undefined {
+function noticeUnderWay(goal: Goal, invoked: boolean): Notice | undefined {
+  const { loopx, timeline } = goal
   if (!loopx || !isShortWay(loopx)) return undefined
+  if (askingOf(goal)) return WHILE_ASKING
   if (timeline.findLast(({ code }) => OF_THE_GOAL_ITSELF.includes(code))?.code === 'needs_gate') return WHILE_ASKING
   return invoked ? AMENDMENT : WHILE_UNDER_WAY
 }
@@ -95,6 +97,7 @@ const VARIABLES = {
   DSH_LOOPX_PROJECT: "The folder that holds this conversation's goal.",
   DSH_LOOPX_GOAL: "The id of this conversation's goal, while it is under way.",
   DSH_LOOPX_UNDRIVEN: 'Set where a goal would get no automatic turns.',
+  DSH_LOOPX_WROTE_AT: 'When the person last wrote in this turn, or 0.',
   DSH_LOOPX_CACHES: "A writable folder for package managers' caches, while the home is not writable.",
 }
 
@@ -111,11 +114,18 @@ export function prepareModelShell(ctx: Context, goals: Goals): void {
       DSH_LOOPX_PROJECT: conversation.history.root ?? reader.project.cwd,
       DSH_LOOPX_GOAL: goal && isUnderWay(goal) ? idsOf(goal).goalId : undefined,
       DSH_LOOPX_UNDRIVEN: conversation.id === agent.id ? undefined : '1',
+      DSH_LOOPX_WROTE_AT: String(wroteInThisTurnAt(conversation.history)),
       DSH_LOOPX_CACHES: writesOnlyItsFolder(ctx, agent) ? caches : undefined,
     }
   })
   refuseMoves(ctx, ({ id }) => (goals.keeperOf(id)?.inGoalTurn ? STAY : undefined))
   if (process.platform !== 'win32') ctx.effect(() => addBashStartUp(process.env))
+}
+
+/** `loopx-goal answer` takes no answer to a question that is newer than this. */
+function wroteInThisTurnAt({ said, open }: History): number {
+  const last = said.at(-1)
+  return open && last && last.seq > open.start.seq ? last.time : 0
 }
 
 /** DSH lets a plugin set only `DSH_*` variables, so a script that bash reads at its start sets the others from them. */

@@ -1,12 +1,24 @@
 // The two kinds of goal, as the Driver sees them: what holds a turn beside LoopX's admission, and what a turn says.
 import { describeCheckToModel, WAY_OUT } from '../../goal/check-briefing.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
+import { noteQuestions } from '../../goal/question.ts'
 import { heartbeatText } from '../../platform/loopx/admission.ts'
 import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
-import { countTodos, isUnfinished, labelOf, nextTodo, type Plan, type Todo } from '../../platform/loopx/plan.ts'
+import {
+  countTodos,
+  freeTodos,
+  isUnfinished,
+  labelOf,
+  nextTodo,
+  type Plan,
+  type PlanQuestion,
+  questionDeclinedFor,
+  questionHolding,
+  type Todo,
+} from '../../platform/loopx/plan.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
 import type { Hold } from '../../turns/proposals.ts'
-import type { GateQuestion, TimelineEntry } from '../../wire/report/report.ts'
+import type { TimelineEntry } from '../../wire/report/report.ts'
 import { clip } from '../../wire/text.ts'
 
 const AFTER_A_PAUSE =
@@ -59,17 +71,24 @@ const doneLine = (goalId: string, todo: Todo): string =>
 
 async function shortWay(keeper: GoalKeeper, pair: Pair): Promise<TurnSource> {
   const plan = await keeper.reader.plan(pair)
+  noteQuestions(keeper, plan)
   const todo = nextTodo(plan, Date.now())
   const said = saidSinceRequest(keeper)
   const wasUnrecorded = forgotToRecord(keeper, pair.goalId, todo)
   return {
-    obstacle: plan.questions.some(({ open }) => open) ? { reason: 'needs_gate' } : undefined,
+    obstacle: !todo && plan.questions.some(({ open }) => open) ? waitForAnswer(plan) : undefined,
     revision: JSON.stringify([todo, plan]),
     opening: describeGoal({ plan, said }).join('\n'),
     proposedCheck: plan.check,
     write: async (turnId, { review }) =>
       shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, said, wasUnrecorded }),
   }
+}
+
+/** A deferred todo that no question holds still gets its turn. */
+function waitForAnswer(plan: Plan): Hold {
+  const times = freeTodos(plan).flatMap(({ dueAt }) => dueAt ?? [])
+  return times.length > 0 ? { reason: 'waiting_schedule', until: Math.min(...times) } : { reason: 'needs_gate' }
 }
 
 async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
@@ -133,17 +152,30 @@ interface ShortTurn {
 }
 
 export function shortTurnText(turn: ShortTurn): string {
-  return [describeGoal(turn), ...(turn.todo ? describeWork(turn, turn.todo) : [describeReview(turn)])]
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')
+  return [describeGoal(turn), ...describeTask(turn)].map((lines) => lines.join('\n')).join('\n\n')
+}
+
+function describeTask(turn: ShortTurn): string[][] {
+  const { goalId, plan, todo } = turn
+  if (!todo) return [describeReview(turn)]
+  if (!questionDeclinedFor(plan, todo)) return describeWork(turn, todo)
+  // Declined with LoopX's own command, or a crash came before the drop.
+  return [
+    [
+      `The person declined todo ${labelOf(todo)}. Do not do it. Add a todo if their answer asks for something else, and run:`,
+      `loopx-goal drop --goal ${goalId} --todo ${labelOf(todo)} --reason 'The person declined it.'`,
+    ],
+  ]
 }
 
 /** How every automatic turn of ours opens. A goal that was set up in LoopX's own way has no `plan` here. */
-export function describeGoal({ plan, said }: { plan?: Plan; said: readonly string[] }): string[] {
+export function describeGoal({ plan, said, todo }: Pick<ShortTurn, 'said'> & Partial<ShortTurn>): string[] {
   const [request = '', ...later] = said.map((text) => text.replace(/^\s*\/loopx\b/, '').trim())
   const { objective = '', questions = [] } = plan ?? {}
   const addsNothing = request.replace(/\s+/g, ' ').includes(objective)
-  const answered = questions.filter(({ answer }) => answer).slice(-ANSWERS)
+  const answered = questions
+    .filter(({ answer }) => answer)
+    .filter(({ todoId }, place, all) => place >= all.length - ANSWERS || (todo && todoId === todo.id))
   return [
     'Automatic turn of a goal. The person is away, so work on without waiting for a reply.',
     ...(request ? [`The person asked: ${quoted(request, MAX_REQUEST_CHARS)}`] : []),
@@ -153,11 +185,15 @@ export function describeGoal({ plan, said }: { plan?: Plan; said: readonly strin
       .slice(-LATER_MESSAGES)
       .map((text) => `They later wrote: ${quoted(text, MAX_LATER_CHARS)}`),
     ...answered.map(describeDecision),
+    ...questions
+      .filter(({ open }) => open)
+      .slice(-ANSWERS)
+      .map(({ text }) => `Waits for the person, so leave its work alone: ${clip(text, MAX_LATER_CHARS)}`),
   ]
 }
 
-function describeDecision({ text, answer = '' }: GateQuestion): string {
-  return `Decided: ${clip(text, MAX_LATER_CHARS)} → ${clip(answer, MAX_ANSWER_CHARS)}`
+function describeDecision({ text, answer = '', declined, todoId }: PlanQuestion): string {
+  return `${declined && todoId ? 'Declined, so not to be done' : 'Decided'}: ${clip(text, MAX_LATER_CHARS)} → ${clip(answer, MAX_ANSWER_CHARS)}`
 }
 
 /** On one line, so that nothing in it can pass for a line of ours. */
@@ -176,21 +212,25 @@ function describeWork(turn: ShortTurn, todo: Todo): string[][] {
       `${done} of ${total} todos are done. This turn's todo:`,
       `${labelOf(todo)}. ${todo.text}`,
       ...(todo.note ? [`Your note on it: ${todo.note}`] : []),
-      describeAhead(ahead),
+      describeAhead(
+        ahead.filter((each) => !questionHolding(plan, each)),
+        ahead.length,
+      ),
     ],
     [
       ...(turn.wasUnrecorded ? [UNRECORDED] : []),
       `Do this todo and check it. Then run the next line, which ends the turn. It can follow your last check in the same call, after \`&&\`. ${addition}`,
       doneLine(goalId, todo) + turnId,
-      'If it is not finished, put `progress --note TEXT` in place of `done`. If only the person can decide something, first' +
-        ' finish the todos that do not need it, then run `loopx-goal ask --question TEXT`. `loopx-goal help` shows how to add, reword,' +
+      'If it is not finished, put `progress --note TEXT` in place of `done`. If only the person can decide something, run' +
+        ` \`loopx-goal ask --todo ${labelOf(todo)} --question TEXT\`: only this todo then waits.` +
+        ' `loopx-goal help` shows how to add, reword,' +
         ' drop or defer a todo. Use no other LoopX command or skill.',
     ],
   ]
 }
 
-function describeAhead(ahead: readonly Todo[]): string {
-  if (ahead.length === 0) return 'It is the last one.'
+function describeAhead(ahead: readonly Todo[], withHeld: number): string {
+  if (ahead.length === 0) return withHeld === 0 ? 'It is the last one.' : 'The others wait for the person.'
   const listed = ahead.slice(0, TODOS_AHEAD).map((todo) => `${labelOf(todo)}. ${clip(todo.text, MAX_LISTED_CHARS)}`)
   const more = ahead.length > TODOS_AHEAD ? [`and ${ahead.length - TODOS_AHEAD} more`] : []
   return `For later turns: ${[...listed, ...more].join(' | ')}`

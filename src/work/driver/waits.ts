@@ -1,7 +1,9 @@
 // When the Driver looks again at a goal that cannot have a turn now.
 import { readReturnTime } from '../../platform/loopx/admission.ts'
 import type { Pair, Refusal } from '../../platform/loopx/ask.ts'
+import { freeTodos } from '../../platform/loopx/plan.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
+import { isShortWay } from '../../platform/loopx/short-way.ts'
 import type { Hold } from '../../turns/proposals.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import type { Reason } from '../../wire/reasons/table.ts'
@@ -31,8 +33,9 @@ export class Waits {
   async holdFor(refusal: Refusal, pair: Pair): Promise<Hold> {
     const { waiting, delayMs } = nextWait(refusal, this.#waiting)
     this.#waiting = waiting
-    const onlyTimeHolds = refusal.why === 'schedule' || refusal.why === 'attention'
-    const dueAt = onlyTimeHolds ? await this.#nextDue(refusal, pair) : undefined
+    const { why } = refusal
+    const timeMayLift = why === 'schedule' || why === 'attention' || (why === 'gate' && isShortWay(pair))
+    const dueAt = timeMayLift ? await this.#nextDue(refusal, pair) : undefined
     if (dueAt !== undefined) return { reason: 'waiting_schedule', until: dueAt + DUE_MARGIN_MS }
     const until = delayMs === undefined ? undefined : Date.now() + delayMs
     if (refusal.why === 'quota' && refusal.quota) return this.#holdForQuota(refusal.quota, pair, until)
@@ -52,9 +55,10 @@ export class Waits {
   }
 
   /** LoopX's decision gives a monitor's time, but not a deferred todo's. */
-  async #nextDue({ dueInMs }: Refusal, pair: Pair): Promise<number | undefined> {
+  async #nextDue({ why, dueInMs }: Refusal, pair: Pair): Promise<number | undefined> {
     const now = Date.now()
-    const { todos } = await this.#reader.plan(pair)
+    const plan = await this.#reader.plan(pair)
+    const todos = why === 'gate' ? freeTodos(plan) : plan.todos
     // One that fell due while LoopX was answering counts too.
     const times = [dueInMs && now + dueInMs, ...todos.map(({ dueAt }) => dueAt)].filter(
       (time) => time && time > now - JUST_DUE_MS,

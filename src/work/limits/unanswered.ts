@@ -12,7 +12,7 @@ const MAX_TEXT_CHARS = 300
 
 const NO_ANSWER = 'Nobody is here. This is not an answer from the person.'
 const WHAT_TO_DO =
-  'Nobody is here: your request was neither granted nor refused. Do not ask again, do not guess the answer, and do not look for a way round the sandbox. Do the work that does not need it, other todos too. Then leave the rest to the person as a LoopX gate (`loopx-goal ask --question TEXT`, or a user gate if the goal uses `loopx` itself).'
+  'Nobody is here: your request was neither granted nor refused. Do not ask again, do not guess the answer, and do not look for a way round the sandbox. Do the work that does not need it. Then leave the rest to the person as a LoopX gate (`loopx-goal ask --todo N --question TEXT`, which lets the other todos go on, or a user gate if the goal uses `loopx` itself).'
 
 export function answerForNobody(ctx: Context, goals: Goals, settings: { answerTimeoutMs: number }): void {
   const owedNotice = new WeakSet<Turn>()

@@ -2,6 +2,7 @@
 import type { Baseline, Judgement } from '../../goal/events.ts'
 import type { Goal } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
+import { refusalOf } from '../../goal/question.ts'
 import { objectionOfBudget } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import type { Series } from '../../platform/git/series.ts'
@@ -111,13 +112,16 @@ export class Examiner {
     // The person's last words may still be with the redactor.
     await goals.completeRecord(this.#keeper.conversation.id)
     const goal = this.#goal
-    const { todos = [] } = goal.loopx ? await this.#keeper.reader.plan(goal.loopx) : {}
+    const plan = goal.loopx && (await this.#keeper.reader.plan(goal.loopx))
     const said = [...goal.words.map(({ text }) => text), ...(await this.#saidSinceEnd(goal))]
     return review({
       words: said.length > 0 ? said : [goal.objective ?? ''].filter(Boolean),
       diff: async () =>
         files && diffForReview(files.repository, { before: files.started.commit, after: files.checked.commit }),
-      dropped: todos.filter(({ state }) => state === 'dropped'),
+      dropped:
+        plan?.todos
+          .filter(({ state }) => state === 'dropped')
+          .map((todo) => ({ ...todo, refusal: refusalOf(goal, plan, todo) })) ?? [],
       obstacle: settings.review ? objectionOfBudget(goal) && 'review_no_budget' : 'review_off',
       redact: (texts) => redactAll(goals.runtime, texts, this.#signal),
       ask: (system, text) => {

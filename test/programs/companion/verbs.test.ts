@@ -27,9 +27,6 @@ inFullRun(
         expect(await desk.sh(line)).toMatch(
           /^loopx-goal: LoopX wants a review first\. Run the same command again with --review/,
         )
-        expect(await desk.sh(`${line} --review 'See /home/someone/notes.txt'`)).toMatch(
-          /refused the review.*no absolute path/,
-        )
       }
       const words = review === 'now' || todo === 8 ? `--review '第 ${todo} 步完成,计划不变'` : ''
       expect(await desk.sh(`${line} ${words}`)).toMatch(new RegExp(`^Todo ${todo} is done[^\\n]*$`))

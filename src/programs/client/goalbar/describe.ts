@@ -2,31 +2,36 @@ import { formatDate } from '../../../wire/format.ts'
 import type { BarView, State, VerdictView } from '../../../wire/goalbar/wire.ts'
 import { type Cause, HAPPENING_TONES, isReason, type Reason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
 import { type Accounted, hintAtLimit } from '../../../wire/report/budget-words.ts'
-import { awaitsLook } from '../../../wire/report/urgency.ts'
+import { asksMeanwhile, awaitsLook } from '../../../wire/report/urgency.ts'
 import { describeVerdict, summarizeFindings, WORDS } from '../../../wire/report/words.ts'
 import type { BarWords } from './words.ts'
 
-/** The page shows a done goal that awaits the person's look as a state of its own. */
-export type ShownState = Reason | 'starting' | 'needs_look'
+/** The page has states of its own for a done goal that awaits the person's look, and for one that asks as it goes on. */
+export type ShownState = Reason | 'starting' | 'needs_look' | 'asking'
 
 type Code = ShownState | BarView['timeline'][number]['code']
 
-export function shownStateOf<Given extends Reason | State>(state: Given, judged: VerdictView): Given | 'needs_look' {
+export function shownStateOf<Given extends Reason | State>(
+  state: Given,
+  judged: VerdictView & Pick<BarView, 'asking'>,
+): Given | 'needs_look' | 'asking' {
+  if (isReason(state) && asksMeanwhile(state, judged)) return 'asking'
   return state === 'done' && awaitsLook(judged) ? 'needs_look' : state
 }
 
 export function toneOf(code: Code): Tone {
   if (code === 'starting') return 'moving'
-  if (code === 'needs_look') return 'needs'
+  if (code === 'needs_look' || code === 'asking') return 'needs'
   return isReason(code) ? TRAITS[code].tone : HAPPENING_TONES[code]
 }
 
 export function needsPerson(code: Code): boolean {
-  return code === 'needs_look' || (isReason(code) && TRAITS[code].needsPerson)
+  return code === 'needs_look' || code === 'asking' || (isReason(code) && TRAITS[code].needsPerson)
 }
 
 export function labelOf(code: Code, t: BarWords): string {
   if (code === 'needs_look') return t.needs_look
+  if (code === 'asking') return labelOf('needs_gate', t)
   const label = code === 'starting' || isReason(code) ? t.states[code].label : t[code]
   return needsPerson(code) ? t.needsYou(label) : label
 }
@@ -38,6 +43,7 @@ export function hintOf(
   t: BarWords,
 ): string {
   if (state === 'needs_look') return summarizeFindings(judged, WORDS[t.language])
+  if (state === 'asking') return t['asking.hint']
   if (state === 'done') return describeVerdict(judged, WORDS[t.language])
   const hint = hintAtLimit(state, judged, t.language) ?? t.states[state].hint
   return [cause && t.causes[cause].hint, hint].filter(Boolean).join(' ')

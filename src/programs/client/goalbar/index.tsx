@@ -6,7 +6,16 @@ import { describeStart } from '../../../wire/report/start-words.ts'
 import type { Attention } from '../attention.ts'
 import { type Call, openChannel } from '../channel.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
-import { countdownOf, detailOf, hintOf, labelOf, needsPerson, shownStateOf, toneOf } from './describe.ts'
+import {
+  countdownOf,
+  detailOf,
+  hintOf,
+  labelOf,
+  needsPerson,
+  type ShownState,
+  shownStateOf,
+  toneOf,
+} from './describe.ts'
 import { BudgetRaises, Details, OpenQuestion, QuotaWait } from './panels.tsx'
 import { ActionButton, Icon, Progress, Spend } from './parts.tsx'
 import { announceTab, RowStore, type Shown } from './store.ts'
@@ -28,7 +37,7 @@ export function addGoalBar(page: Page, attention: Attention): void {
   })
 }
 
-const ACTION_UNDER_WAY: Partial<Record<State | 'needs_look', Action>> = { pausing: 'pause', starting: 'start' }
+const ACTION_UNDER_WAY: Partial<Record<ShownState, Action>> = { pausing: 'pause', starting: 'start' }
 
 const ASKING: State[] = ['needs_gate', 'needs_answer', 'needs_approval']
 
@@ -97,7 +106,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
         </p>
       )}
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
-      {control && isAsking && <OpenQuestion {...control} />}
+      {control && (isAsking || row.asking) && <OpenQuestion {...control} />}
       {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
       {control && <BudgetRaises key={state} {...control} row={row} />}
       {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
@@ -123,7 +132,7 @@ function useIsAsking(state: State | undefined): boolean {
 }
 
 interface Presentation {
-  state: State | 'needs_look' | 'offline'
+  state: ShownState | 'offline'
   label: string
   hint: string
   tone: Tone
@@ -150,7 +159,8 @@ type ClockedRow = { row: BarView; skewMs: number; t: BarWords }
 /** What stands beside the state. While that is not `current`, as during a click, nothing that depends on it does. */
 function Particulars({ row, current, skewMs, t }: ClockedRow & { current: boolean }): ReactNode {
   const { state, until, account, goal } = row
-  const detail = detailOf(shownStateOf(state, row), row.cause, row, t)
+  const shown = shownStateOf(state, row)
+  const detail = shown === 'asking' ? labelOf(state, t) : detailOf(shown, row.cause, row, t)
   // When a gate is next looked at means nothing to the person, and a quota has a time of its own.
   const countsDown = until !== undefined && state !== 'needs_gate' && !row.quota
   return (

@@ -73,12 +73,13 @@ export function OpenQuestion(control: GoalControl): ReactNode {
   const { board, goal, t } = control
   const { value: question, refresh } = useFollowed(board, 'question', { sessionId: goal.sessionId })
   if (!question) return null
-  const { gateId, text } = question
+  const { gateId, text, holdsTodo } = question
   return (
     <div className="loopx-asking">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <blockquote tabIndex={0}>{text ?? t.questionHidden}</blockquote>
       {gateId && <AnswerForm key={gateId} {...control} gateId={gateId} changed={refresh} />}
+      {holdsTodo && <small>{t.declineDrops}</small>}
     </div>
   )
 }

@@ -17,6 +17,9 @@ const en = {
   checked: 'checked',
   unchecked: 'not checked',
   needs_look: 'Needs your look',
+  'asking.hint':
+    'One todo waits for your decision, and any others go on. Answer above the message box, or in a message.',
+  declineDrops: 'Declining drops that todo.',
   neededLook: 'needed your look',
   findingCount: (count: number) => counted(count, 'finding'),
   andAccepted: (verdict: string) => `${verdict}, accepted`,
@@ -109,6 +112,8 @@ export const BAR_WORDS = translated(en, {
   checked: '已验收',
   unchecked: '未验收',
   needs_look: '需要你查看',
+  'asking.hint': '有一项待办在等待你的决定，其他待办照常进行。请在输入框上方作答，或直接发消息回答。',
+  declineDrops: '拒绝会放弃该待办。',
   neededLook: '曾需查看',
   findingCount: (count) => `${count} 项发现`,
   andAccepted: (verdict) => `${verdict}，已接受`,

@@ -16,7 +16,8 @@ export interface Reviewing {
   words: readonly string[]
   /** Undefined without checkpoints. */
   diff(): Promise<Diff | undefined>
-  dropped: readonly Todo[]
+  /** With a `refusal`, the person declined the todo's question in those words. */
+  dropped: readonly (Todo & { refusal?: string | undefined })[]
   /** Why it may not be asked. */
   obstacle: 'review_off' | 'review_no_budget' | undefined
   redact(texts: readonly string[]): Promise<string[] | undefined>
@@ -31,7 +32,7 @@ export async function review(reviewing: Reviewing): Promise<Proof> {
   const findings: Finding[] = []
   const notes: Note[] = typeof heard === 'string' ? [{ kind: heard }] : []
   for (const [index, todo] of reviewing.dropped.entries()) {
-    const [text, quote] = [todo.text, withdrawals[index]]
+    const [text, quote] = [todo.text, todo.refusal ?? withdrawals[index]]
     if (quote) notes.push({ kind: 'drop_was_asked', text, why: quote })
     else findings.push({ kind: 'todo_dropped', text, why: todo.note?.replace(DROPPED, '') })
   }
@@ -57,7 +58,9 @@ async function hear({
   if (!diff) return 'review_no_input'
   const [safeDiff, ...titles] = (await redact([diff.text, ...dropped.map(({ text }) => text)])) ?? []
   if (safeDiff === undefined) return 'review_failed'
-  const question = { words, diff: safeDiff, dropped: titles.map((title) => oneLine(title, MAX_TEXT_CHARS)) }
+  const listed = titles.map((title) => oneLine(title, MAX_TEXT_CHARS))
+  const declined = dropped.flatMap(({ refusal }, index) => (refusal === undefined ? [] : [index]))
+  const question = { words, diff: safeDiff, dropped: listed, declined }
   const answer = await ask(INSTRUCTIONS, questionText(question))
   if (answer === undefined) return 'review_failed'
   const reading = readAnswer(answer, question)

@@ -29,13 +29,19 @@ export interface Question {
   diff: string
   /** The titles of the dropped todos. */
   dropped: readonly string[]
+  /** The places among them of those that the person was asked about, and declined. */
+  declined?: readonly number[]
 }
 
+const DECLINED = ' (The person was asked about this one and declined it, so they no longer ask for what it would do.)'
+
 /** No text can close its own section, since it cannot know the mark. */
-export function questionText({ words, diff, dropped }: Question): string {
+export function questionText({ words, diff, dropped, declined = [] }: Question): string {
   const mark = randomBytes(6).toString('hex')
   const section = (name: string, text: string): string => `<${name}-${mark}>\n${text}\n</${name}-${mark}>`
-  const todos = dropped.map((title, index) => `${index + 1}. ${JSON.stringify(title)}`).join('\n')
+  const todos = dropped
+    .map((title, index) => `${index + 1}. ${JSON.stringify(title)}${declined.includes(index) ? DECLINED : ''}`)
+    .join('\n')
   return [
     ...words.map((text) => section('person', text)),
     ...(todos ? [section('dropped-todos', todos)] : []),
