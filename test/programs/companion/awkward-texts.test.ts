@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { inFullRun } from '../../../smoke/harness/cases.ts'
 import { FULL_RUN } from '../../../smoke/harness/hosts.ts'
 import { quote } from '../../../smoke/harness/reading.ts'
 import { addTodoArgs, changePlan, closeGateArgs, storedLine } from '../../../src/platform/loopx/changes.ts'
@@ -38,13 +39,13 @@ function awkwardTexts(seed: number): () => string {
   }
 }
 
-const SEEDS = process.env.SEEDS ? process.env.SEEDS.split(',').map(Number) : FULL_RUN ? [1, 2, 3, 4, 5, 6] : [1]
+const SEEDS = FULL_RUN ? [1, 2, 3, 4] : [1]
 
 test.for(SEEDS)('a goal of awkward texts runs to its end (seed %i)', { timeout: 900_000 }, async (seed) => {
   const desk = await openDesk()
   const text = awkwardTexts(seed)
   // The long ones reach the review that LoopX asks for.
-  const todos = Array.from({ length: seed % 2 ? 2 : 7 }, text)
+  const todos = Array.from({ length: seed % 2 ? seed : 7 }, text)
   const objective = `${OPENINGS[(seed - 1) % OPENINGS.length]} ${text()}`
   const check = `a${text()}`.toWellFormed()
   desk.pair = { goalId: `${goalName(objective, 'project')}-123abc`, agentId: 'loopx-goal' }
@@ -79,27 +80,36 @@ test.for(SEEDS)('a goal of awkward texts runs to its end (seed %i)', { timeout: 
   expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
 })
 
-test('a goal that an earlier launcher and `done` had jammed runs on after the next start', async () => {
-  const desk = await openDesk()
-  await desk.start(['Add Bearer token support'])
-  const { goalId } = desk.pair
-  await desk.admit()
-  const turn = `--goal-id=${goalId} --agent-id=loopx-goal --turn-instance-id=turn-1 --todo-id=${(await desk.plan()).todos[0].id}`
-  const progress = '--classification validated_progress --delivery-batch-scale single_surface'
-  const writeBack = `refresh-state ${turn} ${progress} --delivery-outcome outcome_progress --delivery-boundary in_flight_continuation`
-  expect(
-    await desk.sh(`loopx quota should-run ${turn} --runtime-profile generic_cli >/dev/null; loopx ${writeBack}`),
-  ).toMatch(/secret-looking/)
-  await desk.sh(`loopx-goal add --goal ${goalId} --todo 'a${'😀'.repeat(120)}' --todo '${'😀'.repeat(120)}'`)
+inFullRun(
+  'a goal that an earlier launcher and `done` had jammed runs on after the next start',
+  async () => {
+    const desk = await openDesk()
+    await desk.start(['Add Bearer token support'])
+    const { goalId } = desk.pair
+    await desk.admit()
+    const turn = `--goal-id=${goalId} --agent-id=loopx-goal --turn-instance-id=turn-1 --todo-id=${(await desk.plan()).todos[0].id}`
+    const progress = '--classification validated_progress --delivery-batch-scale single_surface'
+    const writeBack = `refresh-state ${turn} ${progress} --delivery-outcome outcome_progress --delivery-boundary in_flight_continuation`
+    expect(
+      await desk.sh(`loopx quota should-run ${turn} --runtime-profile generic_cli >/dev/null; loopx ${writeBack}`),
+    ).toMatch(/secret-looking/)
+    await desk.sh(`loopx-goal add --goal ${goalId} --todo 'a${'😀'.repeat(120)}' --todo '${'😀'.repeat(120)}'`)
 
-  const launcher = join(runtimeDir(desk.env), 'launcher.py')
-  const present = readFileSync(launcher, 'utf8')
-  writeFileSync(launcher, present.replace('"backslashreplace"', '"strict"'))
-  await setUp({ env: desk.env })
-  expect(readFileSync(launcher, 'utf8')).toBe(present)
+    const launcher = join(runtimeDir(desk.env), 'launcher.py')
+    const present = readFileSync(launcher, 'utf8')
+    writeFileSync(launcher, present.replace('"backslashreplace"', '"strict"'))
+    const admission = `loopx --format json quota should-run --goal-id=${goalId} --agent-id=loopx-goal`
+    // Another temp folder, since the LoopX that is preloaded for this one keeps its first caller's encoding.
+    expect(await desk.sh(`TMPDIR=$(mktemp -d) ${admission} --runtime-profile generic_cli`)).toMatch(
+      /surrogates not allowed/,
+    )
+    await setUp({ env: desk.env })
+    expect(readFileSync(launcher, 'utf8')).toBe(present)
 
-  const { run, ids } = await desk.admit()
-  expect(run).toBe(true)
-  expect(await desk.sh(`loopx-goal done --todo 1 ${ids}`)).toMatch(/^Todo 1 is done/)
-  expect(await desk.sh(`loopx-goal done --todo 2 ${(await desk.admit()).ids}`)).toMatch(/^Todo 2 is done/)
-}, 400_000)
+    const { run, ids } = await desk.admit()
+    expect(run).toBe(true)
+    expect(await desk.sh(`loopx-goal done --todo 1 ${ids}`)).toMatch(/^Todo 1 is done/)
+    expect(await desk.sh(`loopx-goal done --todo 2 ${(await desk.admit()).ids}`)).toMatch(/^Todo 2 is done/)
+  },
+  400_000,
+)

@@ -1,40 +1,32 @@
-import { expect, test } from 'vitest'
-import { nextTodo } from '../../../src/platform/loopx/plan.ts'
+// smoke/question.test.ts has the usual course of a question.
+import { expect } from 'vitest'
+import { inFullRun } from '../../../smoke/harness/cases.ts'
 import { installOnce } from './desk.ts'
 
 const openDesk = installOnce()
-const UNATTENDED = { DSH_LOOPX_WROTE_AT: '0' }
 
-test('a question holds its todo alone, also after a cut turn, and only the person lifts it', async () => {
-  const desk = await openDesk()
-  await desk.start(['a', 'b', 'c'])
-  const before = { DSH_LOOPX_WROTE_AT: String(Date.now() - 1000) }
-  const { ids } = await desk.admit()
-  // As a `done` that a crash cut leaves it: tied to its todo, and not recorded.
-  const tie = `--turn-instance-id=turn-1 --todo-id=${(await desk.plan()).todos[0].id} --runtime-profile generic_cli`
-  await desk.sh(`loopx quota should-run --goal-id=${desk.pair.goalId} --agent-id=loopx-goal ${tie}`)
-  for (const todo of [1, 3])
-    expect(await desk.sh(`loopx-goal ask --todo ${todo} --question 'May I?' ${ids}`)).toMatch(/^Todo \d now waits/)
-  expect(await desk.sh(`loopx-goal done --todo 1 ${ids}`)).toMatch(/todo 1 waits for the person's answer/)
-  expect(await desk.sh(`loopx-goal drop --todo 1 --reason x ${ids}`)).toMatch(/todo 1 waits for the person's answer/)
-  const answer = `loopx-goal answer --goal ${desk.pair.goalId} --text Fine`
-  for (const env of [UNATTENDED, before])
-    expect(await desk.sh(`${answer} --question 1 --decision approve`, env)).toMatch(/only the person can answer/)
+inFullRun(
+  'the other todos go on after a cut turn too, and a refusal in a message drops the one that waited',
+  async () => {
+    const desk = await openDesk()
+    await desk.start(['a', 'b'])
+    const goal = `--goal ${desk.pair.goalId}`
+    const wroteEarlier = { DSH_LOOPX_WROTE_AT: String(Date.now() - 1000) }
+    // As a `done` that a crash cut leaves a turn: tied to its todo, and not recorded.
+    const tie = `--turn-instance-id=cut --todo-id=${(await desk.plan()).todos[0].id} --runtime-profile generic_cli`
+    await desk.sh(`loopx quota should-run --goal-id=${desk.pair.goalId} --agent-id=loopx-goal ${tie}`)
+    expect(await desk.sh(`loopx-goal ask --todo 1 --question 'May I?' ${goal}`)).toMatch(/^Todo 1 now waits/)
 
-  const plan = await desk.plan()
-  const second = await desk.admit()
-  expect([second.run, nextTodo(plan, Date.now()).number]).toEqual([true, 2])
-  expect(await desk.sh(`loopx-goal done --todo 2 ${second.ids}`)).toMatch(/^Todo 2 is done/)
-  expect(await desk.admit()).toMatchObject({ run: false, why: 'gate' })
+    const { run, ids } = await desk.admit()
+    expect(run).toBe(true)
+    expect(await desk.sh(`loopx-goal done --todo 2 ${ids}`)).toMatch(/^Todo 2 is done/)
 
-  const attended = { DSH_LOOPX_WROTE_AT: String(Date.now()) }
-  const third = plan.questions.findIndex(({ text }) => text === 'Todo 3: May I?') + 1
-  expect(await desk.sh(`${answer} --question ${third}`, attended)).toMatch(/Add `--decision approve`/)
-  expect(await desk.sh(`${answer} --question ${third} --decision decline`, attended)).toMatch(/todo 3 is dropped/)
-  expect(await desk.sh(`${answer} --decision approve`, attended)).toMatch(/^The answer is recorded\. Change/)
-  expect(await desk.sh(`loopx-goal done --todo 1 ${(await desk.admit()).ids}`)).toMatch(/The plan is finished/)
-  const last = await desk.plan()
-  expect(last.todos.map(({ state }) => state)).toEqual(['done', 'done', 'dropped'])
-  expect(last.questions.filter(({ declined }) => declined)).toMatchObject([{ todoId: last.todos[2].id }])
-  expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
-}, 400_000)
+    const answer = `loopx-goal answer ${goal} --text No`
+    const wroteNow = { DSH_LOOPX_WROTE_AT: String(Date.now()) }
+    expect(await desk.sh(`${answer} --decision approve`, wroteEarlier)).toMatch(/only the person can answer/)
+    expect(await desk.sh(answer, wroteNow)).toMatch(/Add `--decision approve`/)
+    expect(await desk.sh(`${answer} --decision decline`, wroteNow)).toMatch(/todo 1 is dropped\. No todo is left/)
+    expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
+  },
+  400_000,
+)

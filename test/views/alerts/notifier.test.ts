@@ -274,3 +274,22 @@ test('where nothing can be stored, an alert is still sent once', async () => {
   expect(home.events()).toEqual(['done'])
   expect(printed.mock.calls.join()).toContain('Noting an alert')
 })
+
+test('a question about one todo is told at once, and not again when the goal comes to wait for it', async () => {
+  const home = await openHome()
+  const dsh = await home.startDsh()
+  const counts = []
+  const since = Date.now() + 1
+  for (const [reason, holdsGoal] of [
+    ['working', false],
+    ['needs_gate', false],
+    ['needs_gate', true],
+  ]) {
+    home.enter('working', 'turn')
+    home.enter(reason)
+    home.record = { ...home.record, asking: { since, holdsGoal } }
+    await home.stand(2000, dsh)
+    counts.push(home.events().length)
+  }
+  expect(counts).toEqual([1, 1, 2])
+})

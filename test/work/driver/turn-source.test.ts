@@ -55,3 +55,13 @@ test.for([
 test('with no todo open, the turn is for the review alone', () => {
   expect(commandsIn(textOf({ plan: { todos: todos(2, 'done') } }))).toEqual(['loopx-goal review --goal g-1 --turn t-1'])
 })
+
+test('a todo that waits for the person is not among those ahead, and one that they declined is only to be dropped', () => {
+  const question = { id: 'q', text: 'Todo 2: May I?', todoId: 'todo_1' }
+  const text = textOf({ plan: { questions: [{ ...question, open: true }] } })
+  expect(text).toMatch(/leave its work alone: Todo 2: May I\?.*For later turns: 3\. Step 3\n.*ask --todo 1 /s)
+  const declined = { ...question, todoId: 'todo_0', open: false, declined: true, answer: 'No' }
+  expect(commandsIn(textOf({ plan: { questions: [declined] } }))).toEqual([
+    "loopx-goal drop --goal g-1 --todo 1 --reason 'The person declined it.'",
+  ])
+})
