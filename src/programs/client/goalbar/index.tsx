@@ -57,7 +57,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
   useEffect(() => {
     if (row) attention.note({ sessionId, state: row.state, goalId: row.goal?.goalId, judged: row }, t)
   }, [attention, sessionId, row, t])
-  const isAsking = useIsAsking(row?.state)
+  const isAsking = useIsAsking(row)
   useTellLanguage(call, t.language)
   useEffect(() => {
     const unmounted = new AbortController()
@@ -106,7 +106,7 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
         </p>
       )}
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
-      {control && (isAsking || row.asking) && <OpenQuestion {...control} />}
+      {control && isAsking && <OpenQuestion {...control} />}
       {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
       {control && <BudgetRaises key={state} {...control} row={row} />}
       {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
@@ -124,11 +124,12 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
 }
 
 /** The gate passes through `deciding` whenever it looks, which must not take away an answer that is half typed. */
-function useIsAsking(state: State | undefined): boolean {
+function useIsAsking(row: BarView | null | undefined): boolean {
+  const state = row?.state
   const [wasAsking, setAsking] = useState(false)
   const isAsking = state === 'deciding' ? wasAsking : state !== undefined && ASKING.includes(state)
   if (isAsking !== wasAsking) setAsking(isAsking)
-  return isAsking
+  return isAsking || row?.asking === true
 }
 
 interface Presentation {
