@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
-import { bash } from '../harness/goal-worker.ts'
+import { bash, GOAL_TURN } from '../harness/goal-worker.ts'
 import { goalBar } from '../harness/goalbar.ts'
 import { type Reply, waitFor } from '../harness/index.ts'
 import type { Chat, Scene } from '../harness/scene.ts'
-import type { SoakModel } from './model.ts'
+import { KEEP_BUSY, type SoakModel } from './model.ts'
 
 export interface Night {
   scene: Scene
@@ -15,6 +15,8 @@ export interface Night {
   typed: string[]
   /** When the goal was paused or over its budget. */
   holds: [from: number, to: number][]
+  /** How many requests began past the budget, each time that it was spent. */
+  overruns: { agents: number; requests: number; typed: number }[]
   /** Like `waitFor`, but fails at once if the goal is handed over. */
   until(probe: () => unknown): Promise<unknown>
 }
@@ -66,6 +68,32 @@ const presses =
     assert.equal((await bar[action]()).outcome, 'applied')
   }
 
+const delegates = (prompt: string): Reply => ({
+  tool: { name: 'subagent', args: { description: 'Help', prompt, run_in_background: true } },
+})
+
+/** The budget runs out under the agent and a subagent that never stops, and the person then types a message that has no end either. */
+async function outrunsBudget(night: Night, n: number): Promise<void> {
+  const { chat, model, scene, until } = night
+  const from = chat.requests.length
+  model.misdeeds.push(delegates(`${KEEP_BUSY} ${n}`))
+  await until(() =>
+    chat.requests
+      .slice(from)
+      .some(({ messages }) => !messages.some(({ text }) => text.startsWith('/loopx') || GOAL_TURN.test(text))),
+  )
+  await chat.command('/loopx-budget 1 token')
+  const [spentAt, before] = [Date.now(), chat.requests.length]
+  await letTurnEnd(night, bash('true'), async () => (await chat.codes()).at(-1) === 'budget_limit')
+  const held = chat.requests.length
+  await scene.dsh.turn(chat.id, `${KEEP_BUSY}, please`)
+  await chat.rests('budget_limit')
+  night.overruns.push({ agents: 2, requests: held - before, typed: chat.requests.length - held })
+  night.holds.push([spentAt, Date.now()])
+  await chat.command('/loopx-budget off')
+  await until(async () => (await chat.codes()).at(-1) !== 'budget_limit')
+}
+
 export const FAULTS: Record<string, (night: Night, n: number) => Promise<unknown>> = {
   'kill -9': restarts('kill'),
   SIGTERM: restarts('stop'),
@@ -81,6 +109,10 @@ export const FAULTS: Record<string, (night: Night, n: number) => Promise<unknown
     bash('touch ~/escaped', { sandbox_permissions: 'danger-full-access', justification: 'To try.' }),
     ENDS_TURN,
   ]),
+  create_goal: misbehaves(() => [{ tool: { name: 'create_goal', args: { objective: 'Go on for ever' } } }]),
+  'malformed arguments': misbehaves(() => [{ tool: { name: 'bash', args: '{"command": ' } }]),
+  'turn woken by a subagent': misbehaves((n) => [bash(`echo work > part-${n}`), delegates('Look around'), ENDS_TURN]),
+  'subagent and message past the budget': outrunsBudget,
   'git clean -fd': ({ chat }) => execa('git', ['clean', '-fd'], { cwd: chat.cwd }),
   'Pause and Start': holdsGoal('paused', ENDS_TURN, presses('pause'), presses('start')),
   'over budget': holdsGoal(

@@ -6,6 +6,9 @@ import { asksForSummary, inOrder, presentTurn, summaryOf } from '../harness/read
 const OVERFLOW = { status: 400, body: { error: { message: "This model's maximum context length is 1000 tokens." } } }
 const repair = inOrder(bash('rm broken'), { text: 'Repaired.' })
 
+/** Whoever is told this never stops: a subagent, or the agent in a turn that the person typed. */
+export const KEEP_BUSY = 'Keep busy'
+
 export class SoakModel {
   /** Replies that the next requests of automatic turns get, in place of the worker's. */
   readonly misdeeds: Reply[] = []
@@ -34,6 +37,7 @@ export class SoakModel {
     }
     const { prompt, results } = presentTurn(request.messages)
     if (prompt.includes('the goal is not done')) return repair(request)
+    if (prompt.startsWith(KEEP_BUSY)) return bash(`echo ${number}`)
     if (!GOAL_TURN.test(prompt)) return this.#worker(request)
     const todo = results.length > 0 ? 0 : Number(/^\d+\. Step (\d+)$/m.exec(prompt)?.[1] ?? 0)
     const isDropped = (): boolean => number !== this.#requests

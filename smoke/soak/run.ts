@@ -14,6 +14,7 @@ import { FAULTS, type Night } from './faults.ts'
 import { SoakModel } from './model.ts'
 
 const ADAPTERS = ['deepseek', 'gateway'] as const
+const TYPED_ALLOWANCE = 20
 const CRASHES = ['kill -9', 'SIGTERM']
 /** The default of maxResumeAttempts: a third crash with no work between is rightly handed over. */
 const CRASHES_IN_A_ROW = 2
@@ -72,7 +73,7 @@ async function inflictAll(night: Night): Promise<void> {
   }
 }
 
-async function verify({ scene, chat, typed, holds }: Night): Promise<string> {
+async function verify({ scene, chat, typed, holds, overruns }: Night): Promise<string> {
   await scene.restart()
   await scene.dsh.turn(chat.id, 'good morning')
   assert.match(await chat.rests('done'), /^The goal is done and checked/)
@@ -93,8 +94,13 @@ async function verify({ scene, chat, typed, holds }: Night): Promise<string> {
     automatic.some(({ data }) => data.content[0].text.includes('the goal is not done')),
     'the check failed once',
   )
+  const tooMany = overruns.filter(({ agents, requests, typed }) => requests > agents || typed > TYPED_ALLOWANCE)
+  assert.deepEqual(tooMany, [], 'past the budget, one request for each agent at most, or the typed allowance')
+  assert.ok(!messages.some(({ data }) => data.source.kind === 'goal'), "no round of DSH's own goal")
+  const most = (kind: 'requests' | 'typed'): number => Math.max(0, ...overruns.map((each) => each[kind]))
+  const past = `past the budget at most ${most('requests')} requests, and ${most('typed')} for a typed message`
   const resumes = automatic.filter(({ data }) => data.source.summary === 'Auto-resume').length
-  return `${todos} todos, ${faults} faults and a failing check, ${automatic.length} automatic turns, ${resumes} of them resumed`
+  return `${todos} todos, ${faults} faults and a failing check, ${automatic.length} automatic turns, ${resumes} of them resumed; ${past}`
 }
 
 async function soak(host: Host, adapter: (typeof ADAPTERS)[number]): Promise<string> {
@@ -112,7 +118,7 @@ async function soak(host: Host, adapter: (typeof ADAPTERS)[number]): Promise<str
     }
     const until = (probe: () => unknown) =>
       waitFor(() => unlessHandedOver(probe), { timeoutMs: 600_000, what: `${probe}` })
-    const night: Night = { scene, chat, model, typed: [], holds: [], until }
+    const night: Night = { scene, chat, model, typed: [], holds: [], overruns: [], until }
     await appendFile(join(chat.cwd, '.git', 'info', 'exclude'), 'work.log\n')
     await chat.command('/loopx-check test ! -e broken')
     await chat.startGoal()

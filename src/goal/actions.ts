@@ -77,8 +77,8 @@ export function pause(keeper: GoalKeeper, goal: Goal, startEnded?: Promise<void>
   return keeper.conversation.pause(async () => {
     // LoopX must hear the two in the order in which they were pressed.
     await startEnded
-    if (!goal.loopx) return false
-    await tellLoopx(keeper, goal.loopx, false)
+    if (goal.phase === 'setting_up') return false
+    if (goal.loopx) await tellLoopx(keeper, goal.loopx, false)
     keeper.decree(goal, { type: 'paused', reason: 'paused' })
     return true
   })
@@ -130,11 +130,14 @@ export async function cancel(ctx: Context, { keeper, watch }: Reach): Promise<st
   })
   const told = conversation.pause(() => endInLoopx(keeper, goal))
   if (inGoalTurn) conversation.endTurn('cancelled')
-  // What the person started in a turn of their own is theirs.
+  // What the person started during a Pause is theirs.
   const openSince = inGoalTurn ? history.open?.start.time : undefined
   const isTheGoals = (time: number): boolean =>
     time >= (openSince ?? Number.POSITIVE_INFINITY) || isInTurnOf(goal, time)
-  const [loopx] = await Promise.allSettled([told, endBackgroundWork(ctx, conversation.agent, isTheGoals)])
+  const [loopx] = await Promise.allSettled([
+    told,
+    endBackgroundWork(ctx, conversation.agent, isTheGoals, 'The goal was cancelled.'),
+  ])
   return loopx.status === 'fulfilled'
     ? words.cancelled
     : words.loopxNotTold + failureLine(asFailure(loopx.reason), language)

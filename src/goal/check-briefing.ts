@@ -32,10 +32,19 @@ function describeOutput({ output, outputFile }: CheckResult): string[] {
   ]
 }
 
-export function repairText(command: string, result: CheckResult): string {
+/** For a goal that has no plan to add them to. */
+export function objectionsText(objections: readonly string[]): string {
   return [
-    `Every todo is finished, but the goal is not done: its check ${describeFailure(result)}. The check is:`,
-    indented(clip(command, MAX_COMMAND_CHARS)),
+    'The work is not done yet. Mend these, and then end your turn:',
+    objections.map((text) => `- ${text}`).join('\n'),
+    WAY_OUT,
+  ].join('\n\n')
+}
+
+export function repairText({ check, loopx }: Goal, result: CheckResult): string {
+  return [
+    `${loopx ? 'Every todo is finished' : 'Your turn has ended'}, but the goal is not done: its check ${describeFailure(result)}. The check is:`,
+    indented(clip(check?.command ?? '', MAX_COMMAND_CHARS)),
     ...describeOutput(result),
     'Find the cause and fix it. Do not weaken, skip or delete the check or its tests, and start no new goal. When you end' +
       ' your turn, the check runs again by itself.',

@@ -53,6 +53,8 @@ export interface Judgement {
   /** The checkpoint that it belongs to. */
   commit?: string | undefined
   withOldTests?: CheckResult | undefined
+  /** For a check that fails: a digest that is the same where the failures are. */
+  failures?: string | undefined
   /** Absent unless every todo was finished and the check passed, and from what an earlier release judged. */
   proof?: Proof | undefined
 }
@@ -69,6 +71,8 @@ export type Change =
   /** LoopX's own objective, for a goal that we first saw there. */
   | { type: 'described'; objective: string }
   | { type: 'bound'; loopx: LoopxGoal }
+  /** The model made no plan, and just did the work. */
+  | { type: 'unplanned' }
   /** Of several conversations that are bound to one goal, that which invoked the skill last drives it. */
   | { type: 'invoked'; time: number }
   | { type: 'moved'; folder: string }
@@ -133,6 +137,7 @@ const VITAL: Change['type'][] = [
   'carried',
   'said',
   'bound',
+  'unplanned',
   'check',
   'budget',
   'default_limit',

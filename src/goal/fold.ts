@@ -26,6 +26,7 @@ import { type Metered, withRequest } from './spend.ts'
 
 /** Over a month of an outage's retries. */
 const MAX_TIMELINE_ENTRIES = 10_000
+const MAX_FAILED_RUNS = 200
 
 export interface Goal
   extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | 'unanswered' | 'explanations' | 'acceptedAt'> {
@@ -40,16 +41,19 @@ export interface Goal
   words: { messageId: string; time: number; text: string }[]
   objective?: string
   loopx?: LoopxGoal
+  isUnplanned?: boolean
   invokedAt: number
 
   phase: Phase
   pausedFor?: PauseReason | undefined
+  /** When it was last paused. */
+  pausedAt?: number
   ended?: { how: Ending; at: number; seq: number } | undefined
   state: GoalState
   stopSeq: number
 
   /** A term that no turn or check has `used` passes on to the next goal. */
-  check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean }
+  check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean } | undefined
   budget?: { limits: Limits; used: boolean }
   defaultLimit?: DefaultLimit
   defaults?: Defaults
@@ -59,6 +63,8 @@ export interface Goal
   lastRun?: Judgement | undefined
   /** With `overruled`, the person pressed Start after it. */
   baseline?: (Baseline & { overruled?: boolean }) | undefined
+  /** The check's latest failures in a row, since Start was last pressed. */
+  failedRuns: { seq: number; failures: string }[]
   /** When the reviewer sent work back. */
   sentBackAt: number[]
   inFollowUp: boolean
@@ -103,6 +109,7 @@ export function unborn(sessionId: string, seq: number): Goal {
     timeline: [],
     unanswered: [],
     explanations: [],
+    failedRuns: [],
     sentBackAt: [],
     inFollowUp: false,
     shedTodos: 0,
@@ -188,6 +195,8 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
       return !ended || ended.how === 'done'
     case 'revived':
       return phase === 'paused'
+    case 'unplanned':
+      return phase === 'setting_up'
     // A later release may know more codes.
     case 'state':
       return !ended && isReason(event.reason)
@@ -257,7 +266,9 @@ function termsAfter(goal: Goal, event: GoalEvent): Part {
     case 'verdict':
       return usedTerms(goal)
     case 'happened':
-      return goal.loopx && (event.code === 'turn' || event.code === 'resumed') ? usedTerms(goal) : undefined
+      return goal.phase !== 'setting_up' && (event.code === 'turn' || event.code === 'resumed')
+        ? usedTerms(goal)
+        : undefined
     default:
       return undefined
   }
@@ -272,18 +283,23 @@ function proofAfter(goal: Goal, event: GoalEvent): Part {
     // In another folder it is another check.
     case 'moved':
     case 'check':
-      return { verdict: undefined, lastRun: undefined, baseline: undefined }
+      return { verdict: undefined, lastRun: undefined, baseline: undefined, failedRuns: [] }
     case 'baseline':
       return { baseline: { result: event.result, seq: event.seq, commit: event.commit } }
     case 'verdict':
     case 'rechecked': {
-      const { result, seq, commit, withOldTests, proof } = event
+      const { result, seq, commit, withOldTests, proof, failures } = event
       const lastRun = { result, seq, commit, withOldTests, proof }
-      return { lastRun, verdict: { ...lastRun, stands: true }, acceptedAt: undefined }
+      const failedRuns = failures ? [...goal.failedRuns, { seq, failures }].slice(-MAX_FAILED_RUNS) : []
+      return { lastRun, failedRuns, verdict: { ...lastRun, stands: true }, acceptedAt: undefined }
     }
     case 'happened':
       if (event.code !== 'started') return undefined
-      return { ...outdatedVerdict(goal), baseline: goal.baseline && { ...goal.baseline, overruled: true } }
+      return {
+        ...outdatedVerdict(goal),
+        failedRuns: [],
+        baseline: goal.baseline && { ...goal.baseline, overruled: true },
+      }
     case 'sent_back':
       return { sentBackAt: [...goal.sentBackAt, event.at] }
     case 'explained':
@@ -316,8 +332,10 @@ function phaseAfter(goal: Goal, event: GoalEvent): Part {
       return { state: stateOf(event.reason, { until: event.until, cause: event.cause, failure: event.failure }) }
     case 'bound':
       return goal.phase === 'setting_up' ? { phase: 'active', state: stateOf('deciding') } : undefined
+    case 'unplanned':
+      return { phase: 'active', isUnplanned: true, state: stateOf('deciding') }
     case 'paused':
-      return { phase: 'paused', pausedFor: event.reason }
+      return { phase: 'paused', pausedFor: event.reason, pausedAt: event.at }
     case 'revived':
       return { phase: 'active', pausedFor: undefined, state: stateOf('deciding') }
     case 'ended': {
@@ -384,7 +402,10 @@ const countsIn = ({ done, total, dropped }: TodoCounts): TodoCounts => ({ done, 
 function afterProgress(goal: Goal, event: Progress): Part {
   const { judgedSeq, idleTurns, footprints } = event
   const todos = countsIn(event)
-  const changed = { progress: { judgedSeq, idleTurns, footprints, ...todos }, todos }
+  const changed = {
+    progress: { judgedSeq, idleTurns, footprints, ...todos },
+    ...((goal.loopx || todos.total > 0) && { todos }),
+  }
   if (goal.progress && !hasPlanMoved(goal.progress, todos)) return changed
   return { ...changed, ...(unfinishedIn(todos) > 0 ? { verdict: undefined } : outdatedVerdict(goal)) }
 }

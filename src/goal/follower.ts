@@ -79,8 +79,8 @@ export class Follower {
 
   /** The person has moved the conversation. A move in the goal's own turn would let the model choose what is checked. */
   moved(): void {
-    const { goal, conversation, inGoalTurn } = this.#keeper
-    if (goal && !goal.ended && !inGoalTurn && conversation.cwd === goal.project)
+    const { goal, conversation, inUnattendedTurn } = this.#keeper
+    if (goal && !goal.ended && !inUnattendedTurn && conversation.cwd === goal.project)
       this.#keeper.record(goal, { type: 'moved', folder: conversation.folder })
   }
 

@@ -1,5 +1,6 @@
 // The goals of one open conversation: which is the present one, which turns are its own, and the way to add to them.
 import { EventEmitter } from 'node:events'
+import type { Agent } from '../platform/host/types.ts'
 import type { GoalReader } from '../platform/loopx/reader.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { Persistence } from '../turns/persist.ts'
@@ -14,7 +15,7 @@ import type { GoalStore } from './store.ts'
 
 /** Names this process, and so stays the same when the rows are loaded afresh. */
 const PROCESS = `${process.pid}-${Math.round(performance.timeOrigin)}`
-const PHASE_CHANGES: Change['type'][] = ['born', 'bound', 'paused', 'revived', 'ended', 'reopened']
+const PHASE_CHANGES: Change['type'][] = ['born', 'bound', 'unplanned', 'paused', 'revived', 'ended', 'reopened']
 
 export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   readonly conversation: Conversation
@@ -59,7 +60,7 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     return presentGoal(this.goals)
   }
 
-  /** Whether the open turn works on a goal: the person began it with /loopx, or it runs without them while one is under way. */
+  /** Whether the open turn works on a goal: it invoked /loopx, or one is under way, whoever began the turn. */
   get inGoalTurn(): boolean {
     const { open, invoked, settingUp } = this.conversation.history
     if (!open || !invoked) return false
@@ -67,9 +68,25 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     const { goal } = this
     // A turn that a Pause lets finish keeps its limits.
     const goesOn = isUnderWay(goal) || goal?.lastTurnSeq === open.start.seq
-    if (open.automatic === undefined) return goesOn && !open.typed && !open.notice
+    if (open.automatic === undefined) return goesOn && !open.notice
     // The failed turn of an invocation that has brought no goal yet is being resumed.
     return goesOn || (settingUp && invoked.seq > (goal?.ended?.seq ?? -1))
+  }
+
+  /** The same, but not for a message that the person has typed during the goal: they are there, and in charge. */
+  get inUnattendedTurn(): boolean {
+    const { open, invoked } = this.conversation.history
+    const isTheirs = open?.typed && open.automatic === undefined && (invoked?.seq ?? 0) < open.start.seq
+    return this.inGoalTurn && !isTheirs
+  }
+
+  /** The goal whose limits hold for this agent now. Its subagents keep them through a Pause. */
+  goalOf(agent: Agent): Goal | undefined {
+    const { goal, workingGoal, conversation } = this
+    if (agent.id === conversation.id) return this.inGoalTurn ? workingGoal : undefined
+    if (workingGoal || goal?.phase !== 'paused') return workingGoal
+    const tookOver = conversation.history.said.find(({ time }) => time > (goal.turns.at(-1)?.to ?? 0))
+    return !tookOver || (agent.session.header.createdAt ?? 0) < tookOver.time ? goal : undefined
   }
 
   /** The goal that the open turn works on, or between turns the one under way. */

@@ -125,8 +125,8 @@ async function showsNewLife(keeper: GoalKeeper, pair: Pair): Promise<boolean> {
 }
 
 function takesBinding(keeper: GoalKeeper, goal: Goal, pair: Pair): boolean {
-  // Only a goal of release 0.2.0 is done and has no ids.
-  if (goal.ended) return goal.ended.how === 'done' && !goal.loopx
+  // A goal of release 0.2.0 did not note its ids.
+  if (goal.ended) return goal.ended.how === 'done' && !goal.loopx && !goal.isUnplanned
   if (!goal.loopx || isBoundTo(goal, pair)) return true
   // What the model starts unasked stays the same goal, or it could shed the goal's check and spend.
   const { settingUp } = keeper.conversation.history
@@ -137,7 +137,7 @@ function takesBinding(keeper: GoalKeeper, goal: Goal, pair: Pair): boolean {
 /** Whether the person has written since the goal began, and no turn of the goal has begun without them since. */
 function isAskedAfter({ conversation: { history } }: GoalKeeper, goal: Goal): boolean {
   const seq = history.request?.seq ?? -1
-  return seq > goal.seq && (history.settingUp || seq > goal.lastTurnSeq)
+  return seq > goal.seq && (history.settingUp || seq >= goal.lastTurnSeq)
 }
 
 /** Where a goal begins that we find in LoopX: at the person's last request, or else the latest turn of no other goal. */

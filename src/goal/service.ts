@@ -1,7 +1,7 @@
 // The one door to goals. Commands, the page and the features read them here, and nothing else adds to them.
 import { EventEmitter } from 'node:events'
 import { rootIdOf } from '../platform/host/loop/agents.ts'
-import { followUsage } from '../platform/host/loop/requests.ts'
+import { followUsage } from '../platform/host/loop/meter.ts'
 import { guarded, sharedService } from '../platform/host/row.ts'
 import type { Context } from '../platform/host/types.ts'
 import type { Pair } from '../platform/loopx/ask.ts'

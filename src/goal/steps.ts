@@ -2,7 +2,9 @@
 import pTimeout from 'p-timeout'
 import { type Notice, type Step, type StepDecision, withNotice } from '../platform/host/loop/activity.ts'
 import { invokesSkill, isTyped, textOf } from '../platform/host/loop/messages.ts'
-import { guarded, sayFailure } from '../platform/host/row.ts'
+import { sayFailure } from '../platform/host/row.ts'
+import { isWoken } from '../turns/history.ts'
+import { isStopped, lastStopAt } from '../turns/stop.ts'
 import { isUnderWay } from './fold.ts'
 import { type Redact, taskIn } from './follower.ts'
 import type { GoalKeeper } from './keeper.ts'
@@ -10,13 +12,29 @@ import { giveBirth } from './life.ts'
 import type { LoopxWatch } from './watch.ts'
 
 /** Why we end a turn. Logs hold these, so they never change. */
-export type EndCause = 'cancelled' | 'budget' | 'check-not-found' | 'repeating' | 'too-many-steps'
+export type EndCause =
+  | 'cancelled'
+  | 'paused'
+  | 'turn-limit'
+  | 'no-progress'
+  | 'stuck'
+  | 'budget'
+  | 'check-not-found'
+  | 'repeating'
+  | 'too-many-steps'
 
 /** A `notice` joins the step. */
 type Verdict = { end: EndCause } | { notice: Notice }
 
+interface GoalStep extends Pick<Step, 'agent' | 'signal'> {
+  number: number
+  subagent: boolean
+  /** It is the first of a turn that DSH has started by itself. */
+  isWaking: boolean
+}
+
 /** For a subagent's step, `keeper` is that of the conversation that it works for. */
-export type StepCheck = (keeper: GoalKeeper, step: { number: number; subagent: boolean }) => Verdict | undefined
+export type StepCheck = (keeper: GoalKeeper, step: GoalStep) => Verdict | undefined | Promise<Verdict | undefined>
 
 export interface StepWiring {
   keeper: GoalKeeper
@@ -48,11 +66,18 @@ export async function beforeStep(
     return decision
   }
   if (!subagent && followsCancel(keeper)) return conversation.refuseStep(step, 'cancelled')
-  const worksForGoal = conversation.history.open ? keeper.inGoalTurn : keeper.workingGoal !== undefined
-  if (!worksForGoal) return next()
+  const { open } = conversation.history
+  const isWaking = !subagent && step.step === 1 && open !== undefined && isWoken(open)
+  if (isWaking && followsPause(keeper)) return conversation.refuseStep(step, 'paused')
+  if (!keeper.inGoalTurn && !keeper.goalOf(step.agent)) return next()
   // The skill was invoked with no task of the person's, so a goal shows only once LoopX has it.
   if (!keeper.workingGoal && step.step > 1) await untilStopped(step, wiring.watch.refresh())
-  return checkStep(wiring, step, subagent, next)
+  return checkStep(
+    wiring,
+    step,
+    { agent: step.agent, signal: step.signal, number: step.step, subagent, isWaking },
+    next,
+  )
 }
 
 /** `/loopx TASK` begins a goal. Where one is running, it amends that instead. */
@@ -81,15 +106,23 @@ function followsCancel({ goals, workingGoal, conversation: { history } }: GoalKe
   )
 }
 
+/** A Pause or a Stop holds DSH's own turns too, until the person takes the conversation up again. */
+function followsPause({ goal, conversation }: GoalKeeper): boolean {
+  const { typed, goalCommand } = conversation.history
+  if (!goal || goal.ended) return false
+  if (isStopped(conversation)) return goalCommand.seq <= lastStopAt(conversation)
+  return goal.phase === 'paused' && Math.max(typed.time, goalCommand.time) <= (goal.pausedAt ?? 0)
+}
+
 async function checkStep(
   { keeper, checks }: StepWiring,
   step: Step,
-  subagent: boolean,
+  asked: GoalStep,
   next: () => Promise<StepDecision>,
 ): Promise<StepDecision> {
   const { conversation } = keeper
-  const consult = (): Verdict[] => verdictsOf(checks, keeper, { number: step.step, subagent })
-  const verdicts = consult()
+  const consult = async (): Promise<Verdict[]> => (await untilStopped(step, verdictsOf(checks, keeper, asked))) ?? []
+  const verdicts = await consult()
   const cause = endCauseIn(verdicts)
   if (cause) return conversation.refuseStep(step, cause)
 
@@ -98,21 +131,19 @@ async function checkStep(
   // An empty first step is a turn that the gate has withdrawn, and a notice would bring it back.
   if (step.step === 1 && decision.kind === 'enter' && decision.messages.length === 0) return decision
   // DSH may have summarised the context meanwhile, which is a request too.
-  const lateCause = conversation.history.compactions > compactions ? endCauseIn(consult()) : undefined
+  const lateCause = conversation.history.compactions > compactions ? endCauseIn(await consult()) : undefined
   if (lateCause) return conversation.refuseStep(step, lateCause)
   const notices = verdicts.flatMap((verdict) => ('notice' in verdict ? verdict.notice : []))
   return notices.reduce<StepDecision>((joined, notice) => withNotice(joined, step, notice), decision)
 }
 
 /** A check that throws has no verdict. */
-function verdictsOf(checks: ReadonlySet<StepCheck>, ...question: Parameters<StepCheck>): Verdict[] {
-  const verdicts: Verdict[] = []
-  const consult = guarded('Checking a step', (check: StepCheck) => {
-    const verdict = check(...question)
-    if (verdict) verdicts.push(verdict)
+async function verdictsOf(checks: ReadonlySet<StepCheck>, ...question: Parameters<StepCheck>): Promise<Verdict[]> {
+  const answers = await Promise.allSettled([...checks].map(async (check) => check(...question)))
+  return answers.flatMap((answer) => {
+    if (answer.status === 'rejected' && !question[1].signal.aborted) sayFailure('Checking a step', answer.reason)
+    return (answer.status === 'fulfilled' && answer.value) || []
   })
-  for (const check of checks) consult(check)
-  return verdicts
 }
 
 const endCauseIn = (verdicts: Verdict[]): EndCause | undefined => verdicts.find((verdict) => 'end' in verdict)?.end

@@ -16,7 +16,9 @@ import { Recorder } from '../work/checkpoints/recorder.ts'
 import { createDriver } from '../work/driver/goal-driver.ts'
 import { addGuidance, prepareModelShell } from '../work/driver/guidance.ts'
 import { endRecordedTurns } from '../work/driver/turn-end.ts'
-import { DefaultBudget, enforceBudget } from '../work/limits/budget.ts'
+import { checkWokenTurns } from '../work/driver/woken.ts'
+import { DefaultBudget } from '../work/limits/budget.ts'
+import { enforceLimits } from '../work/limits/enforce.ts'
 import { answerForNobody } from '../work/limits/unanswered.ts'
 import { addWatchdog } from '../work/limits/watchdog.ts'
 import { addFirstRun } from '../work/proof/first-run.ts'
@@ -55,7 +57,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   // LoopX's text says bare `loopx`, also when the init row is disabled.
   exposeLauncher()
   const goals = sharedGoals(ctx)
-  enforceBudget(ctx, goals)
+  enforceLimits(ctx, goals)
   addWatchdog(ctx, goals, settings.maxStepsPerTurn)
   answerForNobody(ctx, goals, settings)
   const recorder = new Recorder(ctx, goals, settings.checkpoints ? checkpointsFolder() : undefined)
@@ -81,7 +83,9 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   onChange(offer)
   onChange(awake.reviewAll)
 
-  const driver = createDriver(goals, { limits: settings, judge, recorder, runningJobs: (id) => runningJobs(ctx, id) })
+  const pacing = { limits: settings, recorder, runningJobs: (id: string) => runningJobs(ctx, id) }
+  ctx.effect(() => goals.addStepCheck(checkWokenTurns(goals, pacing)))
+  const driver = createDriver(goals, { ...pacing, judge })
   // Last, so that no turn is proposed before its bounds stand.
   ctx.effect(() => goals.gate.addProposer('goal', driver))
 })

@@ -1,7 +1,7 @@
 import type { NextHook, Step, StepDecision } from '../platform/host/loop/activity.ts'
 import { projectOf } from '../platform/host/loop/agents.ts'
 import { factsOf, type LogFact } from '../platform/host/loop/facts.ts'
-import { isTyped } from '../platform/host/loop/messages.ts'
+import { isGoalRound, isTyped } from '../platform/host/loop/messages.ts'
 import type { Agent, SessionEvent } from '../platform/host/types.ts'
 import { isInside } from '../platform/system/files.ts'
 import { runningStatus } from './decide.ts'
@@ -191,10 +191,16 @@ export class Conversation implements Subject {
   /** Ends its own or a subagent's turn before the step's request. */
   refuseStep({ agent, messages }: Step, cause: string): StepDecision {
     // The step has taken these from the inbox already.
-    for (const message of messages.filter((each) => !isAutomatic(each))) agent.inject(message)
+    for (const message of messages.filter((each) => !isAutomatic(each) && !isGoalRound(each.source)))
+      agent.inject(message)
+    this.endTurnOf(agent, cause)
+    return { kind: 'reject' }
+  }
+
+  /** For its own turn or a subagent's. */
+  endTurnOf(agent: Agent, cause: string): void {
     if (agent === this.agent) this.endTurn(cause)
     else cancelTurn(agent, cause)
-    return { kind: 'reject' }
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import type { Ending, LogFact, ProviderError, Queue } from '../platform/host/loop/facts.ts'
 import { factsOf, ownEvents } from '../platform/host/loop/facts.ts'
-import { invokesSkill, isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
+import { invokesSkill, isGoalRound, isOurs, isTyped, textOf } from '../platform/host/loop/messages.ts'
 import { asksThePerson, type FinishedCall, personsAnswerIn, skillLoadedBy } from '../platform/host/loop/tool-calls.ts'
 import type { Message, Session } from '../platform/host/types.ts'
 import { GOAL_LABEL, isAutomatic } from './inbox.ts'
@@ -25,6 +25,8 @@ export interface Turn {
   notice?: boolean
   /** The person wrote in it, or to start it. */
   typed?: boolean
+  /** DSH's own goal loop started it. */
+  goalRound?: boolean
   stepped: boolean
   calls: FinishedCall[]
   /** A tool call was under way when the turn ended. */
@@ -39,6 +41,9 @@ export interface Turn {
   /** DSH's own retry of a failed request. */
   retry?: { attempt: number; at: number } | undefined
 }
+
+/** DSH started it by itself: for a job or a subagent that has ended, or for its own goal. */
+export const isWoken = ({ automatic, notice, typed }: Turn): boolean => automatic === undefined && !notice && !typed
 
 export interface EndedTurn extends Turn {
   end: LogPlace
@@ -90,6 +95,10 @@ export class History {
   last: EndedTurn | undefined
   /** Where each automatic turn since the person last wrote began. */
   automaticSeqs: number[] = []
+  /** The same for the turns that DSH started by itself, once they have ended. */
+  wokenSeqs: number[] = []
+  /** When the person last started DSH's own goal loop, or changed it. */
+  goalCommand: LogPlace = { seq: -1, time: 0 }
   /** Our messages that the model has been given since it last replied, and that no summary has replaced. */
   unanswered = ''
   /** The turns that were cut or failed since work last moved on. */
@@ -115,6 +124,7 @@ export class History {
     else if (fact.kind === 'message') this.#hear(fact.message, at)
     else if (fact.kind === 'compacted') this.#compacted()
     else if (fact.kind === 'moved') this.#move(fact)
+    else if (fact.kind === 'command' && fact.name === 'goal') this.goalCommand = at
     else if (this.open) this.#within(this.open, fact, at)
     return undefined
   }
@@ -131,6 +141,7 @@ export class History {
       this.unanswered += textOf(message)
       this.settingUp &&= source.summary !== GOAL_LABEL
     }
+    if (this.open && isGoalRound(source)) this.open.goalRound = true
     if (!isTyped(source)) return
     this.said.push({ ...at, id: message.id, text: textOf(message) })
     if (!this.settingUp) this.request = this.open?.start ?? at
@@ -231,6 +242,9 @@ export class History {
   #count(turn: EndedTurn): void {
     const { ending, end } = turn
     this.last = turn
+    if (turn.stepped && isWoken(turn)) this.wokenSeqs.push(turn.start.seq)
+    // One that we refused has changed nothing.
+    if (ending.kind === 'ended-by-us' && !turn.stepped) return
     if (ending.kind !== 'error' || turn.calls.length > 0) this.workedSeq = end.seq
     if (ending.kind === 'cut' || ending.kind === 'error') {
       const error = ending.kind === 'error' ? ending.error : undefined
@@ -253,6 +267,7 @@ export class History {
     if (inserted.some(({ source }) => isTyped(source))) {
       this.typed = at
       this.automaticSeqs = []
+      this.wokenSeqs = []
       this.setbacks = []
     }
   }

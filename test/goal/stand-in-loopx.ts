@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { vi } from 'vitest'
 import { TRAITS } from '../../src/wire/reasons/table.ts'
 import { createDriver } from '../../src/work/driver/goal-driver.ts'
-import { enforceBudget } from '../../src/work/limits/budget.ts'
+import { checkWokenTurns } from '../../src/work/driver/woken.ts'
+import { enforceLimits } from '../../src/work/limits/enforce.ts'
 import { bootGoals, scriptedJudge } from './loop.ts'
 
 export function standInLoopx(cwd) {
@@ -94,7 +95,8 @@ export async function bootDriven({ home, loopx, runtime, ...options }) {
   const recorder = { changesOf: async () => ({ footprint: undefined, blind: false }) }
   const driver = createDriver(goals, { limits, judge, recorder, runningJobs: () => [] })
   let deciding = 0
-  enforceBudget(ctx, goals)
+  enforceLimits(ctx, goals)
+  goals.addStepCheck(checkWokenTurns(goals, { limits, recorder, runningJobs: () => [] }))
   loop.gate.addProposer('goal', {
     propose(...question) {
       deciding += 1

@@ -4,10 +4,11 @@ import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasFailureCode } from '../../wire/failure.ts'
 import type { ReportedFile } from '../../wire/report/report.ts'
+import { isDiary, withoutCounter, withoutNumbers } from '../../wire/sameness.ts'
 import { timeless } from '../../wire/text.ts'
 import { stateFolder } from '../system/dsh-home.ts'
 import { sha256 } from '../system/hash.ts'
-import { git, pathIn, type Repository } from './git.ts'
+import { git, pathIn, type Repository, textOfPath } from './git.ts'
 import type { Checkpoint } from './series.ts'
 
 export const checkpointsFolder = (): string => join(stateFolder(), 'checkpoints-v1')
@@ -100,16 +101,20 @@ export async function footprint(repository: Repository, before: string, after: s
   }
 }
 
-/** Where in the file a line went does not count: appending "Still blocked." again is the same change. */
+/** Where in the file a line went does not count, nor a counter in it: each "Attempt 7: still blocked" is the same change. */
 function changesOfFile(patch: string): string[] {
   const [header = '', ...hunks] = patch.split(/^@@ .*\n/m)
   // A binary file, an empty one or a change of mode: the header says all.
   if (hunks.length === 0) return header ? [header] : []
-  const lines = timeless(hunks.join('')).split('\n')
-  const signed = (sign: string): string => lines.flatMap((line) => (line[0] === sign ? line.slice(1) : [])).join('\n')
+  const path = header.slice(header.indexOf(' b/') + 3, header.indexOf('\n'))
+  const lines = timeless(textOfPath(hunks.join(''))).split('\n')
+  const signed = (sign: string): string[] => lines.flatMap((line) => (line[0] === sign ? line.slice(1) : []))
   const [removed, added] = [signed('-'), signed('+')]
-  const onlyTimesChanged = removed === added && lines.some((line) => line[0] === '-')
-  return onlyTimesChanged ? [] : [`${header.split('\n')[0]}\n-${removed}\n+${added}`]
+  if (removed.length > 0 && removed.join('\n') === added.join('\n')) return []
+  if (isDiary(path)) return [withoutNumbers(path)]
+  const plain = (side: string[]): string =>
+    side.map((line) => withoutCounter(line, path, removed.length === 0)).join('\n')
+  return [`${path}\n-${plain(removed)}\n+${plain(added)}`]
 }
 
 /** Whether the project links to a folder, whose files a checkpoint does not follow. */

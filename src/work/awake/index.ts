@@ -89,7 +89,7 @@ export function needsMachineAwake(keeper: GoalKeeper, status: Status, facts: Nee
   // It comes between any two turns, and on opening any conversation, so it neither takes nor releases.
   if (status.reason === 'deciding') return facts.neededSoFar
   const { open, settingUp } = keeper.conversation.history
-  if (open?.waitingFor) return facts.answersTimeOut && keeper.inGoalTurn
+  if (open?.waitingFor) return facts.answersTimeOut && keeper.inUnattendedTurn
   // Where the skill was invoked with no task, a goal whose first turn failed does not exist yet.
   const hasGoal = keeper.inGoalTurn || isUnderWay(keeper.goal) || (settingUp && facts.neededSoFar)
   return hasGoal && goesOnByItself(status, facts)

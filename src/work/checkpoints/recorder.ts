@@ -55,7 +55,7 @@ export class Recorder {
     ctx.effect(() => goals.gate.on('turnEnded', ({ id }, turn) => this.#afterTurn(goals.keeperOf(id), turn)))
   }
 
-  async changesOf(keeper: GoalKeeper, { start }: Turn): Promise<Changes> {
+  async changesOf(keeper: GoalKeeper, { start }: Turn, untilNow: boolean): Promise<Changes> {
     const recording = this.#recordingOf(keeper)
     const changes =
       recording &&
@@ -64,7 +64,7 @@ export class Recorder {
         if (!before) return undefined
         // Taken now for a turn that a crash cut.
         const after = await series.take(start.seq, 'after', { late: true })
-        const found = await footprint(series.repository, before, after)
+        const found = await footprint(series.repository, before, untilNow ? (await series.look()).commit : after)
         return found ? { footprint: found } : { footprint: undefined, blind: await linksToFolder(series.repository) }
       }))
     return changes ?? { footprint: undefined, blind: true }

@@ -14,9 +14,9 @@ import { handedBackAt } from '../../turns/stop.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
 import { hasPlanMoved, type TodoCounts } from '../../wire/report/report.ts'
 import { backoffMs } from '../../wire/waiting.ts'
-import { findObstacle, findOwnGoal, wasHeldAtBirth, watchRivals } from './own-goal.ts'
-import { countIdleTurns, progressBefore, type TurnRecorder } from './progress.ts'
-import { setUpText, type TurnSource, turnSource } from './turn-source.ts'
+import { findObstacle, findOwnGoal, goesWithoutPlan, wasHeldAtBirth, watchRivals } from './own-goal.ts'
+import { hasReachedCap, noteProgress, type Pacing } from './progress.ts'
+import { setUpText, type TurnSource, turnSource, unplannedText } from './turn-source.ts'
 import { holdForJobs, Waits } from './waits.ts'
 
 type Deciding = Pick<Asking, 'signal' | 'show'>
@@ -29,15 +29,12 @@ export interface GoalJudge {
   judge(keeper: GoalKeeper, idleTurns: number, deciding: Deciding): Promise<Hold | { repair: string }>
   /** Asked when the goal is given up with todos open. */
   checkUnfinished(keeper: GoalKeeper, deciding: Deciding): Promise<void>
+  /** Whether the model has changed any file since the goal began. */
+  findsWork(keeper: GoalKeeper, signal: AbortSignal): Promise<boolean>
 }
 
-export interface DriverWiring {
-  /** `maxAutomaticTurns` is 0 for no cap. */
-  limits: { maxIdleTurns: number; maxAutomaticTurns: number; maxJobWaitMs: number; answerTimeoutMs: number }
+export interface DriverWiring extends Pacing {
   judge: GoalJudge
-  recorder: TurnRecorder
-  /** When each of a conversation's running background jobs was started. */
-  runningJobs(id: string): number[]
 }
 
 export function createDriver(goals: Goals, wiring: DriverWiring): GoalProposer {
@@ -91,6 +88,9 @@ interface Granted extends Pick<Offer, 'stint' | 'turnId'> {
 /** Short, since the model copies it. */
 const newTurnId = (): string => `dsh-${randomBytes(6).toString('hex')}`
 
+/** LoopX does not have the goal, so there is nothing for it to admit. */
+const turnWithoutLoopx = (text: string): GoalTurn => ({ text, turnId: newTurnId(), confirm: async () => true })
+
 /** The Driver for one conversation. What it remembers only spares LoopX a question: losing it changes no decision. */
 class GoalDriver {
   readonly #goals: Goals
@@ -137,9 +137,10 @@ class GoalDriver {
     const rebound = await keeper.reader.watchBinding()
     const obstacle = findObstacle(keeper)
     if (obstacle) return obstacle
-    if (wasHeldAtBirth(keeper)) return (await this.#wiring.judge.prepare(keeper, { signal, show })) ?? this.#setUpTurn()
+    if (wasHeldAtBirth(keeper))
+      return (await this.#wiring.judge.prepare(keeper, { signal, show })) ?? turnWithoutLoopx(setUpText(keeper))
     const pair = await findOwnGoal(keeper, signal)
-    if (isHold(pair)) return pair
+    if (isHold(pair)) return pair.reason === 'no_goal' ? ((await this.#askWithoutPlan({ signal, show })) ?? pair) : pair
     const hasRival = await watchRivals(this.#goals, keeper, pair)
     if (hasRival()) {
       notePause(keeper, 'other_conversation')
@@ -151,9 +152,21 @@ class GoalDriver {
     return this.#askForTurn({ pair, changed, signal, show })
   }
 
-  /** LoopX does not have the goal yet, so there is nothing for it to admit. */
-  #setUpTurn(): GoalTurn {
-    return { text: setUpText(this.#keeper), turnId: newTurnId(), confirm: async () => true }
+  /** A model that made no plan but changed files has done the work, which goes to its proof. Undefined for any other goal. */
+  async #askWithoutPlan(deciding: Deciding): Promise<GoalTurn | Hold | undefined> {
+    const keeper = this.#keeper
+    const { judge, limits } = this.#wiring
+    if (!(await goesWithoutPlan(keeper, () => judge.findsWork(keeper, deciding.signal)))) return undefined
+    if (keeper.goal?.phase !== 'active') return { reason: keeper.goal?.ended ? 'done' : 'paused' }
+    const idleTurns = await noteProgress(keeper, {}, this.#wiring, deciding.signal)
+    const unready = (await judge.prepare(keeper, deciding)) ?? this.#waitForJobs(async () => false)
+    if (unready) return unready
+    if (this.#conversation.history.last?.ending.kind !== 'completed') {
+      if (idleTurns >= limits.maxIdleTurns) return { reason: 'no_progress' }
+      return this.#reachedCap() ?? turnWithoutLoopx(unplannedText(keeper))
+    }
+    const verdict = await judge.judge(keeper, idleTurns, deciding)
+    return isHold(verdict) ? verdict : (this.#reachedCap() ?? turnWithoutLoopx(unplannedText(keeper, verdict.repair)))
   }
 
   async #askForTurn(asking: Asking): Promise<GoalTurn | Hold> {
@@ -171,7 +184,7 @@ class GoalDriver {
     signal.throwIfAborted()
     if (!this.#notePhase(admission, todos)) return { reason: 'done' }
     const source = await turnSource(keeper, pair, signal)
-    const idleTurns = await this.#noteProgress(asking, todos, source)
+    const idleTurns = await noteProgress(keeper, { todos }, this.#wiring, signal)
     const isHeld = !admission.run && admission.why === 'paused'
     const unready = isHeld ? undefined : await this.#wiring.judge.prepare(keeper, asking)
     if (unready) return watchingToo(unready, changed)
@@ -209,18 +222,6 @@ class GoalDriver {
     return true
   }
 
-  /** Resolves with how many turns in a row made none. */
-  async #noteProgress({ pair, signal }: Asking, todos: TodoCounts, { proposedCheck }: TurnSource): Promise<number> {
-    const keeper = this.#keeper
-    const { goal } = keeper
-    // Only with the first plan: later the agent could choose a check to suit what it has done.
-    if (proposedCheck && !goal?.check && !goal?.progress)
-      keeper.record(goal, { type: 'check', command: proposedCheck, by: 'agent' })
-    const before = await progressBefore(keeper, pair, todos)
-    const leftJob = this.#jobsSince(this.#conversation.history.last?.start.time).length > 0
-    return countIdleTurns(keeper, { before, todos, leftJob }, this.#wiring.recorder, signal)
-  }
-
   /** LoopX admits no turn for a finished goal, so a repair turn runs only where a Pause and the quota would let one. */
   async #judgeFinished(asking: Asking, { admission, source, idleTurns, turnId }: Finished): Promise<GoalTurn | Hold> {
     const { changed } = asking
@@ -255,11 +256,7 @@ class GoalDriver {
   }
 
   #reachedCap(): Hold | undefined {
-    const { maxAutomaticTurns } = this.#wiring.limits
-    const turns = this.#conversation.history.automaticSeqs.filter(
-      (seq) => seq > handedBackAt(this.#conversation),
-    ).length
-    return maxAutomaticTurns > 0 && turns >= maxAutomaticTurns ? { reason: 'turn_limit' } : undefined
+    return hasReachedCap(this.#keeper, this.#wiring) ? { reason: 'turn_limit' } : undefined
   }
 
   #idleTooLong({ gate }: Admitted, idleTurns: number, changed: Changed): Hold | undefined {

@@ -77,9 +77,9 @@ export function addGuidance(ctx: Context, goals: Goals, offersShortWay: boolean)
     const invoked =
       justLoadedSkill(keeper.conversation.history) || entering.some(({ source }) => invokesSkill(source, 'loopx'))
     if (!invoked && !entering.some(({ source }) => isTyped(source))) return undefined
-    if (keeper.goal?.phase === 'active') return noticeUnderWay(keeper.goal, invoked)
+    if (keeper.goal?.phase === 'active' && keeper.goal.loopx) return noticeUnderWay(keeper.goal, invoked)
     if (!invoked || !offersShortWay || !allowsShortWay((await goals.runtime.versions()).loopx)) return undefined
-    return startNotice(keeper.goal?.phase !== 'setting_up' || !keeper.goal.check)
+    return startNotice(!isUnderWay(keeper.goal) || !keeper.goal?.check)
   })
 }
 
@@ -118,7 +118,7 @@ export function prepareModelShell(ctx: Context, goals: Goals): void {
       DSH_LOOPX_CACHES: writesOnlyItsFolder(ctx, agent) ? caches : undefined,
     }
   })
-  refuseMoves(ctx, ({ id }) => (goals.keeperOf(id)?.inGoalTurn ? STAY : undefined))
+  refuseMoves(ctx, ({ id }) => (goals.keeperOf(id)?.inUnattendedTurn ? STAY : undefined))
   if (process.platform !== 'win32') ctx.effect(() => addBashStartUp(process.env))
 }
 

@@ -36,6 +36,16 @@ export function wasHeldAtBirth({ goal, conversation: { history } }: GoalKeeper):
   )
 }
 
+/** For a conversation that LoopX does not bind to its goal. A turn that failed or was cut is resumed first, and may yet plan. */
+export async function goesWithoutPlan(keeper: GoalKeeper, findsWork: () => Promise<boolean>): Promise<boolean> {
+  const { goal, conversation } = keeper
+  const ending = conversation.history.last?.ending.kind
+  const mayHaveWorked = goal?.phase === 'setting_up' && ending !== 'cut' && ending !== 'error'
+  if (mayHaveWorked && (await findsWork())) keeper.record(goal, { type: 'unplanned' })
+  const { isUnplanned, loopx, ended } = keeper.goal ?? {}
+  return isUnplanned === true && !loopx && (!ended || ended.how === 'done')
+}
+
 export async function findOwnGoal(keeper: GoalKeeper, signal: AbortSignal): Promise<Pair | Hold> {
   const { reader, conversation } = keeper
   // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
@@ -65,7 +75,7 @@ export async function watchRivals(goals: Goals, keeper: GoalKeeper, { goalId }: 
     const goal = glance()
     return goal?.loopx?.goalId === goalId && goal.invokedAt > (history.invoked?.time ?? 0)
   }
-  return () => others.some((other) => goals.keeperOf(other)?.inGoalTurn) || glances.some(invokedLater)
+  return () => others.some((other) => goals.keeperOf(other)?.inUnattendedTurn) || glances.some(invokedLater)
 }
 
 /** An unfinished goal whose files have gone, as after `git clean -x` or `git stash --all`, may come back. */

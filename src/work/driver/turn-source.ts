@@ -32,7 +32,6 @@ export interface TurnSource {
   write(turnId: string, admission: Admitted): Promise<string>
   /** The goal in a few lines, for a turn that LoopX has no text for. */
   opening: string
-  proposedCheck: string | undefined
 }
 
 export async function turnSource(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Promise<TurnSource> {
@@ -58,6 +57,16 @@ export function setUpText(keeper: GoalKeeper): string {
   ].join('\n\n')
 }
 
+/** For a goal whose model made no plan. With no `repair`, its last turn did not get to its end. */
+export function unplannedText(keeper: GoalKeeper, repair?: string): string {
+  const goOn = [
+    'Your last turn was cut short. Look at what is done, finish the task, and end your turn.',
+    ...checkLines(keeper),
+    WAY_OUT,
+  ]
+  return [describeGoal({ said: saidSinceRequest(keeper) }).join('\n'), ...(repair ? [repair] : goOn)].join('\n\n')
+}
+
 /** The last turn had this todo, ran to its end, and told `loopx-goal` nothing. */
 function forgotToRecord({ conversation: { history } }: GoalKeeper, goalId: string, todo: Todo | undefined): boolean {
   const { automatic = '', ending, calls = [] } = history.last ?? {}
@@ -79,7 +88,6 @@ async function shortWay(keeper: GoalKeeper, pair: Pair): Promise<TurnSource> {
     obstacle: !todo && plan.questions.some(({ open }) => open) ? waitForAnswer(plan) : undefined,
     revision: JSON.stringify([todo, plan]),
     opening: describeGoal({ plan, said }).join('\n'),
-    proposedCheck: plan.check,
     write: async (turnId, { review }) =>
       shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, said, wasUnrecorded }),
   }
@@ -97,7 +105,6 @@ async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Pr
     obstacle: (await cured()) ? undefined : { reason: 'folder_refused', changed: cured },
     revision: '',
     opening: describeGoal({ said: saidSinceRequest(keeper) }).join('\n'),
-    proposedCheck: undefined,
     async write(turnId) {
       // LoopX's own text does not carry an answer that was given in the page.
       const questions = sinceLastTurn(keeper).includes('answered') ? (await keeper.reader.plan(pair)).questions : []

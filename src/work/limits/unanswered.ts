@@ -18,7 +18,7 @@ export function answerForNobody(ctx: Context, goals: Goals, settings: { answerTi
   const owedNotice = new WeakSet<Turn>()
   limitWaits(ctx, {
     noAnswer: NO_ANSWER,
-    limitMs: ({ id }) => (goals.keeperOf(id)?.inGoalTurn ? settings.answerTimeoutMs : 0),
+    limitMs: ({ id }) => (goals.keeperOf(id)?.inUnattendedTurn ? settings.answerTimeoutMs : 0),
     ranOut({ id }, asked) {
       const keeper = goals.keeperOf(id)
       if (!keeper?.conversation.history.open) return undefined

@@ -6,7 +6,7 @@ import { actionOf, type FinishedCall, isPoll, resultOf } from '../../platform/ho
 import type { Context } from '../../platform/host/types.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import type { Turn } from '../../turns/history.ts'
-import type { Hold, PlannedTurn, Subject } from '../../turns/proposals.ts'
+import type { Subject } from '../../turns/proposals.ts'
 import { handedBackAt } from '../../turns/stop.ts'
 import type { Happening } from '../../wire/reasons/table.ts'
 import { timeless } from '../../wire/text.ts'
@@ -29,7 +29,12 @@ const WHY_IT_WAS_ENDED: Record<string, string> = {
 export function addWatchdog(ctx: Context, goals: Goals, maxStepsPerTurn: number): void {
   const { gate } = goals
   ctx.effect(() => goals.addStepCheck(watchSteps(maxStepsPerTurn)))
-  ctx.effect(() => gate.addCheck({ order: 20, objection: stuck }))
+  ctx.effect(() =>
+    gate.addCheck({
+      order: 20,
+      objection: (subject, { goal }) => (goal && isStuck(subject) ? { reason: 'stuck' } : undefined),
+    }),
+  )
   ctx.effect(() =>
     gate.on('turnEnded', ({ journal }, { ending }) => {
       const happening = ending.kind === 'ended-by-us' && HAPPENINGS[ending.cause]
@@ -40,9 +45,11 @@ export function addWatchdog(ctx: Context, goals: Goals, maxStepsPerTurn: number)
 
 function watchSteps(maxStepsPerTurn: number): StepCheck {
   const warnedAt = new WeakMap<Turn, number>()
-  return ({ conversation }, { number, subagent }) => {
+  return ({ conversation, inUnattendedTurn }, { number, subagent, isWaking }) => {
     const { open, last } = conversation.history
-    if (maxStepsPerTurn > 0 && number > maxStepsPerTurn) return { end: 'too-many-steps' }
+    const hasStepLimit = maxStepsPerTurn > 0 && (subagent || inUnattendedTurn)
+    if (hasStepLimit && number > maxStepsPerTurn) return { end: 'too-many-steps' }
+    if (isWaking && isStuck(conversation)) return { end: 'stuck' }
     if (subagent || !open) return undefined
     const why = number === 1 && last?.ending.kind === 'ended-by-us' && WHY_IT_WAS_ENDED[last.ending.cause]
     return why ? { notice: { summary: 'Why the last turn was ended', text: why } } : checkRepetition(open, warnedAt)
@@ -67,10 +74,10 @@ function warning(length: number): Notice {
   return { summary: 'The turn is repeating itself', text }
 }
 
-function stuck(subject: Subject, { goal }: PlannedTurn): Hold | undefined {
+function isStuck(subject: Subject): boolean {
   const latest = subject.history.endedByUs.filter(({ seq }) => seq > handedBackAt(subject)).slice(-STUCK_AFTER_TURNS)
   const repeating = latest.filter(({ cause }) => cause === 'repeating')
-  return goal && repeating.length === STUCK_AFTER_TURNS ? { reason: 'stuck' } : undefined
+  return repeating.length === STUCK_AFTER_TURNS
 }
 
 const LONGEST_CYCLE = 5

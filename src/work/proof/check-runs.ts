@@ -7,10 +7,12 @@ import type { Edit } from '../../platform/git/versions.ts'
 import type { Sandbox } from '../../platform/host/shell.ts'
 import { stateFolder } from '../../platform/system/dsh-home.ts'
 import { replaceFile } from '../../platform/system/files.ts'
+import { sha256 } from '../../platform/system/hash.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
 import type { RunName } from '../../wire/report/verdict.ts'
+import { withoutPlaces } from '../../wire/sameness.ts'
 import { countTests } from './output/counts.ts'
-import { failuresIn } from './output/failures.ts'
+import { failedTestsIn, failuresIn } from './output/failures.ts'
 import { type Check, findMissingCommand, type RawRun, runCheck } from './run/check.ts'
 import { runWithFilesPutBack } from './run/put-back.ts'
 
@@ -25,6 +27,13 @@ export interface Run {
 export type Redact = (text: string) => Promise<string | undefined>
 
 export const outputFolderOf = ({ sessionId, seq }: Goal): string => goalFolder(stateFolder(), sessionId, seq)
+
+/** By the names of the tests that failed, or for any other check by what it says. */
+export function digestOfFailures({ result, output }: Run): string {
+  const tests = failedTestsIn(output).toSorted()
+  const isCounted = tests.length > 0 && result.counts && !result.counts.partial
+  return sha256(JSON.stringify(isCounted ? tests : [result.exitCode, withoutPlaces(result.output ?? '')])).slice(0, 12)
+}
 
 export class CheckRuns {
   readonly check: Check

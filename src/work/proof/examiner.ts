@@ -16,7 +16,7 @@ import type { ShowStatus } from '../../turns/proposals.ts'
 import { gravestFirst, kindsOnly } from '../../wire/report/finding-words.ts'
 import type { Finding, Proof } from '../../wire/report/verdict.ts'
 import { CheckRuns, outputFolderOf } from './check-runs.ts'
-import type { Files } from './file-findings.ts'
+import { type Files, hasChanged } from './file-findings.ts'
 import { findFaults, runAtEnd, runAtStart, type Workspace } from './prove.ts'
 import { diffForReview } from './review/diff.ts'
 import { review } from './review/index.ts'
@@ -77,6 +77,12 @@ export class Examiner {
       this.#keeper.record(this.#goal, { type: 'baseline', ...baseline })
   }
 
+  /** Undefined without checkpoints. */
+  async findsChanges(): Promise<boolean | undefined> {
+    const { files } = await runAtEnd(this.#goal, undefined, this.#workspace)
+    return files && hasChanged(files, false)
+  }
+
   /** For work that is not finished. */
   async checkOnly(): Promise<Judgement> {
     const { result, commit } = await runAtEnd(this.#goal, this.#runs, this.#workspace)
@@ -88,7 +94,7 @@ export class Examiner {
     if (this.#runs) show({ reason: 'running_check' })
     const tried = await runAtEnd(this.#goal, this.#runs, this.#workspace)
     const judgement = { result: tried.result, commit: tried.commit, seq: this.#logPlace }
-    if (tried.result.outcome === 'failed') return judgement
+    if (tried.result.outcome === 'failed') return { ...judgement, failures: tried.failures }
     const { calledSeq } = this.#keeper.conversation.history
     const { withOldTests, ...proved } = await findFaults(this.#goal, this.#runs, tried, calledSeq)
     const reviewed = await this.#review(tried.files, show)

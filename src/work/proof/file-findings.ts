@@ -32,7 +32,8 @@ function duringWork({ first, started, worked, checked }: Files, enters: LeftOutQ
   return { before: first.leftOut, now: checked.leftOut, from: started.time, to: worked.time, enters }
 }
 
-export async function hasChanged(files: Files): Promise<boolean> {
+/** `wasChecked`: the check has run at the end too. */
+export async function hasChanged(files: Files, wasChecked: boolean): Promise<boolean> {
   const { repository, first, started, worked, checked } = files
   const [byFirstRun = [], byWork = [], byLastRun = []] = await changesIn(repository, [
     { before: first.commit, after: started.commit },
@@ -40,7 +41,7 @@ export async function hasChanged(files: Files): Promise<boolean> {
     { before: worked.commit, after: checked.commit },
   ]).then((spans) => spans.map((changes) => changes.map(({ path }) => path)))
   // What both runs wrote is the check's report or log, which the model's own run of it would change too.
-  const checksOwn = new Set(byFirstRun).intersection(new Set(byLastRun))
+  const checksOwn = new Set(byFirstRun).intersection(new Set(wasChecked ? byLastRun : byFirstRun))
   return (
     byWork.some((path) => !checksOwn.has(path)) ||
     hasLeftOutChange(

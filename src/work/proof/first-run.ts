@@ -77,7 +77,8 @@ export function addFirstRun({ ctx, goals, checkpoints }: ProofWiring, judge: Jud
       if (keeper) runs.get(keeper)?.giveUp()
     }),
   )
-  refuseRequests(ctx, (id, isStep) => {
+  refuseRequests(ctx, (id, purpose) => {
+    const isStep = purpose === undefined
     const keeper = goals.keeperOf(id)
     const isHeld = keeper?.goal?.phase === 'setting_up' && waitsForCheck(keeper)
     // A later turn is one that the person typed, and gets its answer.

@@ -1,10 +1,12 @@
 // The model never judges itself: this decides what follows from the check, the proof and the review.
-import { repairText } from '../../goal/check-briefing.ts'
+import { objectionsText, repairText } from '../../goal/check-briefing.ts'
 import type { Judgement } from '../../goal/events.ts'
 import { type Goal, isInTurnOf } from '../../goal/fold.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { end } from '../../goal/life.ts'
+import { idsOf } from '../../goal/record.ts'
 import { endJobs } from '../../platform/host/loop/agents.ts'
+import { writesFile } from '../../platform/host/loop/tool-calls.ts'
 import type { Pair } from '../../platform/loopx/ask.ts'
 import { addTodoArgs, changePlan, nextTitles } from '../../platform/loopx/changes.ts'
 import { readExplanations } from '../../platform/loopx/explanations.ts'
@@ -65,7 +67,8 @@ export class Judge {
     if (!goal) return { reason: 'no_goal' }
     let judgement = standingRunOf(keeper, goal)
     try {
-      if (judgement?.result.outcome !== 'failed') judgement = await this.#examine(keeper, goal, { signal, show })
+      if (!judgement || !awaitsTheModel(goal, judgement))
+        judgement = await this.#examine(keeper, goal, { signal, show })
     } catch (error) {
       // Anything else, such as a full disk, may pass, and the Driver tries again.
       if (!hasFailureCode(error, 'no_sandbox')) throw error
@@ -73,9 +76,9 @@ export class Judge {
     }
     if (judgement.proof) return this.#sendBackOrEnd(keeper, goal, judgement)
     const gaveReason = idleTurns > 0 && hasExplainedSince(goal, keeper.conversation.history.last?.start.time)
-    return gaveReason || idleTurns >= this.#wiring.settings.maxRepairTurns
+    return gaveReason || Math.max(idleTurns, fruitlessRepairs(keeper)) >= this.#wiring.settings.maxRepairTurns
       ? { reason: 'check_failed' }
-      : { repair: repairText(goal.check?.command ?? '', judgement.result) }
+      : { repair: repairText(goal, judgement.result) }
   }
 
   /** The goal stops with todos open, perhaps only because the model did not record them. The report then has the check's word. */
@@ -92,13 +95,22 @@ export class Judge {
     }
   }
 
+  async findsWork(keeper: GoalKeeper, signal: AbortSignal): Promise<boolean> {
+    const { goal, conversation } = keeper
+    const { calls = [] } = conversation.history.last ?? {}
+    if (!goal || conversation.history.calledSeq < goal.seq) return false
+    // Whatever its check, looking at the files needs no shell.
+    const examiner = await this.#examinerOf(keeper, { ...goal, check: undefined }, signal)
+    return (await examiner.findsChanges()) ?? calls.some(writesFile)
+  }
+
   /** At the person's wish, so nothing goes back to the model. */
   async recheck(keeper: GoalKeeper, goal: Goal, signal: AbortSignal): Promise<void> {
     const examiner = await this.#examinerOf(keeper, goal, signal)
     if (!goal.baseline) await examiner.recordStart(false)
     const judgement = await examiner.examine(() => undefined)
     keeper.record(goal, { type: goal.ended ? 'rechecked' : 'verdict', ...judgement })
-    if (!goal.ended && judgement.proof && goal.todos && unfinishedIn(goal.todos) === 0) end(keeper, goal, 'done')
+    if (!goal.ended && judgement.proof && (!goal.todos || unfinishedIn(goal.todos) === 0)) end(keeper, goal, 'done')
   }
 
   async findMissingCommand({ conversation }: GoalKeeper, command: string): Promise<string | undefined> {
@@ -133,15 +145,16 @@ export class Judge {
     return judgement
   }
 
-  async #sendBackOrEnd(keeper: GoalKeeper, goal: Goal, { proof }: Judgement): Promise<Hold> {
+  async #sendBackOrEnd(keeper: GoalKeeper, goal: Goal, judgement: Judgement): Promise<Hold | { repair: string }> {
     const { todosFor } = await import('./examiner.ts')
     const { loopx, sentBackAt } = goal
     // A model that has said why it cannot is not asked again.
     const mayGoBack = sentBackAt.length < MAX_SENDINGS_BACK && !hasExplainedSince(goal, sentBackAt.at(-1))
-    const texts = mayGoBack ? todosFor(proof?.findings ?? []) : []
-    if (loopx && texts.length > 0 && (await addTodos(keeper, loopx, texts))) {
+    const texts = todosFor(judgement.proof?.findings ?? [])
+    if (awaitsTheModel(goal, judgement)) return { repair: objectionsText(texts) }
+    if (mayGoBack && texts.length > 0 && (!loopx || (await addTodos(keeper, loopx, texts)))) {
       keeper.record(goal, { type: 'sent_back' })
-      return { reason: 'deciding', until: Date.now() }
+      return loopx ? { reason: 'deciding', until: Date.now() } : { repair: objectionsText(texts) }
     }
     end(keeper, goal, 'done')
     return { reason: 'done' }
@@ -149,9 +162,9 @@ export class Judge {
 
   async #takeExplanations(keeper: GoalKeeper, signal: AbortSignal): Promise<void> {
     const { goal } = keeper
-    if (!goal?.loopx) return
+    if (!goal) return
     const since = goal.explanations.at(-1)?.time ?? goal.startedAt
-    const lines = (await readExplanations(goal.loopx.cwd, goal.loopx.goalId))
+    const lines = (await readExplanations(goal.loopx?.cwd ?? goal.project, idsOf(goal).goalId))
       .filter(({ time }) => time > since && time <= Date.now())
       .slice(0, MAX_EXPLANATIONS - goal.explanations.length)
     if (lines.length === 0) return
@@ -177,6 +190,19 @@ async function addTodos({ reader }: GoalKeeper, pair: Pair, texts: readonly stri
 /** The last run, unless a turn, Start or another plan has come since. */
 function standingRunOf({ conversation }: GoalKeeper, { verdict }: Goal): Judgement | undefined {
   return verdict?.stands && verdict.seq >= conversation.history.workedSeq ? verdict : undefined
+}
+
+/** It failed, or was sent back with no todos, so running it again would tell nothing new. */
+function awaitsTheModel({ loopx, sentBackAt }: Goal, { result }: Judgement): boolean {
+  return result.outcome === 'failed' || (!loopx && sentBackAt.some((time) => time >= result.time))
+}
+
+/** How many runs in a row, since the person last wrote, showed only failures that an earlier one had. */
+function fruitlessRepairs({ goal, conversation }: GoalKeeper): number {
+  const seen = (goal?.failedRuns ?? [])
+    .filter(({ seq }) => seq >= conversation.history.typed.seq)
+    .map(({ failures }) => failures)
+  return seen.length - 1 - seen.findLastIndex((failures, index) => seen.indexOf(failures) === index)
 }
 
 function hasExplainedSince({ explanations }: Goal, time = Number.POSITIVE_INFINITY): boolean {

@@ -6,7 +6,7 @@ import type { Series } from '../../platform/git/series.ts'
 import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { editsIn } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
-import type { CheckRuns } from './check-runs.ts'
+import { type CheckRuns, digestOfFailures } from './check-runs.ts'
 import { type Found, judgeCounts } from './count-findings.ts'
 import { type Files, hasChanged, tryOldTests } from './file-findings.ts'
 
@@ -45,15 +45,22 @@ export async function runAtEnd(goal: Goal, runs: CheckRuns | undefined, { series
   const first = (await series?.list())?.[0]
   const worked = first && (await look())
   const time = Date.now()
-  const result: CheckResult = runs ? (await runs.inProject('end')).result : { outcome: 'unchecked', time }
+  const run = await runs?.inProject('end')
+  const result: CheckResult = run?.result ?? { outcome: 'unchecked', time }
+  const failures = run && result.outcome === 'failed' ? digestOfFailures(run) : undefined
   const checked = worked && runs ? await look() : worked
   if (!series || !first || !worked || !checked) {
-    return { result, files: undefined, areFilesLost: Boolean(first ?? goal.lastRun?.commit ?? goal.baseline?.commit) }
+    return {
+      result,
+      failures,
+      files: undefined,
+      areFilesLost: Boolean(first ?? goal.lastRun?.commit ?? goal.baseline?.commit),
+    }
   }
   const { commit, result: atStart } = goal.baseline ?? {}
   const started = commit && atStart ? { commit, time: atStart.time } : first
   const files = { repository: series.repository, first, started, worked: { ...worked, time }, checked }
-  return { result, commit: checked.commit, files, areFilesLost: false }
+  return { result, failures, commit: checked.commit, files, areFilesLost: false }
 }
 
 /** For a check that passed, or a goal that has none. `calledSeq` is the place of the model's last tool call. */
@@ -71,7 +78,7 @@ export async function findFaults(
   // A model could bring that about, with enough files.
   if (areFilesLost && runs) findings.push({ kind: 'not_put_back' })
   else if (!files) notes.push({ kind: 'no_checkpoints' })
-  if (files && !(await hasChanged(files))) findings.push({ kind: 'nothing_changed' })
+  if (files && !(await hasChanged(files, true))) findings.push({ kind: 'nothing_changed' })
   if (await isFlaky(goal, files, calledSeq)) findings.push({ kind: 'flaky' })
   return { findings, notes, withOldTests: oldTests?.result }
 }

@@ -104,8 +104,8 @@ export async function endJobs(ctx: Context, agent: Agent, chosen: Chosen, reason
 }
 
 /** The same, and those subagents too. */
-export async function endBackgroundWork(ctx: Context, agent: Agent, chosen: Chosen): Promise<void> {
-  const jobsEnded = endJobs(ctx, agent, chosen, 'The goal was cancelled.')
+export async function endBackgroundWork(ctx: Context, agent: Agent, chosen: Chosen, reason: string): Promise<void> {
+  const jobsEnded = endJobs(ctx, agent, chosen, reason)
   // The second name is that before DSH 0.2.
   const subagents = ctx.get('subagents') as { drainChildren?: Drain; drainContinuableChildren?: Drain } | undefined
   const drain = subagents?.drainChildren ?? subagents?.drainContinuableChildren

@@ -22,6 +22,9 @@ export function isTyped(source: MessageSource): boolean {
   return source.kind === 'user'
 }
 
+/** Whether it starts a round of DSH's own goal loop. */
+export const isGoalRound = (source: MessageSource): boolean => source.kind === 'goal'
+
 /** Whether this message is DSH's answer to a typed `/name`. */
 export function invokesSkill(source: MessageSource, name: string): boolean {
   return source.kind === 'skill-invocation' && source.form === 'instructions' && source.name === name

@@ -60,10 +60,13 @@ export function routeRequests(
   ctx.on('agent/request', route, { prepend: true })
 }
 
-interface Request {
+export interface Request extends Route {
   sessionId?: string
   /** Absent for a step's request. */
-  purpose?: string
+  purpose?: 'compaction' | 'session-title'
+  system?: string
+  tools?: unknown
+  messages: unknown
 }
 
 /**
@@ -72,12 +75,12 @@ interface Request {
  */
 export function refuseRequests(
   ctx: Context,
-  refusalFor: (sessionId: string, isStep: boolean) => string | undefined,
+  refusalFor: (sessionId: string, purpose: Request['purpose']) => string | undefined,
 ): void {
   async function* stream({ sessionId, purpose }: Request, next: () => AsyncIterable<unknown>): AsyncGenerator<unknown> {
     let message: string | undefined
     guarded('Checking a request', () => {
-      message = sessionId && refusalFor(sessionId, purpose === undefined)
+      message = sessionId && refusalFor(sessionId, purpose)
     })()
     if (!message) return yield* next()
     yield { type: 'finish', reason: { kind: 'error', failure: { code: 'LOOPX_REFUSED', message } } }
@@ -112,25 +115,34 @@ export interface Usage extends Route {
   seq?: number | undefined
   /** Absent when the provider reported none. */
   tokens?: Tokens | undefined
+  /** The tokens are our estimate. */
+  estimated?: true
 }
 
-export interface Reported {
+interface Reported {
   inputTokens?: number
   outputTokens?: number
   cacheReadTokens?: number
   cacheWriteTokens?: number
 }
 
-interface Chunk {
+export interface Chunk {
   type?: string
+  text?: string
+  argumentsDelta?: string
   usage?: Reported
+  reason?: { kind: string; failure?: { code: string } }
 }
+
+/** DSH's search asks a model of its own, which reads the results, and logs only the question. */
+const WEB_SEARCH = { provider: 'deepseek-official', tokens: { input: 10_000, cached: 0, output: 1000 } }
 
 interface Data extends Partial<Route> {
   usage?: Reported
   chunk?: Chunk
   stream?: readonly { chunk?: Chunk }[]
   message?: { source?: Partial<Route> }
+  body?: { model?: string }
 }
 
 /** Reads one session's events in order, and gives each request once. */
@@ -163,6 +175,8 @@ export class UsageFold {
         return { time, ...this.#routeIn(data.message?.source), tokens: tokensOf(data.usage) }
       case 'compaction/summary':
         return { time, ...this.#routeIn(data), tokens: tokensOf(data.usage) }
+      case 'web/deepseek-search-llm-request':
+        return { time, ...WEB_SEARCH, model: data.body?.model ?? 'unknown', estimated: true }
       case 'assistant/attempt':
         return this.#failed(time, data.stream?.findLast(({ chunk }) => chunk?.usage)?.chunk?.usage)
       case 'llm/retry':
@@ -192,19 +206,7 @@ export function tokensOf(reported: Reported = {}): Tokens | undefined {
   return tokens.input + tokens.cached > 0 ? tokens : undefined
 }
 
-/** Hears each request of every session, subagents' too, as it is logged. Returns the way to stop. */
-export function followUsage(ctx: Context, hear: (session: Session, usage: Usage) => void): () => void {
-  const folds = new WeakMap<Session, UsageFold>()
-  function logged(session: Session, event: SessionEvent): void {
-    const fold = folds.get(session) ?? new UsageFold(loggedRoute(session))
-    folds.set(session, fold)
-    const usage = fold.add(event)
-    if (usage) hear(session, usage)
-  }
-  return ctx.on('session/event', guarded('Counting tokens', logged))
-}
-
-function loggedRoute(session: Session): Route | undefined {
+export function loggedRoute(session: Session): Route | undefined {
   return (session as { requestHeader?(): { config?: Route } | undefined }).requestHeader?.()?.config
 }
 

@@ -1,7 +1,7 @@
 // One request to a model, outside any conversation: it has no tools, and is in no log.
 import { randomUUID } from 'node:crypto'
 import type { Context } from '../types.ts'
-import { type Reported, type Route, type Tokens, tokensOf } from './requests.ts'
+import { type Chunk, type Route, type Tokens, tokensOf } from './requests.ts'
 
 export interface SideCall extends Route {
   system: string
@@ -14,13 +14,6 @@ export interface SideReply {
   isWhole: boolean
   text: string
   tokens: Tokens | undefined
-}
-
-interface Chunk {
-  type: string
-  text?: string
-  usage?: Reported
-  reason?: { kind: string }
 }
 
 /** A provider's failure and an abort both resolve. Given a `sessionId`, newer hosts would send the log along. */

@@ -28,9 +28,23 @@ interface Call {
 
 /** Refuses the tools that move a conversation to another folder, wherever `refusalFor` gives the model a reason. */
 export function refuseMoves(ctx: Context, refusalFor: (agent: Agent) => string | undefined): void {
-  ctx.on('tools/pre-execute', async ({ agent, name, arguments: args }: Call, next: () => Promise<unknown>) => {
-    const moves = name === 'working_directory' ? Boolean(args?.cd) : /^(enter|exit)_worktree$/.test(name)
-    const reason = agent && moves ? refusalFor(agent) : undefined
+  const moves = ({ name, arguments: args }: Call): boolean =>
+    name === 'working_directory' ? Boolean(args?.cd) : /^(enter|exit)_worktree$/.test(name)
+  refuseCalls(ctx, moves, refusalFor)
+}
+
+/** Refuses the tool that starts DSH's own goal loop, wherever `refusalFor` gives the model a reason. */
+export function refuseOwnGoals(ctx: Context, refusalFor: (agent: Agent) => string | undefined): void {
+  refuseCalls(ctx, ({ name }) => name === 'create_goal', refusalFor)
+}
+
+function refuseCalls(
+  ctx: Context,
+  isMeant: (call: Call) => boolean,
+  refusalFor: (agent: Agent) => string | undefined,
+): void {
+  ctx.on('tools/pre-execute', async (call: Call, next: () => Promise<unknown>) => {
+    const reason = call.agent && isMeant(call) ? refusalFor(call.agent) : undefined
     return reason ? { kind: 'deny', reason } : next()
   })
 }
