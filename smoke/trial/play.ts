@@ -1,4 +1,5 @@
 // One trial in a real DSH, with a scripted person and whatever model answers at `upstream`.
+import { isDeepStrictEqual } from 'node:util'
 import { execa } from 'execa'
 import { isReason, TRAITS } from '../../src/wire/reasons/table.ts'
 import { bootWeb, type Dsh, type Host, type ModelRequest, makeHome, waitFor } from '../harness/index.ts'
@@ -125,7 +126,8 @@ class Night {
       delete this.#toCome.changeOfPlan
       await this.#dsh.prompt(this.#id, changeOfPlan)
     }
-    this.requests.push(request)
+    // DSH repeats a request that a slow player leaves waiting, and the relay shows it once.
+    if (!isDeepStrictEqual(request.messages, this.requests.at(-1)?.messages)) this.requests.push(request)
     return this.requests.length <= MAX_REQUESTS
   }
 
