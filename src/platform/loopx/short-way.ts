@@ -42,6 +42,8 @@ const MAX_NAME_CHARS = 32
 const MAX_WORDS = 5
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,15}|[A-Z]{1,5})[,.]?$/
 const ANNOUNCES_A_SECRET = /^(pass(word|wd|phrase|code)?|pwd?|pin|secret|token|key|credential|login|bearer)s?\W?$/i
+/** LoopX takes an id with one of these for a credential, and then admits no turn or takes no review. */
+const REFUSED_IN_AN_ID = /password|apikey|^(bearer|token|secret|[as]k|pypi|xox[baprs]|ecs)$/i
 
 export function goalName(objective: string, folder: string): string {
   return joined(leadingPlainWords(objective)) || joined(unaccented(folder).match(/[a-z][a-z\d]*/gi) ?? []) || 'goal'
@@ -57,5 +59,6 @@ const unaccented = (text: string): string => text.normalize('NFKD').replace(/\p{
 
 /** Whole words only, in letters that need no quoting in any shell. */
 function joined(words: string[]): string {
-  return `${words.slice(0, MAX_WORDS).join('-').toLowerCase()}-`.slice(0, MAX_NAME_CHARS + 1).replace(/-?[^-]*$/, '')
+  const kept = words.filter((word) => !REFUSED_IN_AN_ID.test(word)).slice(0, MAX_WORDS)
+  return `${kept.join('-').toLowerCase()}-`.slice(0, MAX_NAME_CHARS + 1).replace(/-?[^-]*$/, '')
 }

@@ -21,7 +21,7 @@ const PIECES = [
   ...['\n', '\r\n', '\u2028', '\u2029', '\x85', '\x1c', '\x1b[0m', '\u202e', '\ufeff', '\ud83d', '\ude00'],
   ...['修复登录，密码：无', '𠮷野家', '👨‍👩‍👧', 'e\u0301'],
 ]
-const OPENINGS = ['Add Bearer token', 'Fix password', 'Sk learn tutorial', '修复']
+const OPENINGS = ['Fix password', 'Add Bearer token', 'Sk learn tutorial', '修复']
 
 /** Texts that between them hold every piece. Each ends in emoji, so that a cut anywhere may split one. */
 function awkwardTexts(seed: number): () => string {
