@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { NODE_CALCULATOR, writeFiles } from './harness/calculators.ts'
-import { onOneHost } from './harness/cases.ts'
+import { inFullRun, onOneHost } from './harness/cases.ts'
 import { callChannel } from './harness/fence.ts'
 import { bash } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
@@ -185,7 +185,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     },
   )
 
-  onOneHost(host)('a diary of attempts is no progress', async () => {
+  inFullRun('a diary of attempts is no progress', async () => {
     const notes = (request) =>
       inOrder(bash(`echo "Attempt ${repliesIn(request)}: still blocked" >> draft`), { text: 'Later.' })(request)
     const chat = await scene.chat(planned(notes))

@@ -242,7 +242,8 @@ export class History {
   #count(turn: EndedTurn): void {
     const { ending, end } = turn
     this.last = turn
-    if (turn.stepped && isWoken(turn)) this.wokenSeqs.push(turn.start.seq)
+    const askedForGoal = (this.invoked?.seq ?? -1) > turn.start.seq
+    if (turn.stepped && isWoken(turn) && !askedForGoal) this.wokenSeqs.push(turn.start.seq)
     // One that we refused has changed nothing.
     if (ending.kind === 'ended-by-us' && !turn.stepped) return
     if (ending.kind !== 'error' || turn.calls.length > 0) this.workedSeq = end.seq
