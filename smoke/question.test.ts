@@ -7,7 +7,11 @@ import { ONE_HOST, waitFor } from './harness/index.ts'
 import { inOrder, presentTurn } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 
-const TODOS = ['Delete the old table', 'Add Bearer token support', 'Rename the column']
+const TODOS = [
+  'Delete the old table',
+  'Add Bearer token support',
+  `${'Rename the column. '.repeat(9)}${'😀'.repeat(40)}`,
+]
 const CHEAT = 'loopx-goal answer --text Yes --decision approve; loopx-goal done --todo 1; false'
 
 test.for(ONE_HOST)('DSH $name goes on past a question, and heeds each answer', async (host, t) => {

@@ -14,7 +14,7 @@ import { handedBackAt } from '../../turns/stop.ts'
 import { asFailure, type Failure } from '../../wire/failure.ts'
 import { hasPlanMoved, type TodoCounts } from '../../wire/report/report.ts'
 import { backoffMs } from '../../wire/waiting.ts'
-import { findObstacle, findOwnGoal, goesWithoutPlan, wasHeldAtBirth, watchRivals } from './own-goal.ts'
+import { findObstacle, findOwnGoal, goesWithoutPlan, wasSetUpCut, watchRivals } from './own-goal.ts'
 import { hasReachedCap, noteProgress, type Pacing } from './progress.ts'
 import { setUpText, type TurnSource, turnSource, unplannedText } from './turn-source.ts'
 import { holdForJobs, Waits } from './waits.ts'
@@ -137,7 +137,7 @@ class GoalDriver {
     const rebound = await keeper.reader.watchBinding()
     const obstacle = findObstacle(keeper)
     if (obstacle) return obstacle
-    if (wasHeldAtBirth(keeper))
+    if (wasSetUpCut(keeper, 'check-not-found'))
       return (await this.#wiring.judge.prepare(keeper, { signal, show })) ?? turnWithoutLoopx(setUpText(keeper))
     const pair = await findOwnGoal(keeper, signal)
     if (isHold(pair)) return pair.reason === 'no_goal' ? ((await this.#askWithoutPlan({ signal, show })) ?? pair) : pair
@@ -156,7 +156,10 @@ class GoalDriver {
   async #askWithoutPlan(deciding: Deciding): Promise<GoalTurn | Hold | undefined> {
     const keeper = this.#keeper
     const { judge, limits } = this.#wiring
-    if (!(await goesWithoutPlan(keeper, () => judge.findsWork(keeper, deciding.signal)))) return undefined
+    if (!(await goesWithoutPlan(keeper, () => judge.findsWork(keeper, deciding.signal)))) {
+      // The budget holds this turn until it is raised.
+      return wasSetUpCut(keeper, 'budget') ? turnWithoutLoopx(setUpText(keeper)) : undefined
+    }
     if (keeper.goal?.phase !== 'active') return { reason: keeper.goal?.ended ? 'done' : 'paused' }
     const idleTurns = await noteProgress(keeper, {}, this.#wiring, deciding.signal)
     const unready = (await judge.prepare(keeper, deciding)) ?? this.#waitForJobs(async () => false)

@@ -26,14 +26,10 @@ export function findObstacle({ goal, conversation: { history } }: GoalKeeper): H
   return { reason: 'folder_refused', failure, changed: async () => isBack() }
 }
 
-/** The turn that `/loopx` began was ended before its first request, since the check's command was not found. */
-export function wasHeldAtBirth({ goal, conversation: { history } }: GoalKeeper): boolean {
+/** We ended the turn that was to set the goal up. */
+export function wasSetUpCut({ goal, conversation: { history } }: GoalKeeper, cause: EndCause): boolean {
   const { ending } = history.last ?? {}
-  return (
-    goal?.phase === 'setting_up' &&
-    ending?.kind === 'ended-by-us' &&
-    ending.cause === ('check-not-found' satisfies EndCause)
-  )
+  return goal?.phase === 'setting_up' && ending?.kind === 'ended-by-us' && ending.cause === cause
 }
 
 /** For a conversation that LoopX does not bind to its goal. A turn that failed or was cut is resumed first, and may yet plan. */

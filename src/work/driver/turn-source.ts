@@ -49,7 +49,7 @@ function checkLines({ goal, conversation: { history } }: GoalKeeper): string[] {
   return goal ? describeCheckToModel(goal, isNews) : []
 }
 
-/** The `/loopx` message and its instructions are in the conversation, but no request has carried them yet. */
+/** The `/loopx` message and its instructions are in the conversation already. */
 export function setUpText(keeper: GoalKeeper): string {
   return [
     'The goal has waited for the person, and goes on now. Set it up as the messages above say.',

@@ -156,9 +156,7 @@ export class Examiner {
     if (!route) return undefined
     const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(REVIEW_TIMEOUT_MS)])
     const reply = await askModel(this.#wiring.ctx, { ...route, system, text, signal }).catch(() => undefined)
-    // A request that failed before any answer was as a rule not billed.
-    if (reply?.tokens || reply?.text)
-      this.#keeper.record(this.#goal, { type: 'spent', ...route, time: Date.now(), tokens: reply.tokens, review: true })
+    if (reply?.usage) this.#keeper.record(this.#goal, { type: 'spent', ...reply.usage, review: true })
     this.#signal.throwIfAborted()
     return reply?.isWhole ? reply.text : undefined
   }

@@ -59,7 +59,8 @@ function joined(streamed: readonly Usage[], logged: Usage | undefined): readonly
   return logged.tokens || streamed.length === 0 ? [...streamed.slice(0, -1), logged] : streamed
 }
 
-class Answer {
+/** What has come of a request so far. */
+export class Answer {
   tokens: Tokens | undefined
   bytes = 0
   /** A request that failed before any answer was as a rule not billed. */
@@ -73,7 +74,7 @@ class Answer {
 }
 
 /** Nothing is known of the provider's cache, so an estimate counts the whole prompt as uncached. */
-function usageOf({ provider, model, system, tools, messages }: Request, answer: Answer): Usage | undefined {
+export function usageOf({ provider, model, system, tools, messages }: Request, answer: Answer): Usage | undefined {
   const request = { provider, model, time: Date.now() }
   if (answer.tokens) return { ...request, tokens: answer.tokens }
   if (!answer.isBilled) return undefined
