@@ -20,7 +20,9 @@ export const withoutNumbers = (text: string): string => text.replace(/\d+/g, '')
 export function withoutCounter(line: string, path: string, isAppended: boolean): string {
   const isRemark = PROSE.test(path) || COMMENT.test(line)
   const onlyCounts =
-    /^\W*\d+\W*$/.test(line) || COUNTS_TRIES.test(line) || (isAppended && isRemark && !NAMES_A_PIECE.test(line))
+    /^[^\p{L}\d]*\d+[^\p{L}\d]*$/u.test(line) ||
+    COUNTS_TRIES.test(line) ||
+    (isAppended && isRemark && !NAMES_A_PIECE.test(line))
   return onlyCounts ? withoutNumbers(line) : line
 }
 

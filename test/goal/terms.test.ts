@@ -115,7 +115,7 @@ test('a budget adds to the default, a refused one changes nothing, and a silent 
   expect(await say('budget', '3M or so')).toMatch(/\[usage\]$/)
   await startGoal()
   expect(await say('budget')).toMatch(
-    /^Budget: 2M tokens, until .*\nSpent: 0 tokens.*\nscripted\/scripted reported no usage for 1 of them/,
+    /^Budget: 2M tokens, until .*\nSpent: [1-9]\d+ tokens.*\nscripted\/scripted reported no usage for 1 of them, so that is estimated/,
   )
   expect(await say('budget', 'off')).toMatch(/^Budget: none\./)
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { GateQuestion, TodoCounts } from '../../wire/report/report.ts'
+import { type GateQuestion, keptIn, type TodoCounts } from '../../wire/report/report.ts'
 import { ask, type Project } from './ask.ts'
 import { readStateFile } from './registry.ts'
 import { DROPPED, splitObjective, splitTitle, splitUndone } from './short-way.ts'
@@ -148,6 +148,12 @@ export function freeTodos(plan: Plan): Todo[] {
 export function nextTodo(plan: Plan, now: number): Todo | undefined {
   const todos = freeTodos(plan)
   return todos.find(({ dueAt }) => dueAt !== undefined && dueAt <= now) ?? todos.find(({ state }) => state === 'open')
+}
+
+/** For the model, to which a dropped todo is no part of the plan any more. */
+export function describeDone(plan: Plan): string {
+  const counts = countTodos(plan)
+  return `${counts.done} of ${keptIn(counts)} todos`
 }
 
 export function countTodos({ todos }: { todos: readonly Pick<Todo, 'state'>[] }): TodoCounts {

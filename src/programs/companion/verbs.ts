@@ -3,7 +3,7 @@ import { pairArgs } from '../../platform/loopx/ask.ts'
 import { addTodoArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import {
-  countTodos,
+  describeDone,
   isFinished,
   isUnfinished,
   labelOf,
@@ -101,12 +101,11 @@ export function parseTime(text: string, now: number): Date {
 }
 
 export async function show({ project, pair, plan }: Goal): Promise<string> {
-  const { done, total } = countTodos(plan)
   const paused = (await readActive(project, pair.goalId)) ? '' : ' It is paused; the person can press Start.'
   const unfinished = plan.todos.filter(isUnfinished)
   const open = plan.questions.filter((question) => question.open)
   return [
-    `Goal ${pair.goalId}: ${done} of ${total} todos done.${paused}`,
+    `Goal ${pair.goalId}: ${describeDone(plan)} done.${paused}`,
     `Objective: ${clip(plan.objective, MAX_OBJECTIVE_CHARS)}`,
     ...(plan.check ? [`Check: ${plan.check}`] : []),
     ...unfinished.slice(0, MAX_TODOS_SHOWN).map(describeTodo),

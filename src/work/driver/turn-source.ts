@@ -5,7 +5,7 @@ import { noteQuestions } from '../../goal/question.ts'
 import { heartbeatText } from '../../platform/loopx/admission.ts'
 import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
 import {
-  countTodos,
+  describeDone,
   freeTodos,
   isUnfinished,
   labelOf,
@@ -208,7 +208,6 @@ const quoted = (text: string, maxChars: number): string => JSON.stringify(clip(t
 
 function describeWork(turn: ShortTurn, todo: Todo): string[][] {
   const { goalId, turnId, plan, review } = turn
-  const { done, total } = countTodos(plan)
   const ahead = plan.todos.filter((each) => each !== todo && isUnfinished(each))
   const wantsReview = review === 'now' || (review === 'at-the-end' && ahead.length === 0)
   const addition = wantsReview
@@ -216,7 +215,7 @@ function describeWork(turn: ShortTurn, todo: Todo): string[][] {
     : "You may add --evidence 'what you checked'."
   return [
     [
-      `${done} of ${total} todos are done. This turn's todo:`,
+      `${describeDone(plan)} are done. This turn's todo:`,
       `${labelOf(todo)}. ${todo.text}`,
       ...(todo.note ? [`Your note on it: ${todo.note}`] : []),
       describeAhead(
@@ -244,9 +243,8 @@ function describeAhead(ahead: readonly Todo[], withHeld: number): string {
 }
 
 function describeReview({ goalId, turnId, plan }: ShortTurn): string[] {
-  const { done, total } = countTodos(plan)
   return [
-    `${done} of ${total} todos are done, and none is open now. LoopX wants a review. If work is missing, first run` +
+    `${describeDone(plan)} are done, and none is open now. LoopX wants a review. If work is missing, first run` +
       ` \`loopx-goal add --todo TEXT\`. Then run the next line, adding --text '${REVIEW}'.`,
     `loopx-goal review --goal ${goalId} --turn ${turnId}`,
   ]

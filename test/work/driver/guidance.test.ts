@@ -31,8 +31,8 @@ test.for([
   [{ agentId: 'worker', state: 'turn' }, []],
   [{ agentId: 'worker', state: 'done' }, ['How to start a goal']],
 ])('with %j, invoking the skill brings %j', async ([situation, expected]) => {
-  const { activate, notices } = await guided(situation)
-  await activate()
+  const { say, notices } = await guided(situation)
+  await say('/loopx')
   expect(notices()).toEqual(expected)
 })
 
