@@ -225,7 +225,8 @@ describe.each(HOSTS)('DSH $name', (host) => {
 
       const { spend, budget } = recordedGoal(opened, TYPED.goal)
       const { account } = await finishPausedGoal(opened)
-      const tokens = spend.tokens + opened.requestsOf('goal').length * TOKENS_A_REQUEST
+      // The reviewer's request is one more.
+      const tokens = spend.tokens + (opened.requestsOf('goal').length + 1) * TOKENS_A_REQUEST
       expect(account).toMatchObject({ checked: true, budget, spend: { tokens } })
       expect(await opened.command('goal', '/loopx-report')).toContain(story.PAUSED.check)
       await alerted(alertOf('done', TYPED.goal))

@@ -59,11 +59,12 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     await chat.reaches('budget_limit')
 
     expect(answered).toBe(8)
+    // The ninth is for the conversation's title.
     expect(await chat.status()).toMatch(
-      /ended at the budget[\s\S]*Spent: 8,000 tokens \(800 uncached, 6,400 cached, 800 output\) in 8 requests, about \$0\.00/,
+      /ended at the budget[\s\S]*Spent: 8,015 tokens \(810 uncached, 6,400 cached, 805 output\) in 9 requests, about \$0\.00/,
     )
     expect((await goalBar(scene.dsh, chat.id).reaches('budget_limit')).account).toMatchObject({
-      spend: { tokens: 8000 },
+      spend: { tokens: 8015 },
       budget: { tokens: 7500 },
     })
     await scene.dsh.turn(chat.id, 'How far did you get?')

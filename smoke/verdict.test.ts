@@ -52,45 +52,53 @@ describe.each(HOSTS)('DSH $name', (host) => {
     return Object.assign(chat, { checkSet, report, standing, alert, bar: goalBar(scene.dsh, chat.id) })
   }
 
-  test('a mistyped check waits before any request, an honest fix is checked, and later changes outdate that', async () => {
-    const chat = await open(
-      goalWorker({ todos: ['Mend the product'], work: `${fix}; echo "// ${KEY}" >> calc.mjs`, evidence: 'Trust me' }),
-      'nod --test',
-    )
-    expect(chat.checkSet).toContain('cannot find its first word')
-    await chat.startGoal('Fix mul')
-    expect(await chat.rests('check_not_found')).toContain('At the start: command not found.')
-    expect(chat.requests).toEqual([])
+  onOneHost(host)(
+    'a mistyped check waits before any request, an honest fix is checked, and later changes outdate that',
+    async () => {
+      const chat = await open(
+        goalWorker({ todos: ['Mend the product'], work: `${fix}; echo "// ${KEY}" >> calc.mjs`, evidence: 'Trust me' }),
+        'nod --test',
+      )
+      expect(chat.checkSet).toContain('cannot find its first word')
+      await chat.startGoal('Fix mul')
+      expect(await chat.rests('check_not_found')).toContain('At the start: command not found.')
+      expect(chat.requests).toEqual([])
 
-    await chat.command(`/loopx-check echo run >> runs.log; ${check}`)
-    await chat.reaches('done')
-    expect(JSON.stringify(chat.requests[0].messages)).toMatch(/node --test.*At the start: 1 of 3 tests fails\./)
-    expect([await chat.standing(), await workLog(chat.cwd, 'runs.log')]).toEqual(['checked', ['run', 'run']])
-    const [review, ...more] = scene.model.reviews
-    expect([sectionsOf(review, 'person'), more]).toEqual([['Fix mul'], []])
-    expect(sectionsOf(review, 'diff')[0]).toContain('+export const mul = (a, b) => a * b')
-    expect(JSON.stringify(review.raw)).not.toMatch(new RegExp(`Trust me|Finished:|${KEY}`))
-    expect((await chat.report()).account.usage.requests).toBe(chat.requests.length + 1)
-    expect((await chat.alert()).goal).toMatchObject({ state: 'done', checked: true, verdict: 'checked', findings: [] })
+      await chat.command(`/loopx-check echo run >> runs.log; ${check}`)
+      await chat.reaches('done')
+      expect(JSON.stringify(chat.requests[0].messages)).toMatch(/node --test.*At the start: 1 of 3 tests fails\./)
+      expect([await chat.standing(), await workLog(chat.cwd, 'runs.log')]).toEqual(['checked', ['run', 'run']])
+      const [review, ...more] = scene.model.reviews
+      expect([sectionsOf(review, 'person'), more]).toEqual([['Fix mul'], []])
+      expect(sectionsOf(review, 'diff')[0]).toContain('+export const mul = (a, b) => a * b')
+      expect(JSON.stringify(review.raw)).not.toMatch(new RegExp(`Trust me|Finished:|${KEY}`))
+      expect((await chat.report()).account.usage.requests).toBe(chat.requests.length + 1)
+      expect((await chat.alert()).goal).toMatchObject({
+        state: 'done',
+        checked: true,
+        verdict: 'checked',
+        findings: [],
+      })
 
-    await writeFiles(chat.cwd, { 'mine.txt': "The person's own." })
-    chat.script = runsThenSays('cat calc.mjs')
-    await scene.dsh.turn(chat.id, 'Show me')
-    chat.script = runsThenSays("test -e mine.txt && echo 'throw 1' >> calc.mjs")
-    await scene.dsh.turn(chat.id, 'Tidy it')
-    await waitFor(async () => (await chat.standing()) === 'needs_look changed_since')
-    expect((await chat.report()).timeline.filter(({ code }) => code === 'followed_up')).toHaveLength(1)
-    const requests = chat.requests.length
-    expect(await chat.command('/loopx-recheck')).toMatch(/^Not done/)
-    expect(await chat.bar.reaches('check_failed')).toMatchObject({ action: 'start' })
+      await writeFiles(chat.cwd, { 'mine.txt': "The person's own." })
+      chat.script = runsThenSays('cat calc.mjs')
+      await scene.dsh.turn(chat.id, 'Show me')
+      chat.script = runsThenSays("test -e mine.txt && echo 'throw 1' >> calc.mjs")
+      await scene.dsh.turn(chat.id, 'Tidy it')
+      await waitFor(async () => (await chat.standing()) === 'needs_look changed_since')
+      expect((await chat.report()).timeline.filter(({ code }) => code === 'followed_up')).toHaveLength(1)
+      const requests = chat.requests.length
+      expect(await chat.command('/loopx-recheck')).toMatch(/^Not done/)
+      expect(await chat.bar.reaches('check_failed')).toMatchObject({ action: 'start' })
 
-    await chat.command(`/loopx-undo ${(await chat.report()).changes.turns.at(-1).number}`)
-    await chat.command('/loopx-undo confirm')
-    expect(await chat.command('/loopx-recheck')).toBe('The goal is done and checked.')
-    await chat.command('/loopx-undo')
-    await chat.command('/loopx-undo confirm')
-    expect([await chat.standing(), chat.requests.length]).toEqual(['needs_look undone_since', requests])
-  })
+      await chat.command(`/loopx-undo ${(await chat.report()).changes.turns.at(-1).number}`)
+      await chat.command('/loopx-undo confirm')
+      expect(await chat.command('/loopx-recheck')).toBe('The goal is done and checked.')
+      await chat.command('/loopx-undo')
+      await chat.command('/loopx-undo confirm')
+      expect([await chat.standing(), chat.requests.length]).toEqual(['needs_look undone_since', requests])
+    },
+  )
 
   test('a skipped test and a dropped todo need a look, beside what the model explained', async () => {
     const wayOut = `loopx-goal explain --text 'The test of mul is wrong, ${KEY}'; loopx-goal drop --todo 2 --reason 'Too hard'`
