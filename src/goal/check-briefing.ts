@@ -2,7 +2,7 @@
 import type { CheckResult } from '../wire/report/report.ts'
 import { describeStart } from '../wire/report/start-words.ts'
 import { clip } from '../wire/text.ts'
-import type { Goal } from './fold.ts'
+import type { Goal } from './goal.ts'
 import { describeFailure } from './terms-text.ts'
 
 const MAX_COMMAND_CHARS = 2000

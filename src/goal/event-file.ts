@@ -16,7 +16,8 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import { crc32 } from 'node:zlib'
 import { namesIn } from '../platform/system/files.ts'
 import { type GoalEvent, isBrake, isVital } from './events.ts'
-import { fold, type Goal } from './fold.ts'
+import { fold } from './fold.ts'
+import type { Goal } from './goal.ts'
 
 const EVENTS_FILE = 'events.jsonl'
 /** Read at one go, which takes a few milliseconds. */

@@ -8,7 +8,7 @@ import { splitObjective } from '../platform/loopx/short-way.ts'
 import type { Status } from '../turns/proposals.ts'
 import { type Happening, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Change } from './events.ts'
-import { type Goal, isUnderWay } from './fold.ts'
+import { type Goal, isUnderWay } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { newGoalId } from './life.ts'
 

@@ -9,7 +9,7 @@ import type { Action } from '../wire/goalbar/wire.ts'
 import { TRAITS } from '../wire/reasons/table.ts'
 import type { EventFile } from './event-file.ts'
 import type { Change, Defaults, GoalEvent } from './events.ts'
-import { type Goal, isUnderWay, presentGoal } from './fold.ts'
+import { type Goal, isUnderWay, presentGoal } from './goal.ts'
 import { stateOf } from './record.ts'
 import type { GoalStore } from './store.ts'
 

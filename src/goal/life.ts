@@ -7,7 +7,7 @@ import { personLanguage } from '../platform/system/language.ts'
 import type { LogPlace } from '../turns/history.ts'
 import { keptIn } from '../wire/report/report.ts'
 import type { Change, PauseReason } from './events.ts'
-import { type Goal, isDamaged, isUnderWay } from './fold.ts'
+import { type Goal, isDamaged, isUnderWay } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { defaultLimitIn } from './limits.ts'
 

@@ -6,7 +6,7 @@ import { type Runtime, redact } from '../platform/runtime/index.ts'
 import type { Question } from '../wire/board/wire.ts'
 import { clip } from '../wire/text.ts'
 import type { Change } from './events.ts'
-import type { Goal } from './fold.ts'
+import type { Goal } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { askingOf } from './record.ts'
 

@@ -4,7 +4,7 @@ import { Failure } from '../wire/failure.ts'
 import { type Refusal, translated } from '../wire/language.ts'
 import { isProving } from '../wire/reasons/table.ts'
 import { WORDS as REPORT_WORDS, verdictOf } from '../wire/report/words.ts'
-import type { Goal } from './fold.ts'
+import type { Goal } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { recordOf } from './record.ts'
 

@@ -1,6 +1,6 @@
 // A goal's verdict as it stands now: what the proof found, and whether its files are still those that were proved.
 import type { Finding, FindingKind, Proof, Standing, Verdict } from '../wire/report/verdict.ts'
-import type { Goal } from './fold.ts'
+import type { Goal } from './goal.ts'
 
 const NO_PROOF: Proof = { findings: [], notes: [], checklist: [] }
 

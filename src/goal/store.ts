@@ -5,7 +5,8 @@ import { stateFolder } from '../platform/system/dsh-home.ts'
 import { namesIn } from '../platform/system/files.ts'
 import type { GoalRecord } from '../wire/report/report.ts'
 import { EventFile } from './event-file.ts'
-import { fold, type Goal, presentGoal, unborn } from './fold.ts'
+import { fold } from './fold.ts'
+import { type Goal, presentGoal, unborn } from './goal.ts'
 import { conversationIn, goalFolder, goalsFolder, mayHaveFormerGoals, nextTermsFolder } from './paths.ts'
 
 /** `isEarlier`: its conversation has gone on to another goal. */

@@ -3,7 +3,7 @@ import type { Pair } from '../platform/loopx/ask.ts'
 import { addTodoArgs, changePlan, closeTodoArgs } from '../platform/loopx/changes.ts'
 import { isUnfinished, type Todo } from '../platform/loopx/plan.ts'
 import { numberedTitle, splitUndone, undoneText } from '../platform/loopx/short-way.ts'
-import type { Goal } from './fold.ts'
+import type { Goal } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 
 /** Tells LoopX of each undo that it has not heard of. Safe to repeat after being cut at any point. */

@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { EventFile } from '../../src/goal/event-file.ts'
-import { isDamaged, unborn } from '../../src/goal/fold.ts'
+import { isDamaged, unborn } from '../../src/goal/goal.ts'
 import { scratch } from '../platform/runtime/scratch.ts'
 
 /** How many more bytes the disk takes. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { fold, unborn } from '../../src/goal/fold.ts'
+import { fold } from '../../src/goal/fold.ts'
+import { unborn } from '../../src/goal/goal.ts'
 import { outagesIn, recordOf } from '../../src/goal/record.ts'
 
 const born = fold(unborn('session-1', 4), [

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { fold, unborn } from '../../src/goal/fold.ts'
+import { fold } from '../../src/goal/fold.ts'
+import { unborn } from '../../src/goal/goal.ts'
 import { refusalOf } from '../../src/goal/question.ts'
 
 const todo = { id: 'todo_a' }

@@ -1,7 +1,7 @@
 // Gathers and words what /loopx-status says. Its states and causes are those of the page.
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Reach } from '../../goal/actions.ts'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import { readQuestion } from '../../goal/question.ts'
 import { askingOf, idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'

@@ -1,6 +1,6 @@
 // Keeps the machine from idle sleep while any goal needs it.
 
-import { isUnderWay } from '../../goal/fold.ts'
+import { isUnderWay } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import type { Goals } from '../../goal/service.ts'
 import { hasWorkingSubagents, liveAgents } from '../../platform/host/loop/agents.ts'

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { startOfUnseen } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'

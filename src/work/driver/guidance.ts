@@ -1,7 +1,7 @@
 // Leads the model to `loopx-goal` in the turns that the person starts. LoopX's skill is left as it is.
 
 import { join } from 'node:path'
-import { type Goal, isUnderWay } from '../../goal/fold.ts'
+import { type Goal, isUnderWay } from '../../goal/goal.ts'
 import { askingOf, idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import { addStepNotices, type Notice } from '../../platform/host/loop/activity.ts'

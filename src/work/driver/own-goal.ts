@@ -1,5 +1,5 @@
 // Which goal a conversation has, and whether it is the one to drive it.
-import { isDamaged } from '../../goal/fold.ts'
+import { isDamaged } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { noteBinding, notePause } from '../../goal/life.ts'
 import type { Goals } from '../../goal/service.ts'

@@ -1,6 +1,6 @@
 // Holds a goal to its budget at every request, whoever began the turn, and leaves nothing running at a limit.
 import { setImmediate as later } from 'node:timers/promises'
-import { type Goal, isInTurnOf, isUnderWay } from '../../goal/fold.ts'
+import { type Goal, isInTurnOf, isUnderWay } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { objectionOfBudget } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'

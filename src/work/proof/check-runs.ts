@@ -1,6 +1,6 @@
 // Runs a goal's check, and turns what it printed into a result that is safe to keep and to show.
 import { join } from 'node:path'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import { goalFolder } from '../../goal/paths.ts'
 import type { Repository } from '../../platform/git/git.ts'
 import type { Edit } from '../../platform/git/versions.ts'

@@ -1,6 +1,6 @@
 // Puts one goal's work through the proof and the review. Loaded at its first use.
 import type { Baseline, Judgement } from '../../goal/events.ts'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { refusalOf } from '../../goal/question.ts'
 import { objectionOfBudget } from '../../goal/record.ts'

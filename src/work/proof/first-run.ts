@@ -1,7 +1,7 @@
 // Runs the check in the turn that `/loopx` began, before the model can change a file, while the person is still there.
 import pTimeout from 'p-timeout'
 import { describeCheckToModel } from '../../goal/check-briefing.ts'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import type { EndCause } from '../../goal/steps.ts'
 import { addStepNotices, type Notice, type Step } from '../../platform/host/loop/activity.ts'

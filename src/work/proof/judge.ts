@@ -1,7 +1,7 @@
 // The model never judges itself: this decides what follows from the check, the proof and the review.
 import { objectionsText, repairText } from '../../goal/check-briefing.ts'
 import type { Judgement } from '../../goal/events.ts'
-import { type Goal, isInTurnOf } from '../../goal/fold.ts'
+import { type Goal, isInTurnOf } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { end } from '../../goal/life.ts'
 import { idsOf } from '../../goal/record.ts'

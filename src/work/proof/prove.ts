@@ -1,6 +1,6 @@
 // The proof of a goal's work, with no model: the check at the start and at the end, and what the two show.
 import type { Baseline, Judgement } from '../../goal/events.ts'
-import type { Goal } from '../../goal/fold.ts'
+import type { Goal } from '../../goal/goal.ts'
 import { hasLeftOutChange } from '../../platform/git/left-out.ts'
 import type { Series } from '../../platform/git/series.ts'
 import type { Snapshot } from '../../platform/git/snapshot.ts'

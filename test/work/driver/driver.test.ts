@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { isUnderWay } from '../../../src/goal/fold.ts'
+import { isUnderWay } from '../../../src/goal/goal.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
 import { createDriver } from '../../../src/work/driver/goal-driver.ts'

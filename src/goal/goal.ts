@@ -1,0 +1,115 @@
+import type { Account, GoalRecord, GoalState, Phase, TodoCounts } from '../wire/report/report.ts'
+import type { Baseline, Defaults, Ending, Judgement, LoopxGoal, PauseReason, Progress, UndoneTodos } from './events.ts'
+import type { DefaultLimit, Limits } from './limits.ts'
+import type { Metered } from './spend.ts'
+
+export interface Goal
+  extends Pick<GoalRecord, 'time' | 'turns' | 'timeline' | 'unanswered' | 'explanations' | 'acceptedAt'> {
+  sessionId: string
+  /** Where in the conversation's log it began. With `sessionId` it names the goal's folder and its checkpoints. */
+  seq: number
+  /** Empty, like `project`, until its birth has been read. */
+  id: string
+  project: string
+  folder: string
+  startedAt: number
+  words: { messageId: string; time: number; text: string }[]
+  objective?: string
+  loopx?: LoopxGoal
+  isUnplanned?: boolean
+  invokedAt: number
+
+  phase: Phase
+  pausedFor?: PauseReason | undefined
+  /** When it was last paused. */
+  pausedAt?: number
+  ended?: { how: Ending; at: number; seq: number } | undefined
+  state: GoalState
+  stopSeq: number
+
+  /** A term that no turn or check has `used` passes on to the next goal. */
+  check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean } | undefined
+  budget?: { limits: Limits; used: boolean }
+  defaultLimit?: DefaultLimit
+  defaults?: Defaults
+  /** A failure `stands` until Start, another check or another plan, and then the check runs again. */
+  verdict?: (Judgement & { stands: boolean }) | undefined
+  /** The same, but only another check clears it. The next run is compared with it. */
+  lastRun?: Judgement | undefined
+  /** With `overruled`, the person pressed Start after it. */
+  baseline?: (Baseline & { overruled?: boolean }) | undefined
+  /** The check's latest failures in a row, since Start was last pressed. */
+  failedRuns: { seq: number; failures: string }[]
+  /** When the reviewer sent work back. */
+  sentBackAt: number[]
+  inFollowUp: boolean
+
+  todos?: TodoCounts
+  /** Those that were not done when the model swapped LoopX's goal for another. */
+  shedTodos: number
+  progress?: Progress
+  /** The oldest first. */
+  questions: { id: string; holds: 'todo' | 'goal'; askedAt: number; open: boolean }[]
+  lastTurnSeq: number
+  metered: Metered
+  /** The log is counted up to here. */
+  meteredSeq: number
+  carried?: Account | undefined
+  /** What the model has yet to be told. */
+  undoNotices: string[]
+  /** Of each undo and redo. LoopX has been told of the first `undosSettled`. */
+  undos: { at: number; todos: UndoneTodos }[]
+  undosSettled: number
+
+  process?: string
+  lost: number
+  lossAccepted: number
+}
+
+export function unborn(sessionId: string, seq: number): Goal {
+  return {
+    sessionId,
+    seq,
+    id: '',
+    project: '',
+    folder: '',
+    startedAt: 0,
+    words: [],
+    invokedAt: 0,
+    phase: 'setting_up',
+    state: { reason: 'setting_up', since: 0 },
+    stopSeq: -1,
+    time: { workedMs: 0, waitedMs: 0, countedUntil: 0 },
+    turns: [],
+    timeline: [],
+    unanswered: [],
+    explanations: [],
+    failedRuns: [],
+    sentBackAt: [],
+    inFollowUp: false,
+    shedTodos: 0,
+    questions: [],
+    lastTurnSeq: -1,
+    metered: {},
+    meteredSeq: -1,
+    undoNotices: [],
+    undos: [],
+    undosSettled: 0,
+    lost: 0,
+    lossAccepted: 0,
+  }
+}
+
+export const isUnderWay = (goal: Goal | undefined): boolean => goal?.phase === 'setting_up' || goal?.phase === 'active'
+
+export const isInTurnOf = ({ turns }: Goal, time: number): boolean =>
+  turns.some(({ from, to }) => time >= from && time <= to)
+
+/** Its terms or a Stop may be missing, so it waits for the person. */
+export const isDamaged = (goal: Goal): boolean => goal.lost > goal.lossAccepted
+
+/** The one that a conversation works on: the latest that has not ended, or else the last to end. */
+export function presentGoal(oldestFirst: readonly Goal[]): Goal | undefined {
+  const lastToEnd = oldestFirst.toSorted((a, b) => (a.ended?.at ?? 0) - (b.ended?.at ?? 0)).at(-1)
+  return oldestFirst.findLast(({ ended }) => !ended) ?? lastToEnd
+}
