@@ -185,6 +185,20 @@ describe.each(HOSTS)('DSH $name', (host) => {
     },
   )
 
+  inFullRun('a web search counts, though it passes no stream and reports nothing', async () => {
+    const chat = await scene.chat((request) => {
+      const takesMany = JSON.stringify(request.raw.tools).includes('"queries"')
+      const search = {
+        tool: { name: 'web_search', args: takesMany ? { queries: ['rounding'] } : { query: 'rounding' } },
+      }
+      return inOrder(search, { text: 'Searched.' })(request)
+    })
+    await chat.command('/loopx-budget 5k tokens')
+    await chat.startGoal()
+    await chat.reaches('budget_limit')
+    expect([chat.requests.length, (await reportOf(chat)).account.spend.unreported]).toEqual([1, 1])
+  })
+
   inFullRun('a diary of attempts is no progress', async () => {
     const notes = (request) =>
       inOrder(bash(`echo "Attempt ${repliesIn(request)}: still blocked" >> draft`), { text: 'Later.' })(request)
