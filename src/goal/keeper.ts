@@ -103,6 +103,10 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     const isGatesAlone = status.reason === 'deciding' || status.reason === 'other_process'
     if (!goal || (isUnderWay(goal) && isGatesAlone && !this.acting)) return status
     const { reason } = stateOf(goal, 'here')
+    // The record tells of another DSH's turn sooner than our gate looks again.
+    const isAnothers =
+      reason !== status.reason && TRAITS[reason].tone === 'moving' && this.conversation.ownership.isLost()
+    if (isAnothers) return { reason: 'other_process' }
     return reason === status.reason ? status : { reason }
   }
 
