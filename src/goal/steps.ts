@@ -1,7 +1,7 @@
 // What a goal does before each request to the model: it is born, and its turns are checked against its limits.
-import pTimeout from 'p-timeout'
 import { type Notice, type Step, type StepDecision, withNotice } from '../platform/host/loop/activity.ts'
 import { invokesSkill, isTyped, textOf } from '../platform/host/loop/messages.ts'
+import { unlessStopped } from '../platform/host/loop/tool-calls.ts'
 import { sayFailure } from '../platform/host/row.ts'
 import { isWoken } from '../turns/history.ts'
 import { isStopped, lastStopAt } from '../turns/stop.ts'
@@ -46,10 +46,6 @@ export interface StepWiring {
 /** No fault of ours may cost the step, which may carry the person's message. */
 const sayFault = (error: unknown): void => sayFailure("Keeping a goal's record", error)
 
-function untilStopped<T>({ signal }: Step, work: Promise<T>): Promise<T | undefined> {
-  return pTimeout(work, { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
-}
-
 export async function beforeStep(
   wiring: StepWiring,
   step: Step,
@@ -71,7 +67,7 @@ export async function beforeStep(
   if (isWaking && followsPause(keeper)) return conversation.refuseStep(step, 'paused')
   if (!keeper.inGoalTurn && !keeper.goalOf(step.agent)) return next()
   // The skill was invoked with no task of the person's, so a goal shows only once LoopX has it.
-  if (!keeper.workingGoal && step.step > 1) await untilStopped(step, wiring.watch.refresh())
+  if (!keeper.workingGoal && step.step > 1) await unlessStopped(wiring.watch.refresh(), step.signal)
   return checkStep(
     wiring,
     step,
@@ -89,10 +85,10 @@ async function hearTask({ keeper, watch, redact }: StepWiring, step: Step, decis
   const start = keeper.conversation.history.open?.start
   if (!task || !start) return
   // The turn before may have set a goal up a moment ago.
-  if (keeper.goal?.phase === 'setting_up') await untilStopped(step, watch.lookNow())
+  if (keeper.goal?.phase === 'setting_up') await unlessStopped(watch.lookNow(), step.signal)
   if (keeper.goal?.phase === 'active' || keeper.workingGoal?.seq === start.seq) return
   // Words that cannot be redacted now are added when they can be.
-  const [text] = (await untilStopped(step, redact([task]))) ?? []
+  const [text] = (await unlessStopped(redact([task]), step.signal)) ?? []
   if (!step.signal.aborted) giveBirth(keeper, { start, said: text ? { messageId: message.id, text } : undefined })
 }
 
@@ -121,7 +117,8 @@ async function checkStep(
   next: () => Promise<StepDecision>,
 ): Promise<StepDecision> {
   const { conversation } = keeper
-  const consult = async (): Promise<Verdict[]> => (await untilStopped(step, verdictsOf(checks, keeper, asked))) ?? []
+  const consult = async (): Promise<Verdict[]> =>
+    (await unlessStopped(verdictsOf(checks, keeper, asked), step.signal)) ?? []
   const verdicts = await consult()
   const cause = endCauseIn(verdicts)
   if (cause) return conversation.refuseStep(step, cause)

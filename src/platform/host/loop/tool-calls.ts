@@ -6,7 +6,7 @@ import { guarded } from '../row.ts'
 import type { Agent, ContentBlock, Context, Session, SessionEvent } from '../types.ts'
 
 /** Undefined after a failure of `work`, or at once after a Stop. */
-function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+export function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
   return pTimeout(work, { milliseconds: Number.POSITIVE_INFINITY, signal }).catch(() => undefined)
 }
 
