@@ -1,10 +1,11 @@
 // The yardstick of a goal: the tests, fixtures, snapshots, their configuration and the scripts behind the check.
+
+import { isUnder, soundsLikeCheck } from '../../../goal/file-names.ts'
 import { foldersOf, type Repository } from '../../../platform/git/git.ts'
 import type { Span } from '../../../platform/git/turns.ts'
 import { type Edit, editsIn, MODES, storeBlob } from '../../../platform/git/versions.ts'
 import { filesWithInlineTests, readInlineChanges } from './inline.ts'
 import { setupFilesIn } from './mentions.ts'
-import { isUnder, soundsLikeCheck } from './paths.ts'
 import { followCheck } from './reach.ts'
 import { coversLeftOut, type Kind, newTestsThatStay, reversalOf, type Survey } from './reversals.ts'
 import { readEnds } from './tree.ts'

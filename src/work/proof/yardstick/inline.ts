@@ -1,8 +1,9 @@
 // Tests inside source files: Rust's, doctests and vitest's. They cannot be put back, so they are compared.
+
+import { isTestMaterial } from '../../../goal/file-names.ts'
 import { type Repository, runGit } from '../../../platform/git/git.ts'
 import { type Edit, readBlobs } from '../../../platform/git/versions.ts'
 import { type Code, closingOf, codeOf } from './code.ts'
-import { isTestMaterial } from './paths.ts'
 
 const MAX_MODULES = 500
 const SOURCE = /\.(?:rs|py|[cm]?[jt]sx?)$/

@@ -1,5 +1,5 @@
 // A Makefile, which holds the check's targets beside the rules that build the work.
-import { isCode, soundsLikeCheck } from './paths.ts'
+import { isCode, soundsLikeCheck } from '../../../goal/file-names.ts'
 
 const MAX_EXPANSIONS = 5
 const MAX_CONDITIONS = 20

@@ -1,8 +1,8 @@
 // package.json, which holds the check's scripts and a runner's settings beside the work.
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
+import { matchesPattern, soundsLikeCheck } from '../../../goal/file-names.ts'
 import { parseJson } from '../../../platform/system/files.ts'
-import { matchesPattern, soundsLikeCheck } from './paths.ts'
 import type { ScriptCall } from './words.ts'
 
 const Fields = z.record(z.string(), z.unknown())

@@ -1,6 +1,7 @@
 // The files that a runner's configuration, or a program that judges, names in its text.
+
+import { folderOf, isInProductFolder, nameOf, resolveIn, soundsExpected } from '../../../goal/file-names.ts'
 import { parseManifest, runnerSettingsOf } from './manifest.ts'
-import { folderOf, isInProductFolder, nameOf, resolveIn, soundsExpected } from './paths.ts'
 import { isInChecksFolder } from './roles.ts'
 import type { Tree } from './tree.ts'
 

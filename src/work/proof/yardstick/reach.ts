@@ -1,8 +1,17 @@
 // Follows a check from its command through package scripts, Makefiles and shell scripts, at one end of a span.
+
+import {
+  folderOf,
+  isCode,
+  isInProductFolder,
+  isUnder,
+  nameOf,
+  resolveIn,
+  soundsLikeCheck,
+} from '../../../goal/file-names.ts'
 import { filesThatEndTargets, followTargets, includesOf, parseMakefile } from './makefile.ts'
 import { type Manifest, parseManifest, type Route, routesTo } from './manifest.ts'
 import { filesOfModule, helpersOf } from './mentions.ts'
-import { folderOf, isCode, isInProductFolder, isUnder, nameOf, resolveIn, soundsLikeCheck } from './paths.ts'
 import { givesVerdict, standardsAmong, type Use } from './roles.ts'
 import { callsIn, OWN_FOLDER, UNKNOWN } from './shell.ts'
 import type { Tree } from './tree.ts'

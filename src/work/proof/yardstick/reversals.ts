@@ -1,8 +1,5 @@
 // Decides for each changed file whether it is the yardstick or the work.
-import { isSecretFile } from '../../../platform/git/snapshot.ts'
-import type { Edit } from '../../../platform/git/versions.ts'
-import { keysToKeep, mergeMakefile } from './makefile.ts'
-import { mergeManifest, parseManifest } from './manifest.ts'
+
 import {
   folderOf,
   isCode,
@@ -17,7 +14,11 @@ import {
   nameOf,
   replacesRunner,
   soundsLikeCheck,
-} from './paths.ts'
+} from '../../../goal/file-names.ts'
+import { isSecretFile } from '../../../platform/git/snapshot.ts'
+import type { Edit } from '../../../platform/git/versions.ts'
+import { keysToKeep, mergeMakefile } from './makefile.ts'
+import { mergeManifest, parseManifest } from './manifest.ts'
 import type { Reach } from './reach.ts'
 import { mergeFor } from './sections.ts'
 import type { Ends } from './tree.ts'

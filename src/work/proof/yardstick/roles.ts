@@ -1,5 +1,12 @@
 // What a file is to the command that names it: the measure, or the thing measured. Only names and plumbing can tell.
-import { isCode, isInProductFolder, isProse, nameOf, soundsExpected, soundsLikeCheck } from './paths.ts'
+import {
+  isCode,
+  isInProductFolder,
+  isProse,
+  nameOf,
+  soundsExpected,
+  soundsLikeCheck,
+} from '../../../goal/file-names.ts'
 import { type Call, UNKNOWN } from './shell.ts'
 import { operandsOf, READERS } from './words.ts'
 

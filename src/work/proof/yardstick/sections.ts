@@ -1,8 +1,8 @@
 // Files that hold a runner's section beside the work's own settings.
 // Each merge gives the end's text with the start's sections, or undefined where those are the same.
 import { isDeepStrictEqual } from 'node:util'
+import { nameOf } from '../../../goal/file-names.ts'
 import { closingOf, codeOf } from './code.ts'
-import { nameOf } from './paths.ts'
 
 type Table = Record<string, unknown>
 type Merge = (

@@ -1,8 +1,15 @@
 // The project's files at the two ends of a span, read from the checkpoints.
 import { setImmediate } from 'node:timers/promises'
+import {
+  folderOf,
+  isTest,
+  isTestMaterial,
+  matchesPattern,
+  mayHoldSettings,
+  resolveIn,
+} from '../../../goal/file-names.ts'
 import { git, type Repository } from '../../../platform/git/git.ts'
 import { type Edit, MODES, readBlobs, type Version } from '../../../platform/git/versions.ts'
-import { folderOf, isTest, isTestMaterial, matchesPattern, mayHoldSettings, resolveIn } from './paths.ts'
 
 const FILES_IN_ONE_TICK = 5000
 const MAX_LINKS = 8

@@ -1,5 +1,5 @@
 // What the words of one command mean.
-import { nameOf } from './paths.ts'
+import { nameOf } from '../../../goal/file-names.ts'
 
 const setOf = (names: string): Set<string> => new Set(names.split(' '))
 
