@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from . import files, notes
+from . import files, notes, twins
 from .failure import Failure
 from .files import Row
 from .legacy import adoption
@@ -12,6 +12,7 @@ from .notes.remember import journal_label
 from .search import index
 from .store import Store, capture, file_stem, history, tombstones
 from .store.evidence import one_line
+from .store.projects import Reach
 
 # Reports and lists quote the start of a text.
 _QUOTE_CHARS = 40
@@ -142,6 +143,7 @@ def _drop_titles(store: Store, sessions: Collection[str]) -> None:
 def _finish(store: Store, gone: _Gone) -> None:
     _drop_titles(store, gone.sessions)
     pins.expire_holding(store, gone.messages | gone.notes)
+    tombstones.announce(store)
     # Our reports quote nothing, but older ones do, and so may what an older writer left half done.
     quotes = gone.noted | {quote for _, quote in gone.said}
     for path in store.own_files():
@@ -189,9 +191,16 @@ def forget(
     message_ids: Collection[str] = (),
     sessions: Collection[str] = (),
     asked_in: str | None = None,
+    here: Reach = (),
 ) -> Row:
+    """A note takes its twins with it."""
     with store.writing():
-        counts = erase(store, note_ids=note_ids, message_ids=message_ids, sessions=sessions, asked_in=asked_in)
+        adoption.adopt(store)
+        found = (notes.find(store, each) for each in note_ids)
+        said = {message.id for file, note in found for _, message in twins.of(store, file, note, here)}
+        counts = erase(
+            store, note_ids=note_ids, message_ids={*message_ids, *said}, sessions=sessions, asked_in=asked_in
+        )
     index.purge(store)
     return counts
 

@@ -51,7 +51,7 @@ class Home:
         self.project, self.other = folder / "a" / "app", folder / "b" / "app"
         for each in (self.dsh, self.project, self.other):
             each.mkdir(parents=True)
-        self.store = Store(self.root, self.dsh)
+        self.store = Store(self.root, self.dsh, self.dsh / "loopx-plugin")
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "DSH_HOME": str(self.dsh), "LC_ALL": "C"}
         self.captured = 0
 

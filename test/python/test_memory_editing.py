@@ -4,7 +4,7 @@ import time
 import pytest
 from agent_memory.failure import Failure
 from agent_memory.notes import markdown
-from memory_kit import KEY
+from memory_kit import KEY, said
 
 CHECKLIST = "Release steps:\n1. tag\n\n# never on Friday\n- ask Ops\n    indented\n\\\n---\n## 约定"
 TODAY = time.strftime("%Y-%m-%d")
@@ -127,6 +127,56 @@ def test_a_message_becomes_a_note_whole_and_is_then_recalled_once(memory):
     memory.ask("note.promote", message=message, **{"from": "session-b"}, **here(memory))
     assert listed(memory)["project"] == [text]
     assert memory.ask("recall.matches", query="When does the heron gateway time out?", **here(memory))["ids"] == []
+
+
+@pytest.mark.parametrize("scope", ["session", "project", "global"])
+@pytest.mark.parametrize("origin", ["project", "other"])
+def test_a_forgotten_note_takes_the_message_that_it_was_made_from(memory, scope, origin):
+    text = "The wombat listens on 5433  \nalways"
+    for session in ("session-b", "its-fork"):
+        memory.log(session, [said(text, 1), said("something else", 2)], cwd=str(getattr(memory, origin)))
+    memory.scan()
+    memory.ask("pin.set", session="session-c", text=text, holds=["m1"], found=[{"id": "m1", "line": text}])
+    note = memory.ask("note.promote", message="m1", **{"from": "session-b"}, **here(memory))["note"]
+    note = change(memory, note["id"], scope=scope)["note"]
+    assert memory.json("forget", note["id"]) == {"notes": 1, "messages": 1, "conversations": 0}
+    memory.scan(rebuild=True)
+    assert memory.holding("wombat") == [] and memory.find("something", allProjects=True) == ["something else"]
+
+
+def test_a_forgotten_note_leaves_other_words_and_other_projects_alone(memory):
+    memory.say("use pnpm", "use pnpm 10")
+    memory.say("use pnpm", session="session-b", cwd=memory.other)
+    assert memory.ask("forget", note=memory.note("use pnpm"), **here(memory))["messages"] == 1
+    assert memory.find("pnpm") == ["use pnpm 10"] and memory.find("pnpm", cwd=str(memory.other)) == ["use pnpm"]
+
+
+def test_a_narrowed_note_counts_the_messages_that_still_say_it_elsewhere(memory):
+    memory.say("use pnpm")
+    memory.say("use pnpm", "use pnpm", session="session-b", cwd=memory.other)
+    note, left = {"id": memory.note("use pnpm", "global")}, []
+    for scope in ("project", "session", "project", "global"):
+        reply = change(memory, note["id"], scope=scope)
+        note, left = reply["note"], [*left, reply["twinsLeft"]]
+    assert left == [2, 1, 0, 0]
+
+
+@pytest.mark.parametrize("long", ["word " * 790, "缓存" * 1990], ids=["en", "zh"])
+@pytest.mark.parametrize("count", [1, 5])
+def test_long_notes_share_what_the_others_leave(memory, long, count):
+    ordinary = [memory.note("x" * 400), memory.note("by the model", by="model"), memory.note("use pnpm")]
+    cut = [memory.note(f"{n} {long}") for n in range(count)]
+    part = memory.ask("recall.notes", **here(memory))["project"]
+    assert sorted(part["whole"]) == sorted(ordinary) and set(part["ids"]) == {*ordinary, *cut}
+    assert part["text"].count(", cut short) ") == part["text"].count("…") == count and 2000 < part["bytes"] <= 2048
+    assert [(len(hit), hit[-1]) for hit in memory.find(long[:4], maxChars=600)] == [(600, "…")] * count
+
+
+def test_the_models_notes_never_cut_a_persons_that_fits(memory):
+    note = memory.note("word " * 390)
+    for n in range(5):
+        memory.note(f"{n} " * 300, by="model")
+    assert memory.ask("recall.notes", **here(memory))["project"]["whole"] == [note]
 
 
 def test_an_old_note_among_200_is_found_unless_its_scope_has_no_budget(memory):

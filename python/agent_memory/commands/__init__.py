@@ -10,14 +10,16 @@ from collections.abc import Callable
 from ..failure import Failure, as_failure
 from ..places import typed_path
 from ..store import Store
+from ..store.locate import locate
 
 Command = Callable[[Store, argparse.Namespace], int]
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--root", help="the store (default: $AGENT_MEMORY_ROOT, else $DSH_HOME/agent-memory)")
+    parser.add_argument("--root", help="the store (default: $AGENT_MEMORY_ROOT, else the one that the plugin uses)")
     parser.add_argument("--dsh-home", help="DSH's home (default: $DSH_HOME, else ~/.dsh)")
+    parser.add_argument("--plugin-state", help=argparse.SUPPRESS)
     return parser
 
 
@@ -53,7 +55,10 @@ def run(parser: argparse.ArgumentParser, command: Command) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     args = parser.parse_intermixed_args()
     try:
-        store = Store.locate(args.root, args.dsh_home, sys.argv[0])
+        located = locate(args.root, args.dsh_home, args.plugin_state, sys.argv[0])
+        store = located.store
+        for other in located.others:
+            warn(f"This works on {store.root}. A profile uses {other}; pass that as --root to reach it.")
         store.convert_old_notes()
         return command(store, args)
     except KeyboardInterrupt:

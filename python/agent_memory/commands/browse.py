@@ -4,9 +4,11 @@ import datetime
 import re
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
-from .. import notes
+from .. import files, notes
 from ..files import Row
+from ..notes import markdown
 from ..search import MAX_HITS, Query, dates, index, search, wanted
 from ..search.terms import is_unspaced, terms_of_each
 from ..store import Store, history, projects
@@ -32,6 +34,11 @@ def _opening(store: Store, session: str | None) -> str | None:
     return text if len(text) <= _OPENING_CHARS else f"{text[:_OPENING_CHARS]}…"
 
 
+def _unlisted_name(store: Store, project: str) -> str:
+    front, _ = markdown.split(files.readable_text(notes.project_file(store, project).path))
+    return Path(front.get("folder", "")).name or project.rpartition("-")[0]
+
+
 def _marked(hits: list[Row], query: str) -> list[Row]:
     """Ranking also lifts the messages around a match, since one may be its answer. Those go last."""
     with closing(index.of_texts(hit["text"] for hit in hits)) as db:
@@ -44,15 +51,17 @@ def _marked(hits: list[Row], query: str) -> list[Row]:
     return sorted(hits, key=lambda hit: hit["nearby"])
 
 
-def browse(store: Store, query: Query) -> Row:
+def browse(store: Store, query: Query, session: str | None) -> Row:
     hits = _marked(search(store, replace(query, limit=MAX_HITS, chars=HIT_CHARS)), query.text)
     shown, names = hits[: query.limit], projects.names(store)
     note_files = notes.all_files(store) if any(hit["kind"] == "note" for hit in shown) else []
     noted = {note.id: (file, note) for file in note_files for note in notes.read(file)}
+    applying = notes.applying_files(store, session, query.reach)
     for hit in shown:
         file, note = noted.get(hit["id"], (None, None))
         project = notes.project_of(store, file) if file else history.project_of(store, hit["session"])
-        hit["project"] = store.redact(names.get(project) or project.rpartition("-")[0]) if project else None
+        hit["project"] = store.redact(names.get(project) or _unlisted_name(store, project)) if project else None
+        hit["appliesHere"] = file in applying
         hit["opening"] = _opening(store, hit["session"])
         hit["note"] = note.shown(store) if note else None
     return {"hits": shown, "rest": "more" if hits[query.limit :] else "capped" if len(hits) == MAX_HITS else "none"}

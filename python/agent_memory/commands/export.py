@@ -8,13 +8,13 @@ from ..failure import Failure
 from ..notes import transfer
 from ..places import typed_path
 from ..store import Store
-from ..store.projects import project_key
+from ..store.projects import reach_of
 from . import parser_for, print_json, run
 
 
 def _export(store: Store, args: argparse.Namespace) -> int:
     folder, target = typed_path(args.project), typed_path(args.file if args.file != "-" else None)
-    document = transfer.export(store, project_key(str(folder)) if folder else None)
+    document = transfer.export(store, reach_of(store, str(folder)) if folder else None)
     if not document["groups"]:
         where = "for that folder" if folder else f"in {store.root}"
         raise Failure("not_found", f"There are no notes {where}.", "Check --project and --root.")

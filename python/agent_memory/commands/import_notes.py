@@ -11,7 +11,7 @@ from ..notes import transfer
 from ..notes.transfer import Group
 from ..places import typed_path
 from ..store import Store
-from ..store.projects import project_key
+from ..store.projects import folder_of, project_key
 from . import parser_for, print_json, run, warn
 
 MAX_BYTES = 4 * 1024 * 1024
@@ -48,7 +48,7 @@ def _in_folder(group: Group, folder: str) -> Group:
     return replace(group, project=project_key(folder), folder=folder)
 
 
-def _placed(groups: list[Group], args: argparse.Namespace) -> list[Group]:
+def _placed(store: Store, groups: list[Group], args: argparse.Namespace) -> list[Group]:
     folder = typed_path(args.project)
     if folder is None:
         if args.source:
@@ -58,7 +58,7 @@ def _placed(groups: list[Group], args: argparse.Namespace) -> list[Group]:
     if not folder.is_dir():
         raise Failure("not_found", f"There is no folder {folder}.", "Give --project the project's folder.")
     old = _chosen_project(groups, args.source)
-    return [_in_folder(each, str(folder)) for each in groups if each.project == old]
+    return [_in_folder(each, folder_of(store, str(folder))) for each in groups if each.project == old]
 
 
 def _is_here(group: Group) -> bool:
@@ -67,7 +67,7 @@ def _is_here(group: Group) -> bool:
 
 
 def _import(store: Store, args: argparse.Namespace) -> int:
-    groups = _placed(transfer.parse(store, _read(args.file)), args)
+    groups = _placed(store, transfer.parse(store, _read(args.file)), args)
     summary = transfer.add(store, groups)
     for group in groups:
         if group.scope == "project" and not _is_here(group):

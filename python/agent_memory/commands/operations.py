@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from .. import clock, correct, forget, notes
+from .. import clock, correct, forget, notes, twins
 from ..failure import Failure
 from ..files import Row
 from ..legacy import adoption
@@ -13,7 +13,7 @@ from ..notes import housekeeping, pins, remember
 from ..recall import lines, matches, withdrawn
 from ..search import HIT_CHARS, Query, index, search
 from ..store import Store, capture, history
-from ..store.projects import note_names, project_key
+from ..store.projects import Reach, folder_of, project_key
 from . import panel
 from .browse import browse
 
@@ -44,8 +44,8 @@ def _number(request: Row, name: str, default: int) -> int:
     return default if value is None else value
 
 
-def _project(store: Store, request: Row) -> str | None:
-    return history.project_of(store, optional(request, "session", str), optional(request, "cwd", str))
+def _reach(store: Store, request: Row) -> Reach:
+    return history.reach_for(store, optional(request, "session", str), optional(request, "cwd", str))
 
 
 def _hello(store: Store, _: Row) -> Row:
@@ -59,7 +59,9 @@ def _capture(store: Store, request: Row) -> Row:
     batch: capture.Batch = {}
     for row in rows:
         conversation = batch.setdefault(required(row, "session", str), capture.Conversation())
-        conversation.project = conversation.project or project_key(optional(row, "cwd", str))
+        if not conversation.folder and (cwd := optional(row, "cwd", str)):
+            conversation.folder = folder_of(store, cwd)
+            conversation.project = project_key(conversation.folder)
         if message := history.redacted(store, row):
             message.ts = clock.now_ms() if live and message.ts is None else message.ts
             conversation.messages.append(message)
@@ -69,7 +71,6 @@ def _capture(store: Store, request: Row) -> Row:
             adoption.adopt(store)
             stored, _ = capture.add(store, batch, live=live)
             capture.save_cursors(store, cursors)
-            note_names(store, {row["cwd"] for row in rows if isinstance(row.get("cwd"), str)})
     return {"stored": stored, "skipped": len(rows) - stored}
 
 
@@ -92,9 +93,8 @@ def _draft_here(request: Row, text: str, scope: str) -> remember.Draft:
 
 def _change_note(store: Store, request: Row) -> Row:
     text, scope = optional(request, "text", str), optional(request, "scope", str)
-    return _saved(
-        store, correct.change(store, required(request, "note", str), text, scope, _draft_here(request, "", ""))
-    )
+    saved, left = correct.change(store, required(request, "note", str), text, scope, _draft_here(request, "", ""))
+    return _saved(store, saved) | {"twinsLeft": left}
 
 
 def _promote(store: Store, request: Row) -> Row:
@@ -102,7 +102,8 @@ def _promote(store: Store, request: Row) -> Row:
     text = next((message.text for message in history.read(path) if message.id == identity), None)
     if text is None:
         raise Failure("not_found", "The store no longer has that message.", "Add the note yourself.")
-    scope = "project" if _project(store, request) else "session"
+    scope = "project" if _reach(store, request) else "session"
+    twins.mark_promoted(store, identity)
     return _saved(store, remember.save(store, _draft_here(request, text, scope)))
 
 
@@ -111,18 +112,20 @@ def _forget(store: Store, request: Row) -> Row:
     note_ids, message_ids, sessions = ([value] if value else [] for value in named)
     if len(note_ids + message_ids + sessions) != 1:
         raise Failure("bad_request", "Name one thing to forget.", "Send `note`, `message` or `conversation`.")
-    asked_in = optional(request, "session", str)
-    return forget.forget(store, note_ids=note_ids, message_ids=message_ids, sessions=sessions, asked_in=asked_in)
+    asked_in, here = optional(request, "session", str), _reach(store, request)
+    return forget.forget(
+        store, note_ids=note_ids, message_ids=message_ids, sessions=sessions, asked_in=asked_in, here=here
+    )
 
 
 def _query(store: Store, request: Row) -> Query:
     everywhere = bool(optional(request, "allProjects", bool))
     text, limit = required(request, "query", str), _number(request, "limit", 10)
-    return Query(text, _project(store, request), limit, everywhere, chars=_number(request, "maxChars", HIT_CHARS))
+    return Query(text, _reach(store, request), limit, everywhere, chars=_number(request, "maxChars", HIT_CHARS))
 
 
 def _notes(store: Store, request: Row) -> Row:
-    found = notes.applying(store, optional(request, "session", str), _project(store, request))
+    found = notes.applying(store, optional(request, "session", str), _reach(store, request))
     return {scope: [note.shown(store) for note in each] for scope, each in found.items()}
 
 
@@ -138,30 +141,30 @@ def _fitted_notes(store: Store, request: Row, found: dict[str, list[notes.Note]]
 
 
 def _recall_notes(store: Store, request: Row) -> Row:
-    session, project = required(request, "session", str), _project(store, request)
-    revision = pins.revision(store, session, project)
-    parts, left_out = _fitted_notes(store, request, notes.applying(store, session, project))
+    session, reach = required(request, "session", str), _reach(store, request)
+    revision = pins.revision(store, session, reach)
+    parts, left_out = _fitted_notes(store, request, notes.applying(store, session, reach))
     return parts | {"revision": revision, "leftOut": [note.id for note in left_out]}
 
 
 def _recall_matches(store: Store, request: Row) -> Row:
     text, session = required(request, "query", str), required(request, "session", str)
     limit, budget = _number(request, "limit", 5), _number(request, "bytes", notes.SESSION_BUDGET)
-    query = Query(text, _project(store, request), limit, recall_for=session, chars=max(budget // 3, 100))
-    found = notes.applying(store, session, query.project)
+    query = Query(text, _reach(store, request), limit, recall_for=session, chars=max(budget // 3, 100))
+    found = notes.applying(store, session, query.reach)
     noted = [note for each in found.values() for note in each]
     return matches.of(store, query, budget, noted, _fitted_notes(store, request, found)[1])
 
 
 def _withdrawn(store: Store, request: Row) -> Row:
     quotes = withdrawn.Quotes(*(_items(request, name, str) for name in ("notes", "messages", "blocks", "messageIds")))
-    return {"count": withdrawn.count(store, optional(request, "session", str), _project(store, request), quotes)}
+    return {"count": withdrawn.count(store, optional(request, "session", str), _reach(store, request), quotes)}
 
 
 def _pin_set(store: Store, request: Row) -> Row:
     session, text = required(request, "session", str), required(request, "text", str)
     pin = pins.Pin(text, _items(request, "holds", str), _items(request, "found", dict), request.get("tag"))
-    return {"pin": pins.put(store, session, _project(store, request), pin, optional(request, "revision", str))}
+    return {"pin": pins.put(store, session, _reach(store, request), pin, optional(request, "revision", str))}
 
 
 def _housekeep(store: Store, _: Row) -> Row:
@@ -191,7 +194,7 @@ OPERATIONS: dict[str, tuple[str, Callable[[Store, Row], Row]]] = {
     "housekeep": ("write", _housekeep),
     "recall.withdrawn": ("audit", _withdrawn),
     "search": ("index", lambda store, request: {"hits": search(store, _query(store, request))}),
-    "browse": ("index", lambda store, request: browse(store, _query(store, request))),
+    "browse": ("index", lambda store, r: browse(store, _query(store, r), optional(r, "session", str))),
     "recall.matches": ("index", _recall_matches),
     "index": ("index", lambda store, _: {"documents": index.refresh(store)}),
 }

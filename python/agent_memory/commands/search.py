@@ -11,7 +11,7 @@ from ..files import Row
 from ..search import MAX_HITS, Query, search
 from ..store import Store
 from ..store.evidence import one_line
-from ..store.projects import project_key
+from ..store.projects import reach_of
 from . import parser_for, print_json, project_folder, run, warn
 
 
@@ -39,7 +39,8 @@ def _search(store: Store, args: argparse.Namespace) -> int:
         raise Failure("bad_request", "--limit is out of range.", f"Use 1 to {MAX_HITS}.")
     if bool(args.query) == args.jsonl:
         raise Failure("bad_request", "Give either a query or --jsonl.", "See --help.")
-    query = Query(" ".join(args.query), project_key(project_folder(store, args.project)), args.limit, args.all_projects)
+    reach = reach_of(store, project_folder(store, args.project))
+    query = Query(" ".join(args.query), reach, args.limit, args.all_projects)
     for warning in conversion.warnings(store.root):
         warn(warning["message"])
     if args.jsonl:

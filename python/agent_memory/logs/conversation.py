@@ -7,16 +7,15 @@ from .. import clock
 from ..files import Row
 from ..store import Store, history
 from ..store.capture import Conversation
-from ..store.projects import project_key
+from ..store.projects import folder_of, project_key
 from .frames import Damaged, Decoder, Unreadable
 from .locate import Log
 from .reader import Reader, tail_mark, typed_text
 
 
-def _take_header(entry: Row, header: Row, log: Log) -> None:
-    cwd = header.get("cwd")
+def _take_header(entry: Row, header: Row, log: Log, folder: str | None) -> None:
     entry["session"] = str(header.get("id") or log.session)
-    entry["project"] = project_key(cwd if isinstance(cwd, str) else None)
+    entry["project"] = project_key(folder) if folder else None
     entry["created"] = clock.valid_ms(header.get("createdAt"))
     entry["subagent"] = header.get("origin") == "subagent" or bool(header.get("delegationDepth"))
 
@@ -39,7 +38,9 @@ def read_log(store: Store, log: Log, old: Row, decoder: Decoder) -> tuple[Row, C
         for event in reader.events():
             kind, data, seq = event.get("type"), event.get("data"), event.get("seq")
             if kind == "session":
-                _take_header(entry, event, log)
+                cwd = event.get("cwd")
+                found.folder = folder_of(store, cwd) if cwd and isinstance(cwd, str) else None
+                _take_header(entry, event, log, found.folder)
             if not isinstance(data, dict):
                 continue
             if "session" not in entry:

@@ -7,6 +7,7 @@ from .. import files
 from ..failure import Failure
 from ..files import Row
 from ..store import Store, digest, file_stem, history
+from ..store.projects import Reach
 from . import markdown
 
 SCOPES = ("global", "project", "session")
@@ -90,12 +91,16 @@ def find(store: Store, note_id: str) -> tuple[NoteFile, Note]:
     raise Failure("not_found", "No note has that id. It may have been changed meanwhile.", "Search for it again.")
 
 
-def applying(store: Store, session: str | None, project: str | None) -> dict[str, list[Note]]:
-    return {
-        "global": read(global_file(store)),
-        "project": read(project_file(store, project)) if project else [],
-        "session": read(session_file(store, session)) if session else [],
-    }
+def applying_files(store: Store, session: str | None, reach: Reach) -> list[NoteFile]:
+    own = [session_file(store, session)] if session else []
+    return [global_file(store), *(project_file(store, project) for project in reach), *own]
+
+
+def applying(store: Store, session: str | None, reach: Reach) -> dict[str, list[Note]]:
+    found: dict[str, list[Note]] = {scope: [] for scope in SCOPES}
+    for file in applying_files(store, session, reach):
+        found[file.scope] += read(file)
+    return found
 
 
 def write(file: NoteFile, front: dict[str, str], body: str) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import clock, files, notes
 from ..files import Row
 from ..store import FORMAT, Store, digest, file_stem, tombstones
+from ..store.projects import Reach
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ def _path(store: Store, session: str) -> Path:
     return store.root / "pins" / f"{file_stem(session)}.json"
 
 
-def revision(store: Store, session: str, project: str | None) -> str:
+def revision(store: Store, session: str, reach: Reach) -> str:
     """Changes when text that was just recalled may be out of date."""
     paths = [tombstones.path_of(store), notes.session_file(store, session).path]
-    paths += [notes.project_file(store, project).path] if project else []
+    paths += [notes.project_file(store, project).path for project in reach]
     return digest(" ".join(map(files.signature, paths)))
 
 
@@ -54,14 +55,14 @@ def get(store: Store, session: str) -> Row:
     return {"pin": {"text": store.redact(pin["text"]), **rest}, "found": found}
 
 
-def put(store: Store, session: str, project: str | None, pin: Pin, seen: str | None) -> Row | None:
+def put(store: Store, session: str, reach: Reach, pin: Pin, seen: str | None) -> Row | None:
     """None when the store has changed since the revision `seen`, or the text holds a forgotten message."""
     found = _redacted(store, _found_in({"found": pin.found}))
     row = {"version": FORMAT, "text": store.redact(pin.text), "holds": pin.holds, "found": found, "tag": pin.tag}
     with store.writing():
         forgotten = tombstones.Tombstones(store)
         # Forgetting marks a message first and clears the pins last, so the old pin may have been read in between.
-        if seen not in (None, revision(store, session, project)) or not forgotten.messages.isdisjoint(pin.holds):
+        if seen not in (None, revision(store, session, reach)) or not forgotten.messages.isdisjoint(pin.holds):
             _keep_only(_path(store, session), found, forgotten.messages | forgotten.notes)
             return None
         files.write_object(_path(store, session), row | {"at": clock.now_ms()})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import clock, files, notes
 from ..failure import Failure
-from ..store import FORMAT, Store, history
+from ..store import FORMAT, Store, history, projects
 from ..store.evidence import one_line
 from . import Note, NoteFile, agents_md, housekeeping, markdown, pins
 
@@ -56,7 +56,7 @@ def file_for(store: Store, draft: Draft) -> NoteFile:
         if not draft.session:
             raise Failure("bad_request", "No conversation was named.", "Pass --session, or set DSH_SESSION_ID.")
         return notes.session_file(store, draft.session)
-    if project := history.project_of(store, draft.session, draft.cwd):
+    if project := home_of(store, draft).project:
         return notes.project_file(store, project)
     raise Failure("bad_request", "This conversation has no project folder.", "Save the note for the conversation.")
 
@@ -73,7 +73,10 @@ def words_of(store: Store, draft: Draft) -> tuple[str, int]:
 
 
 def home_of(store: Store, draft: Draft) -> Home:
-    return Home(history.project_of(store, draft.session, draft.cwd), draft.cwd)
+    if draft.cwd:
+        folder = projects.folder_of(store, draft.cwd)
+        return Home(projects.project_key(folder), folder)
+    return Home(history.project_of(store, draft.session) if draft.session else None)
 
 
 def _front_matter(store: Store, file: NoteFile, home: Home, old: dict[str, str]) -> dict[str, str]:
@@ -118,6 +121,7 @@ def write(
         logged += (event + entry.text for entry in listed)
     notes.write(file, _front_matter(store, file, home, front), body)
     files.write_text(journal, "\n".join([*logged, ""]))
+    projects.note_names(store, [home.folder] if home.folder else [])
     if file.scope == "session":
         housekeeping.index_sessions(store)
     return file.path, agents_md.update(store)[1] if file.scope == "global" else []

@@ -10,6 +10,7 @@ from ..failure import Failure
 from ..files import Row
 from ..store import Store, is_session_id
 from ..store.evidence import one_line
+from ..store.projects import Reach
 from . import NoteFile, markdown, remember
 
 KIND, VERSION = "dsh-loopx-notes", 1
@@ -43,11 +44,11 @@ def _exported(store: Store, file: NoteFile) -> Row:
     }
 
 
-def export(store: Store, project: str | None) -> Row:
+def export(store: Store, reach: Reach | None) -> Row:
     """Every note, or those of one project and its conversations."""
     # A file under another name, such as an editor's copy, applies nowhere.
     found = [notes.global_file(store), *(file for file in notes.all_files(store) if is_session_id(file.owner))]
-    groups = (_exported(store, file) for file in found if project in (None, notes.project_of(store, file)))
+    groups = (_exported(store, file) for file in found if not reach or notes.project_of(store, file) in reach)
     return {"kind": KIND, "version": VERSION, "groups": [group for group in groups if group["notes"]]}
 
 

@@ -33,4 +33,5 @@ def of(store: Store, query: Query, budget: int, noted: list[Note], left_out: lis
     said = [hit for hit in hits if hit[2] not in known]
     items = [item for item in chain.from_iterable(zip_longest(found, said)) if item][: query.limit]
     # One pasted page must leave room for the other matches.
-    return part(items, budget, max(budget // min(len(items) or 1, 3), 8 * SHORTEST_CUT))
+    share = max(budget // min(len(items) or 1, 3), 8 * SHORTEST_CUT)
+    return part(items, budget, lambda _: share)

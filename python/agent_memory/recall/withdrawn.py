@@ -12,6 +12,7 @@ from .. import files, notes
 from ..notes import markdown
 from ..store import Store, history, tombstones
 from ..store.evidence import one_line
+from ..store.projects import Reach
 
 # Where a quote may differ from the stored text.
 _GAP = re.compile(r"…|<REDACTED:[\w-]*>")
@@ -47,30 +48,30 @@ def _missing(quotes: set[str], texts: Iterable[str]) -> set[str]:
     return quotes
 
 
-def _note_texts(store: Store, session: str | None, project: str | None) -> Iterator[str]:
-    for found in notes.applying(store, session, project).values():
+def _note_texts(store: Store, session: str | None, reach: Reach) -> Iterator[str]:
+    for found in notes.applying(store, session, reach).values():
         for note in found:
             yield from (_plain(note.entry.wording), one_line(note.entry.wording))
     # The model's search also finds the notes of the project's other conversations.
     for file in notes.all_files(store):
-        if file.scope == "session" and notes.project_of(store, file) == project:
+        if file.scope == "session" and notes.project_of(store, file) in reach:
             yield from (_plain(note.entry.wording) for note in notes.read(file))
 
 
 @lru_cache(maxsize=16)
-def _missing_messages(store: Store, project: str | None, quotes: frozenset[str], _revision: str) -> frozenset[str]:
+def _missing_messages(store: Store, reach: Reach, quotes: frozenset[str], _revision: str) -> frozenset[str]:
     """This may read all of a project's messages, and the tab asks every few seconds."""
     paths = (path for path in files.listing(store.history, ".jsonl"))
-    here = (path for path in paths if history.header_of(path).get("project") == project)
+    here = (path for path in paths if history.header_of(path).get("project") in reach)
     return frozenset(_missing(set(quotes), (one_line(m.text) for path in here for m in history.read(path))))
 
 
-def count(store: Store, session: str | None, project: str | None, quotes: Quotes) -> int:
+def count(store: Store, session: str | None, reach: Reach, quotes: Quotes) -> int:
     entries = (entry for block in quotes.blocks for entry in markdown.entries(block))
     noted = [*quotes.notes, *(entry.wording for entry in entries if entry.section != notes.SKILLS_HEADING)]
-    gone = _missing({_plain(store.redact(text)) for text in noted}, _note_texts(store, session, project))
+    gone = _missing({_plain(store.redact(text)) for text in noted}, _note_texts(store, session, reach))
     forgotten = tombstones.Tombstones(store).messages
     if forgotten:
         revision = files.signature(tombstones.path_of(store))
-        gone |= _missing_messages(store, project, frozenset(map(one_line, quotes.messages)), revision)
+        gone |= _missing_messages(store, reach, frozenset(map(one_line, quotes.messages)), revision)
     return len(gone) + len(forgotten.intersection(quotes.message_ids))

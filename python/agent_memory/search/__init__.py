@@ -9,6 +9,7 @@ from .. import clock
 from ..files import Row
 from ..legacy import adoption
 from ..store import Store, history
+from ..store.projects import Reach
 from . import index, wanted
 from .conflicts import later_first
 from .excerpt import excerpt
@@ -23,7 +24,7 @@ QUERY_CHARS = 6000
 @dataclass(frozen=True)
 class Query:
     text: str
-    project: str | None
+    reach: Reach
     limit: int = 10
     all_projects: bool = False
     # Asks for good matches only, among the messages of conversations other than this one.
@@ -32,9 +33,10 @@ class Query:
 
 
 def _scope(query: Query) -> Scope:
+    here = f"project IN ({', '.join('?' for _ in query.reach)})"
     if query.recall_for is not None:
-        return "project = ? AND scope IS NULL AND session != ?", [query.project, query.recall_for]
-    return ("", []) if query.all_projects else ("project = ? OR scope = 'global'", [query.project])
+        return f"{here} AND scope IS NULL AND session != ?", [*query.reach, query.recall_for]
+    return ("", []) if query.all_projects else (f"{here} OR scope = 'global'", [*query.reach])
 
 
 def _ranked(db: sqlite3.Connection, query: Query, *, strict: bool) -> tuple[list[int], Ranking]:
@@ -51,7 +53,7 @@ def _ranked(db: sqlite3.Connection, query: Query, *, strict: bool) -> tuple[list
 def best_matches(prompt: str, texts: Sequence[str], limit: int = 5) -> list[int]:
     """The positions of the texts that recall would pick for this prompt, best first. Give the texts oldest first."""
     with closing(index.of_texts(texts)) as db:
-        rowids, _ = _ranked(db, Query(prompt, None, all_projects=True), strict=True)
+        rowids, _ = _ranked(db, Query(prompt, (), all_projects=True), strict=True)
     return [rowid % (1 << index.PLACE_BITS) for rowid in rowids[:limit]]
 
 
@@ -87,7 +89,11 @@ def search(store: Store, query: Query) -> list[Row]:
     if not store.marker.exists() and store.evidence.exists():
         _adopt(store)
     hits = index.using(store, lambda db: _hits(store, db, query))
-    return [hit | {"text": store.redact(hit["text"])[: query.chars]} for hit in hits]
+    return [hit | {"text": _clipped(store.redact(hit["text"]), query.chars)} for hit in hits]
+
+
+def _clipped(text: str, chars: int) -> str:
+    return text if len(text) <= chars else f"{text[: max(0, chars - 1)]}…"
 
 
 def _adopt(store: Store) -> None:

@@ -1,7 +1,6 @@
 """Where the store is, what is in it, and the two gates to it: the lock and the redactor."""
 
 import hashlib
-import os
 import re
 import threading
 from collections.abc import Iterator
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from .. import conversion, files
 from ..failure import Failure
-from ..places import dsh_home_of, typed_path
 from .locking import locked
 
 if TYPE_CHECKING:
@@ -39,8 +37,8 @@ def file_stem(session: str) -> str:
 
 
 class Store:
-    def __init__(self, root: Path, dsh_home: Path) -> None:
-        self.root, self.dsh_home = root, dsh_home
+    def __init__(self, root: Path, dsh_home: Path, plugin_state: Path) -> None:
+        self.root, self.dsh_home, self.plugin_state = root, dsh_home, plugin_state
         self.evidence, self.history, self.sessions = root / "evidence", root / "history", root / "sessions"
         self.human = self.evidence / "user-messages.jsonl"
         self.live = self.evidence / "live-messages.jsonl"
@@ -50,23 +48,11 @@ class Store:
         self.ledger = self.evidence / "archive.jsonl"
         self.state = root / "state.json"
         self.marker = root / "store.json"
+        self.promoted = root / "promoted.jsonl"
         self.index = root / "index.sqlite"
         self.agents_md = dsh_home / "AGENTS.md"
         self.agents_backup = dsh_home / "AGENTS.md.before-dsh-loopx"
         self._thread = threading.local()
-
-    @classmethod
-    def locate(cls, root: str | None, dsh_home: str | None, script: str) -> "Store":
-        home = dsh_home_of(dsh_home)
-        chosen = typed_path(root) or typed_path(os.environ.get("AGENT_MEMORY_ROOT"))
-        if chosen is None:
-            # Scripts linked into <store>/bin belong to that store.
-            around = (typed_path(script) or Path.cwd()).parent.parent
-            is_store = (around / "preferences").is_dir() or (around / "evidence").is_dir()
-            chosen = around if is_store else home / "agent-memory"
-        if chosen.exists() and not chosen.is_dir():
-            raise Failure("store_unwritable", "The store's path is a file.", "Point storeRoot or --root at a folder.")
-        return cls(chosen, home)
 
     @property
     def global_notes(self) -> Path:

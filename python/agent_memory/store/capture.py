@@ -7,12 +7,15 @@ from .. import files
 from ..files import Row
 from . import FORMAT, Store, evidence, history
 from .history import Message
+from .projects import note_names
 from .tombstones import Tombstones
 
 
 @dataclass
 class Conversation:
     project: str | None = None
+    # The project's folder, where that was just seen.
+    folder: str | None = None
     log: str = "live"
     # Up to this seq, dsh-agent-memory has passed the messages through the working set and its ledger already.
     counted: int = -1
@@ -56,6 +59,7 @@ def add(store: Store, batch: Batch, *, live: bool = False, ledger: bool = True) 
     # History goes last: after a kill, the retry still sees these messages as new and completes the working set.
     for session, project, messages in changed:
         history.write(store, session, project, messages)
+    note_names(store, {conversation.folder for conversation in batch.values() if conversation.folder})
     return len(new), signals
 
 

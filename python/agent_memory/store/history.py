@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import clock, files
 from ..files import Row
 from . import FORMAT, Store, digest, file_stem
-from .projects import project_key
+from .projects import Reach, reach_of
 
 MAX_CHARS = 20_000
 
@@ -76,8 +76,14 @@ def write(store: Store, session: str, project: str | None, messages: Iterable[Me
     files.write_rows(path_of(store, session), chain([header], rows))
 
 
-def project_of(store: Store, session: str | None, cwd: str | None = None) -> str | None:
-    if cwd or not session:
-        return project_key(cwd)
+def project_of(store: Store, session: str) -> str | None:
     project = header_of(path_of(store, session)).get("project")
     return project if isinstance(project, str) else None
+
+
+def reach_for(store: Store, session: str | None, cwd: str | None) -> Reach:
+    """By the folder, or without one, by what is stored of the conversation."""
+    if cwd:
+        return reach_of(store, cwd)
+    project = project_of(store, session) if session else None
+    return (project,) if project else ()
