@@ -1,6 +1,6 @@
 // What the manual offers and no other test uses: a profile that gives every setting, and some variables and flags.
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { pluginFolder, runCli } from './harness/home.ts'
 import { bootWeb, LOOPX_VERSION, makeHome, ONE_HOST, startModel } from './harness/index.ts'
@@ -70,7 +70,8 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
   }
 
   test('a profile gives every setting of every row', async () => {
-    const dsh = await bootWeb(await scratchHome(), { settings: SETTINGS })
+    const home = await scratchHome()
+    const dsh = await bootWeb(home, { settings: SETTINGS })
     const id = await dsh.createSession()
     await dsh.waitForSkill(id)
 
@@ -78,6 +79,13 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect((await dsh.command(id, '/loopx-alert-test')).text).toContain('1. webhook')
     expect(await (await dsh.fetch('/other-memory/status.json')).json()).toHaveProperty('runtime')
     expect(dsh.output()).not.toContain(' is off')
+
+    await dsh.command(id, '/remember kept in the store of this profile')
+    const forgotten = await runCli(home, ['memory', 'forget', '--text', 'store of this profile', '--apply'])
+    expect(JSON.parse(forgotten.stdout)).toMatchObject({ notes: 1 })
+    const records = join(home.dshHome, 'loopx-plugin', 'memory-stores')
+    const { profile } = JSON.parse(readFileSync(join(records, readdirSync(records)[0]), 'utf8'))
+    expect(resolve(profile)).toBe(join(home.dshHome, 'profiles', 'web'))
   })
 
   test('LC_MESSAGES chooses the language of the resume message, and AGENT_MEMORY_ROOT the store', async () => {

@@ -1,6 +1,6 @@
 // What the tab shows is what the model gets: recall in its default mode, and the tab in Chromium.
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { systemPython } from '../scripts/toolchain.mjs'
 import { type Browser, openBrowser } from './harness/browser.ts'
@@ -85,6 +85,11 @@ describe.each(HOSTS)('DSH $name', (host) => {
       shows: (text) => expect.poll(() => page.locator('.loopx-mem pre').textContent(), { timeout: 60_000 }).toBe(text),
     }
   }
+  async function leaveAndReturn(page) {
+    await page.getByRole('tab').first().click()
+    await page.locator('.loopx-mem').waitFor({ state: 'detached' })
+    await page.getByRole('tab', { name: 'Memory' }).click()
+  }
   const press = (within, name) => within.getByRole('button', { name, exact: true }).click()
 
   test('a later question gets its answer, a note reaches an open conversation, and small talk changes nothing', async () => {
@@ -108,13 +113,14 @@ describe.each(HOSTS)('DSH $name', (host) => {
   })
 
   onOneHost(host)(
-    'notes are added, corrected, moved and made from a message, and the tab shows the very prompt',
+    'notes are added, corrected, moved and made from a message, and the tab shows the very prompt and what else is sent',
     async () => {
       const id = await open('商店')
       await said(id, '部署之前先清理镜像缓存')
       const { page, region, item, shows, shoot } = await openTab(id)
       await press(page, 'Add a note')
       await page.getByRole('textbox', { name: 'Note' }).fill(CHECKLIST)
+      await leaveAndReturn(page)
       await press(page, 'Save')
       await item(NOTES, 'never on Friday').getByText('Joins the prompt with your next message').waitFor()
       expect(await item(NOTES, 'Friday').locator('p').innerText()).toBe(CHECKLIST)
@@ -127,6 +133,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
       await press(item(NOTES, 'Friday'), 'Edit')
       await page.getByRole('textbox', { name: 'Note' }).fill(CHECKLIST.replace('Friday', 'Monday'))
       await page.getByRole('combobox', { name: 'Applies to' }).selectOption('This conversation')
+      await leaveAndReturn(page)
       await shoot('en')
       await page.route('**/loopx-memory-tab/{change,forget}', (route) => route.abort())
       await press(page, 'Save')
@@ -137,7 +144,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
       await page.unrouteAll()
       await press(page, 'Save')
       await item(NOTES, 'never on Monday').getByText('This conversation').waitFor()
-      await page.getByText('It is replaced at your next message').waitFor()
+      await page.getByText('It is replaced before the next request').waitFor()
       const { recalled } = await turn(id, 'go on')
       expect(recalled).toMatch(/this conversation\n[^#]*# never on Monday\n\n## Notes for this project\n.*镜像缓存$/)
       await shows(recalled)
@@ -148,6 +155,47 @@ describe.each(HOSTS)('DSH $name', (host) => {
       await chinese.page.getByRole('searchbox', { name: '搜索', exact: true }).fill('镜像')
       await chinese.item('搜索结果', '消息 · ').getByText('商店 · 来自对话“部署之前').first().waitFor()
       await chinese.shoot('zh')
+
+      await press(item(NOTES, '镜像'), 'Edit')
+      await page.getByRole('combobox', { name: 'Applies to' }).selectOption('This conversation')
+      await press(page, 'Save')
+      await page
+        .getByText(/search still finds the note.* 1 message with the same words can still be recalled/)
+        .waitFor()
+      await press(item(NOTES, '镜像'), 'Forget')
+      await page.getByText('Messages of its project with the same words go too').waitFor()
+      await shoot('narrowed')
+      await press(page, 'Forget for good')
+      await item('Recently captured here', '镜像').waitFor({ state: 'detached' })
+
+      await remember(await open('码头'), 'the crane is inspected on Mondays')
+      await page.getByRole('searchbox', { name: 'Search', exact: true }).fill('crane')
+      await page.getByRole('checkbox', { name: 'All projects' }).check()
+      await press(item('Results', 'crane'), 'Edit')
+      await page.getByRole('textbox', { name: 'Note' }).fill('the crane is inspected on Fridays')
+      await leaveAndReturn(page)
+      expect(await page.locator('.loopx-mem option:checked').textContent()).toBe('Another project · 码头')
+      await shoot('elsewhere')
+      await press(page, 'Save')
+      await page.locator('.loopx-mem form').waitFor({ state: 'detached' })
+      await press(item('Results', 'Fridays').filter({ hasText: /Project note · .* · 码头/ }), 'Edit')
+      await page.getByRole('combobox', { name: 'Applies to' }).selectOption('This project')
+      await press(page, 'Save')
+      await item(NOTES, 'Fridays').waitFor()
+
+      const hasMode = async (mode) => (await post('overview', { sessionId: id })).recall.mode === mode
+      const saved = join(home.dshHome, 'loopx-plugin', 'settings.json')
+      await mkdir(dirname(saved), { recursive: true })
+      await writeFile(saved, JSON.stringify({ version: 1, rows: { 'loopx-memory': { recall: 'off' } } }))
+      onTestFinished(async () => {
+        await rm(saved)
+        await waitFor(() => hasMode('auto'))
+      })
+      await waitFor(() => hasMode('off'))
+      await leaveAndReturn(page)
+      await region('Recall').getByText('Global notes, through AGENTS.md; any note or message').waitFor()
+      await item(NOTES, 'Fridays').getByText('the model can search for it').waitFor()
+      await shoot('off')
     },
   )
 
@@ -159,7 +207,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const { page, item, shows, shoot } = await openTab(id)
     await press(item(NOTES, 'Quokka'), 'Forget')
     await press(page, 'Forget for good')
-    await page.getByText('It is replaced at your next message').waitFor()
+    await page.getByText('It is replaced before the next request').waitFor()
 
     const next = await turn(id, 'two')
     await shows(next.recalled)

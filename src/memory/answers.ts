@@ -72,7 +72,7 @@ export async function act(row: MemoryRow, { path, body }: Visit): Promise<Answer
       return given(Here, ({ sessionId }) => compactNow(row.ctx, sessionId))
     case '/forget':
       return given(Forget, ({ sessionId, what }) =>
-        breakers.run('notes', () => worker.ask('forget', { ...what, session: sessionId })),
+        breakers.run('notes', () => worker.ask('forget', { ...placeOf(row, sessionId), ...what })),
       )
     case '/backfill':
       return given(Here, () => {

@@ -1,9 +1,11 @@
 // What python/memory-serve.py takes and answers, and the cursors that it writes. Its replies may gain fields.
 
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { TypedMessage } from '../platform/host/loop/messages.ts'
 import { parseJson, readText } from '../platform/system/files.ts'
+import { orUndefined } from '../wire/failure.ts'
 import { Found, Hit, NotesHere, SavedNote, type Scope, StoreStatus } from '../wire/memory/wire.ts'
 
 export const Part = z.object({ text: z.string(), bytes: z.int(), truncated: z.boolean(), ids: z.array(z.string()) })
@@ -42,7 +44,7 @@ export interface Requests {
   note: Place & { text: string; scope: Scope; by: 'person' | 'model'; section?: string; evidence?: string }
   'note.change': Place & { note: string; text?: string | undefined; scope?: Scope | undefined }
   'note.promote': Place & { message: string; from: string }
-  forget: ({ note: string } | { message: string } | { conversation: string }) & Pick<Place, 'session'>
+  forget: ({ note: string } | { message: string } | { conversation: string }) & Place
   deleted: { sessions: readonly string[] }
   search: Place & { query: string; limit?: number | undefined; allProjects?: boolean; maxChars?: number }
   browse: Place & { query: string; limit: number; allProjects: boolean }
@@ -97,6 +99,12 @@ export const Reply = z.discriminatedUnion('ok', [
     error: z.object({ code: z.string(), message: z.string(), hint: z.string() }),
   }),
 ])
+
+/** Changes when anything has left the store, by whichever process. Reading it needs no worker. */
+export function forgettingMark(storeRoot: string): string {
+  const stats = orUndefined(() => statSync(join(storeRoot, 'forgotten.jsonl')))
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
+}
 
 /** Per conversation: how its log stood when it was last read whole, and where DSH kept it. */
 export interface Cursor {

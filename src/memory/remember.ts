@@ -4,6 +4,7 @@ import { plural } from '../wire/format.ts'
 import { translated } from '../wire/language.ts'
 import type { Scope } from '../wire/memory/wire.ts'
 import { CURES } from './breakers.ts'
+import { noteBudgets } from './recall/section.ts'
 import type { Memory } from './worker.ts'
 
 const SCOPE_WORDS: Record<string, Scope> = {
@@ -34,6 +35,8 @@ const en = {
   saved: (where: string, note: string) => `Remembered for ${where}: ${note}`,
   duplicate: (where: string, note: string) => `Already remembered for ${where}: ${note}`,
   redacted: (count: number) => `${plural(count, 'A secret was', `${count} secrets were`)} left out.`,
+  tooLong:
+    'It is longer than the room for notes in the prompt, so the model gets its start and can search for the rest.',
 }
 
 const WORDS = translated(en, {
@@ -44,6 +47,7 @@ const WORDS = translated(en, {
   saved: (where, note) => `已为${where}记住：${note}`,
   duplicate: (where, note) => `${where}已有这条笔记：${note}`,
   redacted: (count) => `已去除 ${count} 处密钥。`,
+  tooLong: '它超出了提示词中留给笔记的空间，模型只会收到开头，其余部分可通过搜索找到。',
 })
 
 /** Only a leading flag counts, so that `use npm install --global` stays a note. */
@@ -55,7 +59,7 @@ export function parseRemember(input: string, words = WORDS.en): { scope: Scope |
   return { scope: SCOPE_WORDS[flag?.[1]?.toLowerCase() ?? ''], text }
 }
 
-export function rememberCommand({ worker, breakers }: Memory): Command {
+export function rememberCommand({ settings, worker, breakers }: Memory): Command {
   return {
     name: 'remember',
     description: 'Save a note for this project, or with --conversation or --global for this or every conversation',
@@ -70,7 +74,9 @@ export function rememberCommand({ worker, breakers }: Memory): Command {
       const echo = note.text.length > ECHO_CHARS ? `${note.text.slice(0, ECHO_CHARS).toWellFormed()}…` : note.text
       const secrets = redacted > 0 ? [words.redacted(redacted)] : []
       const outcome = (duplicate ? words.duplicate : words.saved)(words.where[scope], echo)
-      return [outcome, ...secrets, ...warnings].join('\n')
+      const room = scope === 'global' ? 0 : noteBudgets(settings)[`${scope}Bytes`]
+      const cut = room > 0 && Buffer.byteLength(note.text) > room ? [words.tooLong] : []
+      return [outcome, ...secrets, ...cut, ...warnings].join('\n')
     },
   }
 }

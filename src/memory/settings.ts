@@ -36,10 +36,16 @@ export interface Places {
   storeRoot: string
 }
 
+const USUAL_STORE = 'agent-memory'
+
+export function usualPlaces(): Places {
+  return { dshHome: dshHome(), storeRoot: join(dshHome(), USUAL_STORE) }
+}
+
 /** Relative paths count from DSH's home, so that the store does not move with the folder that DSH was started in. */
 export function placesOf(settings: Settings, env: Env = process.env): Places {
   const home = resolve(dshHome(env), typedPath(settings.dshHome ?? undefined, env) ?? '')
   const root = typedPath(settings.storeRoot ?? undefined, env)
   const fromEnv = typedPath(env.AGENT_MEMORY_ROOT, env)
-  return { dshHome: home, storeRoot: root ? resolve(home, root) : resolve(fromEnv ?? join(home, 'agent-memory')) }
+  return { dshHome: home, storeRoot: root ? resolve(home, root) : resolve(fromEnv ?? join(home, USUAL_STORE)) }
 }

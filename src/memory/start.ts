@@ -3,7 +3,7 @@ import pTimeout from 'p-timeout'
 import { registerCommands } from '../platform/host/commands.ts'
 import { liveAgent } from '../platform/host/loop/agents.ts'
 import { followConversations, typedIn } from '../platform/host/loop/messages.ts'
-import { whenBooted } from '../platform/host/profile.ts'
+import { profileFolder, whenBooted } from '../platform/host/profile.ts'
 import { guarded, say } from '../platform/host/row.ts'
 import { type StoredConversations, storedConversations } from '../platform/host/stored.ts'
 import type { Context } from '../platform/host/types.ts'
@@ -11,6 +11,7 @@ import { serveFenced } from '../platform/host/web/routes.ts'
 import { createRuntime } from '../platform/runtime/index.ts'
 import { residentPython } from '../platform/runtime/python.ts'
 import type { OnChange } from '../platform/saved-settings/store.ts'
+import { stateFolder } from '../platform/system/dsh-home.ts'
 import { TAB_PATH } from '../wire/memory/tab-path.ts'
 import type { MemoryRow } from './answers.ts'
 import { Backfill, streamWithScan, Upkeep } from './backfill.ts'
@@ -19,6 +20,7 @@ import { createCapture } from './capture.ts'
 import { addRecall } from './recall/index.ts'
 import { rememberCommand } from './remember.ts'
 import { type Places, placesOf, type Settings } from './settings.ts'
+import { recordStore } from './store-record.ts'
 import { MemoryWorker } from './worker.ts'
 
 /** DSH gives all its rows 5 s to unload. */
@@ -58,6 +60,7 @@ export function startMemory(ctx: Context, settings: Settings, onChange: OnChange
   })
   registerCommands(ctx, rememberCommand(row))
   addRoutes(row)
+  guarded("Recording memory's store", recordStore)(profileFolder(ctx) ?? stateFolder(), places)
   guarded('Starting the backfill', () => whenBooted(ctx).then(() => upkeep.backfillSoon()))()
 }
 
@@ -67,7 +70,7 @@ function conversationsOf(ctx: Context, { dshHome }: Places): StoredConversations
 
 function assemble(ctx: Context, settings: Settings): MemoryRow {
   const places = placesOf(settings)
-  const storeArgs = ['--root', places.storeRoot, '--dsh-home', places.dshHome]
+  const storeArgs = ['--root', places.storeRoot, '--dsh-home', places.dshHome, '--plugin-state', stateFolder()]
   const runtime = createRuntime()
   const worker = new MemoryWorker(residentPython('memory-serve.py', storeArgs))
   const breakers = new Breakers(settings.breakerThreshold, {

@@ -6,7 +6,7 @@ import { sinceCompaction } from '../../platform/host/prompt/history.ts'
 import type { Assembling } from '../../platform/host/prompt/system-prompt.ts'
 import type { Message, Session } from '../../platform/host/types.ts'
 import { memoryFailure } from '../breakers.ts'
-import type { Item, Part, Value } from '../protocol.ts'
+import { forgettingMark, type Item, type Part, type Value } from '../protocol.ts'
 import { placesOf } from '../settings.ts'
 import type { Memory } from '../worker.ts'
 import { isNoteLine, itemsOf, itemsOfSection, NO_PART, noteBudgets, roomIn, sectionText } from './section.ts'
@@ -54,6 +54,8 @@ export class Choice {
   readonly #session: Session
   readonly #place: { session: string; cwd: string | undefined }
   #pinning: Promise<unknown> = Promise.resolve()
+  /** The store's `forgettingMark` from just before `recalled` was chosen. */
+  #mark = ''
 
   constructor(memory: Memory, session: Session) {
     this.#memory = memory
@@ -64,11 +66,19 @@ export class Choice {
   /** Brings `recalled` up to date for a step. A fault or a delay in the store leaves it as it was. */
   async update({ claimed, startsTurn, signal }: Assembling): Promise<void> {
     const typed = claimed.filter(({ source }) => isTyped(source))
-    if (typed.length === 0 && (this.recalled || !startsTurn)) return
     const { settings, breakers } = this.#memory
-    if (!existsSync(placesOf(settings).storeRoot)) return this.#startEmpty()
+    const { storeRoot } = placesOf(settings)
+    const mark = forgettingMark(storeRoot)
+    // A goal may run all night with no typed message, and must not keep what was forgotten.
+    const mayHoldForgotten = Boolean(this.recalled?.text) && mark !== this.#mark
+    if (typed.length === 0 && !mayHoldForgotten && (this.recalled || !startsTurn)) return
+    if (!existsSync(storeRoot)) return this.#startEmpty()
     this.asking = true
-    this.recalled = (await breakers.attempt('recall', () => this.#choose(typed, signal), signal)) ?? this.recalled
+    const chosen = await breakers.attempt('recall', () => this.#choose(typed, mayHoldForgotten, signal), signal)
+    if (chosen) {
+      this.recalled = chosen
+      this.#mark = mark
+    }
     this.asking = false
   }
 
@@ -82,13 +92,17 @@ export class Choice {
     this.recalled = { text: '', truncated: false, holds: [] }
   }
 
-  async #choose(typed: readonly Message[], signal: AbortSignal | undefined): Promise<Recalled> {
+  async #choose(
+    typed: readonly Message[],
+    mayHoldForgotten: boolean,
+    signal: AbortSignal | undefined,
+  ): Promise<Recalled> {
     const { settings, worker, breakers } = this.#memory
     const warmMs = settings.recall === 'auto' ? WARM_AUTO_MS : WARM_MS
     const isStarting = !worker.ready
     const totalMs = isStarting ? STARTING_MS : NOTES_MS
     const deadline = performance.now() + totalMs
-    const milliseconds = this.recalled && !isStarting ? warmMs : totalMs
+    const milliseconds = this.recalled && !isStarting && !mayHoldForgotten ? warmMs : totalMs
     const { pin, found } = await this.#inTime('recall', this.#pinned(), { milliseconds, signal })
     const { seq, messages } = sinceCompaction(this.#session)
     const { compaction, truncated } = Tag.parse(pin?.tag)

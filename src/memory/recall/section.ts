@@ -64,6 +64,11 @@ export function isNoteLine(line: string): boolean {
   return /^- \([^)]*\bnote\) /.test(line)
 }
 
+/** A note that was cut says so after its date, where there is room for that. */
+export function isCutLine(line: string): boolean {
+  return /^- \([^)]*cut short\) /.test(line)
+}
+
 export function contentsOf(text: string, truncated: boolean): RecallContents {
   const { session, project, matches } = linesOf(text)
   const bytes = Buffer.byteLength(text)

@@ -5,10 +5,10 @@ import { type SentHistory, sentHistory } from '../../platform/host/prompt/histor
 import type { Context } from '../../platform/host/types.ts'
 import { parseJson } from '../../platform/system/files.ts'
 import type { Note, RecallView, Scope, Standing } from '../../wire/memory/wire.ts'
-import type { Quotes, Value } from '../protocol.ts'
+import type { Item, Quotes, Value } from '../protocol.ts'
 import { type Memory, PATIENCE } from '../worker.ts'
 import type { RecallDescription, RecallState } from './index.ts'
-import { isNoteLine, itemsOfSection, linesOf, noteBudgets, roomIn, splitItems } from './section.ts'
+import { isCutLine, isNoteLine, itemsOfSection, linesOf, noteBudgets, roomIn, splitItems } from './section.ts'
 import { HITS_HEADING, TOOL_NAME } from './tool.ts'
 
 type Row = Memory & { ctx: Context; recall: RecallState }
@@ -55,13 +55,17 @@ function standingsIn(
   const { session, project, matches } = itemsOfSection(section)
   const leftOut = new Set(next.leftOut)
   const coming = new Set([...next.session.ids, ...next.project.ids])
+  const isCut = ({ id, line }: Item): boolean => isCutLine(line) || (leftOut.has(id) && line.endsWith('…'))
+  function standingNext(id: string): Standing {
+    if (coming.has(id)) return leftOut.has(id) ? 'comingCut' : 'coming'
+    return leftOut.has(id) && isSearched ? 'leftOut' : 'unsent'
+  }
   return (id) => {
     if (NEVER_SENT.includes(prompt)) return 'unsent'
     if (matches.some((item) => item.id === id)) return 'matched'
     const sent = [...session, ...project].find((item) => item.id === id)
-    if (sent) return leftOut.has(id) && sent.line.endsWith('…') ? 'cut' : 'sent'
-    if (coming.has(id)) return 'coming'
-    return leftOut.has(id) && isSearched ? 'leftOut' : 'unsent'
+    if (sent) return isCut(sent) ? 'cut' : 'sent'
+    return standingNext(id)
   }
 }
 
@@ -97,6 +101,6 @@ function quotesInLines(notes: readonly string[], matches: readonly string[]): Qu
 
 /** Without the dash, the date and the origin. */
 function wordsOf(lines: readonly string[]): string[] {
-  const label = /^- (?:\((?:\d{4}-\d\d-\d\d)?(?:, )?(?:message|\w+ note)?\) )?/
+  const label = /^- (?:\((?:\d{4}-\d\d-\d\d)?(?:, )?(?:message|\w+ note|cut short)?\) )?/
   return [...new Set(lines.map((line) => line.replace(label, '')))]
 }

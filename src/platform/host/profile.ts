@@ -2,6 +2,7 @@
 
 import { readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { orUndefined } from '../../wire/failure.ts'
 import type { Route } from './loop/requests.ts'
 import type { Context } from './types.ts'
@@ -26,6 +27,11 @@ function versionAt(manifest: string): string | undefined {
 export function isArchived(ctx: Context, id: string): boolean {
   const workspaces = ctx.get('workspaceRegistry') as { archivedSessionIds: readonly string[] } | undefined
   return workspaces?.archivedSessionIds.includes(id) ?? false
+}
+
+/** The folder of the configuration that DSH's loader has read. */
+export function profileFolder(ctx: Context): string | undefined {
+  return orUndefined(() => fileURLToPath((ctx.root as Context & { baseUrl: string }).baseUrl))
 }
 
 export function isHeadless(ctx: Context): boolean {

@@ -16,6 +16,8 @@ export interface Entry {
   /** Whether the model gets it. */
   standing?: Omit<LabelledValue, 'label'> | undefined
   note?: Note | undefined
+  /** Names the other project or conversation that the note belongs to. */
+  elsewhere?: string | undefined
   message?: { id: string; session: string } | undefined
   /** Words to highlight. */
   marks?: string[]
@@ -76,8 +78,18 @@ export function hitEntry(hit: PlacedHit, t: MemoryWords): Entry {
   const what = scope ? (`hit.${scope}` as const) : nearby ? 'nearby' : 'message'
   const about = joined(t[what], date, project, opening && t.inConversation(opening))
   const entry = { text, about, marks, isContext: nearby }
-  if (kind === 'note') return { ...entry, forget: { note: id }, note: note ?? undefined }
+  if (kind === 'note')
+    return { ...entry, forget: { note: id }, note: note ?? undefined, elsewhere: elsewhereOf(hit, t) }
   return { ...entry, forget: { message: id }, message: session ? { id, session } : undefined }
+}
+
+function elsewhereOf({ appliesHere, scope, project, opening }: PlacedHit, t: MemoryWords): string | undefined {
+  if (appliesHere) return undefined
+  return joined(
+    scope === 'session' ? t.otherConversation : t.otherProject,
+    project,
+    opening && t.inConversation(opening),
+  )
 }
 
 function noteEntries({ notes }: NonNullable<Overview['store']>, recall: RecallView | null, t: MemoryWords): Entry[] {
@@ -94,11 +106,12 @@ function standingOf({ id, scope }: Note, { standings, mode }: RecallView, t: Mem
   if (scope === 'global') return { value: t['standing.global'], tone: 'good' }
   const standing = standings[id]
   if (!standing) return undefined
+  if (mode === 'off') return { value: t['standing.searchable'], tone: 'quiet' }
   const value = t[`standing.${standing === 'coming' && mode === 'conversation' ? 'later' : standing}`]
   return { value, tone: standing === 'sent' || standing === 'matched' ? 'good' : 'quiet' }
 }
 
-const OVER_BUDGET: readonly Standing[] = ['cut', 'matched', 'leftOut']
+const OVER_BUDGET: readonly Standing[] = ['cut', 'comingCut', 'matched', 'leftOut']
 
 function alerts({ store, recall, dropped, backfill }: Overview, t: MemoryWords): string[] {
   const changing = recall?.changingCarriers ?? []
@@ -122,6 +135,7 @@ function recallValues({ mode, prompt, contents, promotion, carriers }: RecallVie
   return [
     { label: t.mode, value: t[`mode.${mode}`] },
     { label: t.prompt, value: held, ...(isLost && { tone: 'bad' }) },
+    ...(mode === 'off' ? [{ label: t.withoutRecall, value: t.withoutRecallText }] : []),
     { label: t.promotion, value: t[`promotion.${promotion}`] },
     ...(carriers.length > 0 ? [{ label: t.carriers, value: carriers.join(', ') }] : []),
   ]

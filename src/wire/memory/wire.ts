@@ -38,6 +38,8 @@ export const PlacedHit = Hit.extend({
   project: z.string().nullable(),
   /** How its conversation opened. */
   opening: z.string().nullable(),
+  /** It is a note that applies in the conversation which searched. */
+  appliesHere: z.boolean(),
   /** The whole note, of which `text` may be a part. */
   note: Note.nullable(),
 })
@@ -97,9 +99,9 @@ export interface RecallStatus {
 
 /**
  * Whether the model has a project's or a conversation's note. `coming`: it fits, and is in the prompt once that is next
- * chosen. `leftOut`: it does not fit, and is searched. `matched`: it does not fit, and a search found it.
+ * chosen. `comingCut`: so is its start. `leftOut`: it does not fit, and is searched. `matched`: a search found it.
  */
-export type Standing = 'sent' | 'cut' | 'matched' | 'coming' | 'leftOut' | 'unsent'
+export type Standing = 'sent' | 'cut' | 'matched' | 'coming' | 'comingCut' | 'leftOut' | 'unsent'
 
 export interface RecallView extends RecallStatus {
   /** The recalled section, byte for byte. */
@@ -152,6 +154,8 @@ export const SavedNote = z.object({
   duplicate: z.boolean(),
   redacted: z.int(),
   warnings: z.array(z.string()),
+  /** After a change: the messages with a moved note's words that can be recalled where it no longer applies. */
+  twinsLeft: z.int().optional(),
 })
 export type SavedNote = z.infer<typeof SavedNote>
 

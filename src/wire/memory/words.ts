@@ -1,4 +1,4 @@
-import { counted } from '../format.ts'
+import { counted, plural } from '../format.ts'
 import { translated } from '../language.ts'
 
 const en = {
@@ -26,6 +26,9 @@ const en = {
   retry: 'Try again',
   forget: 'Forget',
   forgetSure: 'Forget for good',
+  'forgetting.note': 'Messages of its project with the same words go too, and so does the one that it was made from.',
+  'forgetting.global': 'Messages with the same words go too, in every project.',
+  'forgetting.message': 'If you made a note from it, that note stays.',
   cancel: 'Cancel',
   showAll: (count: number) => `Show all ${count}`,
 
@@ -35,13 +38,18 @@ const en = {
   noteText: 'Note',
   appliesTo: 'Applies to',
   promote: 'Make a note',
-  saved: 'Saved as a note.',
+  saved: 'Saved as a note that applies here.',
+  twinsLeft: (count: number) =>
+    `${counted(count, 'message')} with the same words can still be recalled in other conversations. Search for the words to forget ${plural(count, 'it', 'them')}.`,
+  stillSearchable: "The model's search still finds the note from this project's other conversations.",
   duplicate: 'That note was there already.',
   redacted: 'What looked like a secret was left out.',
   'standing.sent': 'In the prompt',
   'standing.cut': 'Cut short in the prompt',
   'standing.matched': 'In the prompt, because a message matched it',
   'standing.coming': 'Joins the prompt with your next message',
+  'standing.comingCut': 'Too long: only its start will be in the prompt',
+  'standing.searchable': 'Not in the prompt, but the model can search for it',
   'standing.later': 'Joins the prompt when that is next chosen',
   'standing.leftOut': 'Left out until a message matches it',
   'standing.unsent': 'Not sent',
@@ -52,6 +60,8 @@ const en = {
   'scope.session': 'This conversation',
   'scope.project': 'This project',
   'scope.global': 'Everywhere',
+  otherProject: 'Another project',
+  otherConversation: 'Another conversation',
   'hit.session': 'Conversation note',
   'hit.project': 'Project note',
   'hit.global': 'Global note',
@@ -72,10 +82,13 @@ const en = {
   'prompt.empty': 'Nothing so far: no note, and no good match for what was searched',
   'prompt.dropped': "Nothing: this conversation's preset drops added sections. Use another preset to get recall.",
   'prompt.unavailable': 'Nothing: the store did not answer in time',
+  withoutRecall: 'Still reaches the model',
+  withoutRecallText:
+    "Global notes, through AGENTS.md; any note or message of this project that it finds with its memory tool; and what this conversation's history already holds. Forget a text to take it out of the store.",
   promptText: 'What the model gets',
   leftOut: (count: number) =>
     `Notes that do not fit the prompt: ${count}. Each is recalled when a message matches it. To send more every time, raise projectInjectMax or sessionInjectMax.`,
-  stillInPrompt: 'The prompt still has text that was forgotten or corrected. It is replaced at your next message.',
+  stillInPrompt: 'The prompt still has text that was forgotten or corrected. It is replaced before the next request.',
   stillSent:
     "DSH still sends forgotten or corrected text from this conversation's history. Compacting replaces the history with a summary, which the model writes and which may repeat it.",
   compact: 'Compact now',
@@ -156,6 +169,9 @@ export const MEMORY_WORDS = translated(en, {
   retry: '重试',
   forget: '忘记',
   forgetSure: '永久忘记',
+  'forgetting.note': '其项目中文字相同的消息，以及它的来源消息，也会一并忘记。',
+  'forgetting.global': '所有项目中文字相同的消息也会一并忘记。',
+  'forgetting.message': '如果曾把它存为笔记，那条笔记会保留。',
   cancel: '取消',
   showAll: (count) => `显示全部 ${count} 条`,
 
@@ -165,13 +181,17 @@ export const MEMORY_WORDS = translated(en, {
   noteText: '笔记',
   appliesTo: '适用范围',
   promote: '存为笔记',
-  saved: '已存为笔记。',
+  saved: '已存为在此生效的笔记。',
+  twinsLeft: (count) => `仍有 ${count} 条文字相同的消息可能在其他对话中被召回。搜索这些文字即可将其忘记。`,
+  stillSearchable: '在本项目的其他对话中，模型仍能搜索到这条笔记。',
   duplicate: '这条笔记已经存在。',
   redacted: '疑似密钥的内容已被去除。',
   'standing.sent': '已在提示词中',
   'standing.cut': '在提示词中被截短',
   'standing.matched': '因与消息匹配，已在提示词中',
   'standing.coming': '发送下一条消息时加入提示词',
+  'standing.comingCut': '过长：只有开头会放入提示词',
+  'standing.searchable': '不在提示词中，但模型可以搜索到',
   'standing.later': '下次重新选取时加入提示词',
   'standing.leftOut': '未放入，有消息与之匹配时才召回',
   'standing.unsent': '不会发送',
@@ -182,6 +202,8 @@ export const MEMORY_WORDS = translated(en, {
   'scope.session': '本对话',
   'scope.project': '本项目',
   'scope.global': '全局',
+  otherProject: '其他项目',
+  otherConversation: '其他对话',
   'hit.session': '对话笔记',
   'hit.project': '项目笔记',
   'hit.global': '全局笔记',
@@ -202,10 +224,13 @@ export const MEMORY_WORDS = translated(en, {
   'prompt.empty': '暂无：没有笔记，已查找的内容也没有合适的匹配',
   'prompt.dropped': '无：本对话的预设会丢弃附加段落。换用其他预设即可召回。',
   'prompt.unavailable': '无：记忆库未能及时响应',
+  withoutRecall: '模型仍会收到',
+  withoutRecallText:
+    '通过 AGENTS.md 发送的全局笔记；模型用记忆工具搜索到的本项目笔记和消息；以及本对话历史中已有的内容。要从记忆库中移除某段内容，请将其忘记。',
   promptText: '模型收到的内容',
   leftOut: (count) =>
     `有 ${count} 条笔记放不进提示词，会在消息与之匹配时召回。若想每次发送更多，请调大 projectInjectMax 或 sessionInjectMax。`,
-  stillInPrompt: '提示词中仍有已忘记或已更正的内容，会在你发送下一条消息时替换。',
+  stillInPrompt: '提示词中仍有已忘记或已更正的内容，会在下一次请求前替换。',
   stillSent:
     'DSH 仍会从本对话的历史中发送已忘记或已更正的内容。压缩会用摘要替换历史；摘要由模型撰写，仍可能提到这些内容。',
   compact: '立即压缩',

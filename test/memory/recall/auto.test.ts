@@ -38,7 +38,7 @@ test('a later question is answered, and only something new changes the prompt', 
   expect(new Set(scene.requests.slice(before).map(({ system }) => system))).toEqual(new Set([both]))
 })
 
-test('a note from elsewhere, its correction and its removal each wait for a typed message', async () => {
+test('a note from elsewhere waits for a typed message, but its correction does not', async () => {
   const scene = await withHistory()
   const first = await scene.prompt(ASK_STAGING)
   const { note } = await scene.note('deploys go through Argo', 'project', { session: 'session-9' })
@@ -48,8 +48,8 @@ test('a note from elsewhere, its correction and its removal each wait for a type
   expect((await scene.view()).standings).toEqual({ [note.id]: 'sent' })
 
   const corrected = await scene.ask('note.change', { note: note.id, text: 'deploys go through Flux' })
-  expect(await scene.prompt(automatic('go on'))).toContain('Argo')
   expect((await scene.view()).withdrawn).toEqual({ inPrompt: 1, inHistory: 0 })
+  expect(await scene.prompt(automatic('go on'))).not.toContain('Argo')
   await scene.restart()
   expect(await scene.prompt('ok')).toMatch(/project\n- \S+ deploys go through Flux\n\n[\s\S]*6543/)
   expect((await scene.view()).withdrawn).toEqual({ inPrompt: 0, inHistory: 0 })

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest'
+import { rememberCommand } from '../../../src/memory/remember.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { manualDriver, message, settle, typed } from '../../turns/loop.ts'
 import { bootRecall } from './loop.ts'
@@ -85,6 +86,38 @@ test.for(MODES)("%s: a person's saving or forgetting shows at their next message
   expect((await scene.send('ok')).system).toMatch(/answer in French[\s\S]*6543/)
   await scene.ask('forget', { note: note.id })
   expect((await scene.send('ok')).system).toBe(system)
+})
+
+test.for(MODES)('%s: what is forgotten leaves an automatic turn, and nothing else changes one', async (recall) => {
+  const scene = await withHistory({ recall })
+  const { note } = await scene.note('answer in French')
+  const other = await scene.note('in another conversation', 'session', { session: 'session-9' })
+  const { system } = await scene.send('which port does the staging database use?')
+  await scene.ask('forget', { note: other.note.id })
+  expect((await scene.send(context('an automatic turn'))).system).toBe(system)
+  const asked = scene.asked.length
+  await scene.send(context('an automatic turn'))
+  expect(scene.asked).toHaveLength(asked)
+
+  await scene.ask('forget', { note: note.id })
+  const after = (await scene.send(context('an automatic turn'))).system
+  expect([after.includes('French'), after.includes(STAGING)]).toEqual([false, true])
+})
+
+test('a long note leaves room for the others, and the prompt and the tab show its cut', async () => {
+  const scene = await bootRecall()
+  const short = (await scene.note('answer in French')).note
+  const long = (await scene.note('word '.repeat(800))).note
+  expect((await scene.view()).standings).toEqual({ [short.id]: 'coming', [long.id]: 'comingCut' })
+  expect((await scene.send('hello')).system).toMatch(/, cut short\) word .*…\n.*answer in French$/)
+  expect(await scene.view()).toMatchObject({
+    standings: { [short.id]: 'sent', [long.id]: 'cut' },
+    withdrawn: { inPrompt: 0 },
+  })
+  const input = { agent: scene.agent, language: 'en' }
+  const { run } = rememberCommand({ ...scene, worker: { ask: scene.ask } })
+  expect(await run({ ...input, input: 'term '.repeat(800) })).toContain('the model gets its start')
+  expect(await run({ ...input, input: 'be brief' })).toBe('Remembered for this project: be brief')
 })
 
 test("`turn` picks again for each typed message, and not for the Driver's turns", async () => {

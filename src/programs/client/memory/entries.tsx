@@ -1,12 +1,17 @@
-import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Entry, EntryList } from '../../../wire/memory/panel.ts'
-import type { Note, SavedNote, Scope } from '../../../wire/memory/wire.ts'
+import type { SavedNote } from '../../../wire/memory/wire.ts'
 import type { MemoryWords } from '../../../wire/memory/words.ts'
 import { type Tab, useAction } from './calls.ts'
+import { useKept } from './kept.ts'
+import { type Draft, NoteForm } from './note-form.tsx'
 
 const FIRST_SHOWN = 8
+const NO_DRAFTS: readonly Draft[] = []
 
 interface Props {
+  /** Tells this list's drafts from another's. */
+  name: string
   list: EntryList
   tab: Tab
   canAdd?: boolean
@@ -14,47 +19,52 @@ interface Props {
   footer?: ReactNode
 }
 
-export function Entries({ list: { title, entries, empty }, tab, canAdd, footer }: Props) {
+export function Entries({ name, list: { title, entries, empty }, tab, canAdd, footer }: Props) {
   const { t } = tab
   const [isWhole, setWhole] = useState(footer !== undefined)
-  const [isAdding, setAdding] = useState(false)
-  const [edited, setEdited] = useState<Note[]>([])
+  const [drafts, updateDrafts] = useKept(`${tab.sessionId} ${name} drafts`, NO_DRAFTS)
   const [remarks, setRemarks] = useState<string[]>([])
   const shown = isWhole ? entries : entries.slice(0, FIRST_SHOWN)
 
-  function closeForm(note: Note | undefined, saved: SavedNote | undefined): void {
-    if (note) setEdited((notes) => notes.filter((each) => each !== note))
-    else setAdding(false)
-    setRemarks(saved ? remarksOn(saved, t) : [])
+  const open = (draft: Draft) => updateDrafts((all) => [...all, draft])
+  function formFor(draft: Draft) {
+    const isIt = ({ note }: Draft) => note?.id === draft.note?.id
+    const change = (changed: Draft) => updateDrafts((all) => all.map((each) => (isIt(each) ? changed : each)))
+    function close(saved: SavedNote | undefined): void {
+      updateDrafts((all) => all.filter((each) => !isIt(each)))
+      setRemarks(saved ? remarksOn(saved, draft, t) : [])
+    }
+    return <NoteForm tab={tab} draft={draft} change={change} close={close} />
   }
-
-  // An open form stays, with what was typed in it, when its note leaves the list.
-  const strays = edited.filter(({ id }) => !shown.some(({ note }) => note?.id === id))
-  const formFor = (note: Note) => (
-    <li key={note.id}>
-      <NoteForm tab={tab} note={note} close={(saved) => closeForm(note, saved)} />
-    </li>
-  )
+  const formItemFor = (draft: Draft) => <li key={draft.note?.id}>{formFor(draft)}</li>
+  /** A remark on a saved note may not hold once that is forgotten. */
+  function changed(): void {
+    setRemarks([])
+    tab.changed()
+  }
   function itemFor(entry: Entry, place: number) {
-    const { note, message } = entry
-    const open = edited.find(({ id }) => id === note?.id)
-    if (open) return formFor(open)
-    const edit = () => note && setEdited([...edited, note])
-    return <EntryItem key={note?.id ?? message?.id ?? place} entry={entry} tab={tab} edit={edit} />
+    const { note, message, elsewhere } = entry
+    const draft = note && drafts.find((each) => each.note?.id === note.id)
+    if (draft) return formItemFor(draft)
+    const edit = () => note && open({ note, elsewhere, text: note.text, scope: elsewhere ? undefined : note.scope })
+    return <EntryItem key={note?.id ?? message?.id ?? place} entry={entry} tab={{ ...tab, changed }} edit={edit} />
   }
-  const items = [...strays.map(formFor), ...shown.map(itemFor)]
+  const added = drafts.find(({ note }) => !note)
+  // An open form stays, with what was typed in it, when its note leaves the list.
+  const strays = drafts.filter(({ note }) => note && !shown.some((entry) => entry.note?.id === note.id))
+  const items = [...strays.map(formItemFor), ...shown.map(itemFor)]
 
   return (
     <section aria-label={title}>
       <header>
         <h2>{title}</h2>
-        {canAdd && !isAdding && (
-          <button type="button" onClick={() => setAdding(true)}>
+        {canAdd && !added && (
+          <button type="button" onClick={() => open({ text: '', scope: 'project' })}>
             {t.addNote}
           </button>
         )}
       </header>
-      {isAdding && <NoteForm tab={tab} close={(saved) => closeForm(undefined, saved)} />}
+      {added && formFor(added)}
       {items.length === 0 ? <p className="loopx-mem-empty">{empty}</p> : <ul>{items}</ul>}
       {remarks.length > 0 && <small role="status">{remarks.join(' ')}</small>}
       {shown.length < entries.length && (
@@ -67,8 +77,24 @@ export function Entries({ list: { title, entries, empty }, tab, canAdd, footer }
   )
 }
 
-function remarksOn({ duplicate, redacted, warnings }: SavedNote, t: MemoryWords): string[] {
-  return [...(duplicate ? [t.duplicate] : []), ...(redacted > 0 ? [t.redacted] : []), ...warnings]
+function remarksOn(
+  { note, duplicate, redacted, warnings, twinsLeft }: SavedNote,
+  draft: Draft,
+  t: MemoryWords,
+): string[] {
+  const isNarrowed = draft.note && draft.note.scope !== 'session' && note.scope === 'session'
+  return [
+    duplicate && t.duplicate,
+    redacted > 0 && t.redacted,
+    isNarrowed && t.stillSearchable,
+    twinsLeft && t.twinsLeft(twinsLeft),
+    ...warnings,
+  ].filter((remark) => typeof remark === 'string')
+}
+
+function whatForgettingDoes({ note }: Entry, t: MemoryWords): string {
+  if (!note) return t['forgetting.message']
+  return note.scope === 'global' ? t['forgetting.global'] : t['forgetting.note']
 }
 
 interface ItemProps {
@@ -119,6 +145,7 @@ function EntryItem({ entry, tab, edit }: ItemProps) {
           {isAsking ? t.cancel : t.forget}
         </button>
       )}
+      {isAsking && <small role="status">{whatForgettingDoes(entry, t)}</small>}
     </li>
   )
 }
@@ -137,66 +164,4 @@ function highlighted(text: string, marks: readonly string[]) {
     const piece = text.slice(start, starts[place + 1])
     return isMarked[start] ? <mark key={start}>{piece}</mark> : piece
   })
-}
-
-const SCOPES: readonly Scope[] = ['session', 'project', 'global']
-const [FEWEST_ROWS, MOST_ROWS] = [2, 12]
-
-interface FormProps {
-  tab: Tab
-  /** Without one, the form adds a note. */
-  note?: Note
-  close(saved?: SavedNote): void
-}
-
-/** It stays open when saving fails, so that what was typed is not lost. */
-function NoteForm({ tab, note, close }: FormProps) {
-  const { t } = tab
-  const [text, setText] = useState(note?.text ?? '')
-  const [scope, setScope] = useState(note?.scope ?? 'project')
-  const { isBusy, problem, run } = useAction(tab)
-
-  async function submit(event: FormEvent): Promise<void> {
-    event.preventDefault()
-    if (note?.text === text && note.scope === scope) return close()
-    const saved = note
-      ? await run('change', { note: note.id, scope, text: text === note.text ? undefined : text })
-      : await run('add', { text, scope })
-    if (saved) close(saved)
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void submit(event)
-  }
-
-  return (
-    <form onSubmit={submit}>
-      <textarea
-        // biome-ignore lint/a11y/noAutofocus: the button that opened the form has just gone
-        autoFocus
-        aria-label={t.noteText}
-        rows={Math.min(MOST_ROWS, Math.max(FEWEST_ROWS, text.split('\n').length))}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={onKeyDown}
-      />
-      <label>
-        {t.appliesTo}
-        <select value={scope} onChange={(event) => setScope(event.target.value as Scope)}>
-          {SCOPES.map((each) => (
-            <option key={each} value={each}>
-              {t[`scope.${each}`]}
-            </option>
-          ))}
-        </select>
-      </label>
-      <button type="submit" disabled={!text.trim()} aria-disabled={isBusy}>
-        {t.save}
-      </button>
-      <button type="button" disabled={isBusy} onClick={() => close()}>
-        {t.cancel}
-      </button>
-      {problem && <small role="alert">{problem}</small>}
-    </form>
-  )
 }

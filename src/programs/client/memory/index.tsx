@@ -5,6 +5,7 @@ import { MEMORY_WORDS, type MemoryWords } from '../../../wire/memory/words.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
 import { type CallResult, callHost, explainTrouble, type Tab, useAction, useOverview } from './calls.ts'
 import { Entries } from './entries.tsx'
+import { useKept } from './kept.ts'
 
 const css = `${panelCss}
 .loopx-mem button {
@@ -18,6 +19,7 @@ const css = `${panelCss}
 .loopx-mem :focus-visible { outline: 2px solid var(--dsw-alias-state-business-primary); outline-offset: -1px; }
 .loopx-mem li { flex-wrap: wrap; justify-content: end; }
 .loopx-mem li > div { flex-basis: 220px; }
+.loopx-mem li > small { flex-basis: 100%; }
 .loopx-mem li[data-context] .loopx-mem-text { color: var(--dsw-alias-label-tertiary); }
 .loopx-mem small [data-tone] { margin-left: 10px; white-space: nowrap; }
 .loopx-mem section > small { margin: 6px 0 0 15px; }
@@ -36,7 +38,7 @@ const css = `${panelCss}
   background: none; color: var(--dsw-alias-label-primary); font: inherit;
 }
 .loopx-mem textarea { width: 100%; padding: 6px 10px; resize: vertical; }
-.loopx-mem select { height: 28px; padding: 0 4px; }
+.loopx-mem select { max-width: 220px; height: 28px; padding: 0 4px; }
 .loopx-mem option { background: Canvas; color: CanvasText; }
 .loopx-mem section > header { display: flex; align-items: baseline; justify-content: space-between; }
 .loopx-mem section > header button { color: var(--dsw-alias-state-business-primary); }
@@ -90,7 +92,7 @@ function MemoryTab({ sessionId, t }: ViewProps<MemoryWords>) {
         <>
           {panel.stillSent && <CompactOffer text={panel.stillSent} tab={tab} />}
           <Search tab={tab} changes={changes} />
-          {panel.notes && <Entries list={panel.notes} tab={tab} canAdd />}
+          {panel.notes && <Entries name="notes" list={panel.notes} tab={tab} canAdd />}
           {panel.prompt && (
             <section aria-label={t.promptText}>
               <h2>{t.promptText}</h2>
@@ -98,7 +100,7 @@ function MemoryTab({ sessionId, t }: ViewProps<MemoryWords>) {
             </section>
           )}
           <ValueList title={t.recall} values={panel.recall} />
-          {panel.captured && <Entries list={panel.captured} tab={tab} />}
+          {panel.captured && <Entries name="captured" list={panel.captured} tab={tab} />}
           <ValueList title={t.health} values={panel.health}>
             <button type="button" disabled={overview.backfill.running} onClick={() => backfill.run('backfill', {})}>
               {t.backfillNow}
@@ -147,8 +149,8 @@ const MAX_QUERY_CHARS = 20_000
 /** `changes` counts the changes to the store, so that the results follow. */
 export function Search({ tab, changes }: { tab: Tab; changes: number }) {
   const { sessionId, t } = tab
-  const [typed, setTyped] = useState('')
-  const [allProjects, setAllProjects] = useState(false)
+  const [typed, setTyped] = useKept(`${sessionId} query`, '')
+  const [allProjects, setAllProjects] = useKept(`${sessionId} all projects`, false)
   const [found, setFound] = useState<CallResult<Found>>()
   const [limit, setLimit] = useState(HITS_A_PAGE)
   const query = typed.trim()
@@ -195,16 +197,20 @@ export function Search({ tab, changes }: { tab: Tab; changes: number }) {
           maxLength={MAX_QUERY_CHARS}
           value={typed}
           onChange={(event) => {
-            setTyped(event.target.value)
+            setTyped(() => event.target.value)
             setLimit(HITS_A_PAGE)
           }}
         />
         <label>
-          <input type="checkbox" checked={allProjects} onChange={(event) => setAllProjects(event.target.checked)} />
+          <input
+            type="checkbox"
+            checked={allProjects}
+            onChange={(event) => setAllProjects(() => event.target.checked)}
+          />
           {t.allProjects}
         </label>
       </div>
-      {query && <Entries list={{ title: t.results, entries, empty }} tab={tab} footer={footer} />}
+      {query && <Entries name="results" list={{ title: t.results, entries, empty }} tab={tab} footer={footer} />}
     </>
   )
 }

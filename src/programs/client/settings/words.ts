@@ -36,7 +36,7 @@ const en = {
     'Keeps your messages, with secrets redacted. It reads earlier conversations too, also those from while it was off.',
   recall: 'Recall',
   'recall.hint':
-    'When your notes and related messages are put before the model. Each change costs the provider’s cache.',
+    'When your notes and related messages are put before the model. Each change costs the provider’s cache. With Never, it still gets global notes and can search memory.',
   'recall.auto': 'When something is new',
   'recall.conversation': 'Once in a conversation',
   'recall.turn': 'At each message',
@@ -129,7 +129,8 @@ export const SETTINGS_WORDS = translated(en, {
   capture: '记录我输入的内容',
   'capture.hint': '保存你的消息，并隐去其中的密钥。也会读取以前的对话，包括关闭期间的对话。',
   recall: '回忆',
-  'recall.hint': '何时把笔记和相关消息提供给模型。每次变化都会使模型服务的缓存失效。',
+  'recall.hint':
+    '何时把笔记和相关消息提供给模型。每次变化都会使模型服务的缓存失效。选择“从不”后，模型仍会收到全局笔记，也仍可搜索记忆。',
   'recall.auto': '有新内容时',
   'recall.conversation': '每段对话一次',
   'recall.turn': '每条消息',
