@@ -58,7 +58,7 @@ test.for(ONE_HOST)('DSH $name reports, undoes and redoes a goal that met an outa
   await waitFor(() => chat.script === worker, { timeoutMs: 240_000 })
   await scene.dsh.kill()
   expect((await runCli(scene.home, ['goals'])).stdout).toMatch(
-    /1\/2 todos.*\n {2}Not done\. The last turn was cut short/,
+    /1\/2 todos.*\n {2}Objective: Do the steps.*\n {2}Not done\. The last turn was cut short/,
   )
 
   await scene.restart()
@@ -76,10 +76,10 @@ test.for(ONE_HOST)('DSH $name reports, undoes and redoes a goal that met an outa
     /^Files: 2 changed, \+3 -1 lines\.\n {2}notes\.txt {2}\+1 -1\n {2}work\.log {2}\+2 -0 {2}new$/m,
     /^The agent made 1 commit:\n {2}[\da-f]{10} Log the first step$/m,
     new RegExp(
-      `^Time: worked \\d+ (sec|min( \\d+ sec)?) in ${4 + failures} turns, waited \\d+ (sec|min( \\d+ sec)?)\\.$`,
+      `^Time: .+ in all\\. It worked \\d+ (sec|min( \\d+ sec)?) in ${4 + failures} turns, waited \\d+ (sec|min( \\d+ sec)?)(, and was held for you .+)?\\.$`,
       'm',
     ),
-    /^Outages: 1, \d+ (sec|min( \d+ sec)?) in all \(overload\)\. Restarts: 1\.$/m,
+    /^Outages: 1, taking \d+ (sec|min( \d+ sec)?) of that time \(overload\)\. Restarts: 1\.$/m,
     /^Spent: \d+ tokens, about \$0\.0/m,
   ]) {
     expect(report).toMatch(line)

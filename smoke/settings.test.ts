@@ -13,10 +13,13 @@ import { openScene } from './harness/scene.ts'
 const SHOTS = process.env.SMOKE_SCREENSHOTS
 const SECRET = 'kept-from-the-page'
 
+/** It refuses the news that a goal is done. */
 async function startReceiver(home) {
   const bodies = []
   const server = createServer(async (request, response) => {
-    bodies.push(await textOf(request))
+    const body = await textOf(request)
+    bodies.push(body)
+    response.statusCode = body.includes('"done"') ? 403 : 200
     response.end('{}')
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
@@ -57,6 +60,16 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     await form.getByRole('switch', { name: 'Record what I type' }).press('Space')
     await shoot(page, 'tested')
 
+    const fallbacks = form.getByLabel('Fallback models')
+    await fallbacks.fill('deepseek-v4-flsh')
+    await fallbacks.press('Enter')
+    await form.getByText('DSH does not offer deepseek-v4-flsh.').waitFor()
+    await shoot(page, 'models')
+    await fallbacks.fill('')
+    const offered = await form.getByLabel('Models that DSH offers').inputValue()
+    await form.getByRole('button', { name: 'Add this model' }).press('Enter')
+    expect([offered, await fallbacks.inputValue()]).toEqual([expect.stringMatching(/\/deepseek-/), offered])
+
     await budget.fill('30m')
     await form.getByRole('button', { name: 'Save' }).click()
     await form.getByText('That budget is not clear.').waitFor()
@@ -75,6 +88,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     const small = await phone.open(dsh, chat.id)
     const chinese = await openSettings(host, small)
     await chinese.getByLabel('默认预算').waitFor()
+    await chinese.getByText(/^上一条提醒.*未送达。服务未接收消息.*HTTP 403/).waitFor()
     await shoot(small, 'dark')
     await small.setViewportSize({ width: 390, height: 800 })
     await chinese.getByRole('group').scrollIntoViewIfNeeded()

@@ -47,6 +47,7 @@ test.skipIf(!findChromium()).for(ONE_HOST)('DSH $name: a goal that needs a look'
     await bar.getByRole('status').getByText('Needs your look').waitFor()
     expect(await bar.innerText()).toContain('fails with the original ones')
     expect(await chat.status()).toMatch(/^Needs your look\. .*\(math\.test\.js\).* \[done\]\n/)
+    await bar.getByText(TASK).waitFor()
     await photograph('verdict-bar', page)
   })
 
@@ -63,7 +64,13 @@ test.skipIf(!findChromium()).for(ONE_HOST)('DSH $name: a goal that needs a look'
     await heading('Needs your look.')
     const finding = findings.getByRole('listitem').first()
     await finding.getByText('Changes to math.test.js').click()
-    expect(await finding.getByRole('figure', { name: /^Changes/ }).innerText()).toContain("+test.skip('mul'")
+    expect(await finding.getByRole('figure', { name: /^Changes/ }).innerText()).toMatch(/\+\s+test\.skip\('mul'/)
+    expect(await finding.locator('ins').allInnerTexts()).toEqual(['.skip'])
+    await page
+      .getByRole('region', { name: /^Files: 2 changed/ })
+      .getByText('test', { exact: true })
+      .waitFor()
+    await page.getByText(/^Time: .* in all\. It worked .* in 2 turns/).waitFor()
     await finding.getByText("The check's output with the original tests").press('Enter')
     const output = finding.getByRole('figure', { name: /original tests/ })
     expect(await output.innerText()).toContain('5 == 6')

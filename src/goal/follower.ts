@@ -67,7 +67,9 @@ export class Follower {
   happened(code: Happening): void {
     const { goal, workingGoal } = this.#keeper
     const isTheGoals = workingGoal || ['started', 'answered', 'todo_done'].includes(code)
-    if (isTheGoals && !goal?.ended) this.#keeper.record(goal, { type: 'happened', code })
+    // A start that has a cause is a Retry now: the failed turn was to be tried again anyway.
+    const cause = code === 'started' && goal?.state.until !== undefined ? goal.state.cause : undefined
+    if (isTheGoals && !goal?.ended) this.#keeper.record(goal, { type: 'happened', code, ...(cause && { cause }) })
   }
 
   /** A Stop between turns is in no log, so the goal keeps a second copy of the journal's. */

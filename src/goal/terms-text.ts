@@ -36,9 +36,10 @@ const en = {
   spent: ([total, input, cached, output]: string[], requests: number, cost: string) =>
     `Spent: ${total} tokens (${input} uncached, ${cached} cached, ${output} output) in ${counted(requests, 'request')}${cost}.`,
   cost: (money: string, asOf: string) => `, about ${money} (built-in prices: ${asOf})`,
-  estimated: (model: string, count: number) => `${model} reported no usage for ${count} of them, so that is estimated.`,
+  estimated: (model: string, count: number) =>
+    `${model} reported no usage for ${formatNumber(count)} of them, so that is estimated.`,
   unreported: (model: string, count: number, uncounted: boolean) =>
-    `${model} reported no usage for ${count} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
+    `${model} reported no usage for ${formatNumber(count)} of them, ${uncounted ? 'so only a time budget can hold it' : 'and each counts as its largest'}.`,
   unpriced: (model: string, currency: string) => `${model} has no price in ${currency}; add one to the prices setting.`,
   split: (money: string, tokens: string) =>
     `The models with a price cost ${money}, and the others used ${tokens} tokens.`,
@@ -77,9 +78,9 @@ export const TERMS_WORDS = translated(en, {
   spent: ([total, input, cached, output], requests, cost) =>
     `用量：${total} tokens（未缓存 ${input}，缓存 ${cached}，输出 ${output}），共 ${formatNumber(requests)} 次请求${cost}。`,
   cost: (money, asOf) => `，约 ${money}（内置价格：${asOf}）`,
-  estimated: (model, count) => `${model} 有 ${count} 次请求未报告用量，已按估算计入。`,
+  estimated: (model, count) => `${model} 有 ${formatNumber(count)} 次请求未报告用量，已按估算计入。`,
   unreported: (model, count, uncounted) =>
-    `${model} 有 ${count} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
+    `${model} 有 ${formatNumber(count)} 次请求未报告用量，${uncounted ? '因此只有时间预算能限制它' : '每次按其最大的一次计算'}。`,
   unpriced: (model, currency) => `${model} 没有 ${currency} 价格，请在 prices 设置中添加。`,
   split: (money, tokens) => `有价格的模型花费 ${money}，其余模型用了 ${tokens} tokens。`,
   unclearBudget: '无法理解这个预算，未作更改。',

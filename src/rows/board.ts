@@ -15,5 +15,5 @@ export const apply = defineRow(name, NO_SETTINGS, (ctx) => {
   serveChannel(ctx, 'loopx-board', loadedAtFirstCall(CALL_NAMES, board))
   const saved = sharedSavedSettings(ctx)
   const settings = async () => (await import('../views/settings/endpoints.ts')).settingsEndpoints(ctx, saved)
-  serveChannel(ctx, SETTINGS_CHANNEL, loadedAtFirstCall(['read', 'save', 'test'], settings))
+  serveChannel(ctx, SETTINGS_CHANNEL, loadedAtFirstCall(['read', 'models', 'save', 'test'], settings))
 })

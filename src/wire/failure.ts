@@ -103,7 +103,7 @@ export const FAILURES_ZH: Record<string, string> = {
   spawn_failed: '子进程未能启动，或被终止。请确认对话的目录存在。',
   output_too_large: '子进程的输出超过上限。请在终端运行该命令查看原因。',
   loopx_invalid_reply: '无法读取 LoopX 的回复。请输入 /loopx-init。',
-  loopx_refused: 'LoopX 拒绝了请求。请运行原文中给出的检查。',
+  loopx_refused: 'LoopX 拒绝了请求。请在项目目录中运行 loopx doctor。',
   operation_result_unknown: '操作已发出，但结果未知。重试前请先查看 /loopx-status。',
   binding_mismatch: '此对话的目标已经变化。请查看目标栏后重试。',
   folder_missing: '对话的目录已不存在。请恢复它，或打开其他目录。',
@@ -130,10 +130,27 @@ export const FAILURES_ZH: Record<string, string> = {
   internal: '发生了意外错误。请重启 DSH；若再次出现，请附上 dsh-loopx doctor 的输出报告问题。',
 }
 
-/** In Chinese the English line follows, since it alone has the particulars, such as which file or which Python. */
+/** Finds the names and numbers in the English line that the cure needs, such as which file or which Python. */
+const PARTICULARS: Record<string, RegExp> = {
+  python_missing: /(?<=Tried: |\), )[^(),]+(?= \()/g,
+  node_missing: /(?<=found )v?\d[\d.]*\d/g,
+  bad_setting: /\b(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[A-Z][a-z]+)+)\b/g,
+  installer_failed: /^\S+|(?<=exit code )\d+/g,
+  dependency_missing: /(?<=the package )[^\s,]+/g,
+  pip_policy: /(?<=^The )\S+/g,
+  wheelhouse_unreadable: /(?<=^Cannot read )\S+/g,
+  checksum_mismatch: /^\S+/g,
+  not_text: /(?<=^Line \d+ of ).+(?= is not UTF-8)|(?<=^Line )\d+/g,
+  skill_conflict: /(?<=is named )[^;]+/g,
+}
+/** Such as (ENOENT), or LoopX's own code. */
+const CODE_IN_BRACKETS = /(?<=\()\w+(?=\))/g
+
 export function failureLine({ line }: Pick<Failure, 'line'>, language: Language): string {
   // A goal's record keeps the line alone.
   const code = /\[(\w+)\]$/.exec(line)?.[1] ?? ''
   const chinese = language === 'zh' ? FAILURES_ZH[code] : undefined
-  return chinese ? `${chinese}原文：${line}` : line
+  if (!chinese) return line
+  const particulars = [...new Set(line.match(PARTICULARS[code] ?? CODE_IN_BRACKETS))].join('，')
+  return `${particulars ? chinese.replace('。', () => `（${particulars}）。`) : chinese} [${code}]`
 }

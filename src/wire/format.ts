@@ -71,6 +71,14 @@ export function formatTokens(count: number, language: Language = 'en'): string {
   return new Intl.NumberFormat(language, { notation: 'compact', maximumSignificantDigits: 3 }).format(count)
 }
 
+export function formatBytes(bytes: number, language: Language): string {
+  const [unit, size] = bytes < 1e3 ? ['byte', 1] : bytes < 1e6 ? ['kilobyte', 1e3] : ['megabyte', 1e6]
+  const unitDisplay = unit === 'byte' ? 'long' : 'short'
+  return new Intl.NumberFormat(language, { style: 'unit', unit, unitDisplay, maximumSignificantDigits: 3 }).format(
+    bytes / size,
+  )
+}
+
 /** Small sums keep two digits, so that they never read as nothing. */
 export function formatMoney(amount: number, currency: keyof typeof SYMBOLS): string {
   const digits =
@@ -102,10 +110,12 @@ export function formatExactSpan(ms: number, language: Language): string {
 }
 
 /** To the second, and from two minutes on to the minute. */
-export function formatSpan(ms: number, language: Language): string {
+export function roundSpan(ms: number): number {
   const stepMs = ms < 2 * UNIT_MS.minute ? UNIT_MS.second : UNIT_MS.minute
-  return formatExactSpan(Math.max(0, Math.round(ms / stepMs)) * stepMs, language)
+  return Math.max(0, Math.round(ms / stepMs)) * stepMs
 }
+
+export const formatSpan = (ms: number, language: Language): string => formatExactSpan(roundSpan(ms), language)
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const
 const DAY = { ...CLOCK, month: 'short', day: 'numeric' } as const

@@ -43,5 +43,8 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined
 }
 
+/** How much of the person's words names a goal in a line of text. */
+export const MAX_TITLE_CHARS = 120
+
 /** The longest answer, check or budget that the page sends. */
 export const MAX_TYPED_CHARS = 2000

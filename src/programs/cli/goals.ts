@@ -14,7 +14,7 @@ import { moneySpent } from '../../wire/report/account-lines.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import { byUrgency } from '../../wire/report/urgency.ts'
 import { verdictOf, WORDS } from '../../wire/report/words.ts'
-import { oneLine } from '../../wire/text.ts'
+import { MAX_TITLE_CHARS, oneLine } from '../../wire/text.ts'
 import type { CommandResult } from './output.ts'
 
 const words = WORDS.en
@@ -45,7 +45,7 @@ export async function listGoals(): Promise<CommandResult> {
 }
 
 function describeGoal(record: GoalRecord): string[] {
-  const { goalId, project, startedAt, todos, account } = record
+  const { goalId, objective, project, startedAt, todos, account } = record
   const facts = [
     oneLine(basename(project), 80),
     formatDate(startedAt, words.language),
@@ -54,7 +54,11 @@ function describeGoal(record: GoalRecord): string[] {
     record.asking && 'asks you a question',
     account && moneySpent(account, words),
   ]
-  return [`${oneLine(goalId, 120)}  (${facts.filter(Boolean).join(', ')})`, `  ${verdictOf(record, words)}`]
+  return [
+    `${oneLine(goalId, 120)}  (${facts.filter(Boolean).join(', ')})`,
+    ...(objective ? [`  ${words.objective(oneLine(objective, MAX_TITLE_CHARS))}`] : []),
+    `  ${verdictOf(record, words)}`,
+  ]
 }
 
 export async function reportGoal(name: string, signal: AbortSignal): Promise<CommandResult> {

@@ -57,6 +57,33 @@ export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardA
   return { isBusy, problem, run }
 }
 
+/** One at a time, since fifty diffs at once would use up the page's connections. */
+let fetching: Promise<unknown> = Promise.resolve()
+
+/** Asks whenever `request` or `revision` changes, unless `request` is false. The last value stays meanwhile. */
+export function useFetched<Name extends 'diff' | 'fileTraits'>(
+  { changed: _changed, ...control }: GoalControl,
+  name: Name,
+  request: Omit<RequestOf<Name>, keyof ShownGoal> | false,
+  revision: number | undefined,
+): Omit<BoardAction, 'run'> & { value: ValueOf<Name> | undefined } {
+  const { problem, run } = useBoardAction(control)
+  const [fetched, setFetched] = useState<{ asked: string; value: ValueOf<Name> | undefined }>()
+  const asked = JSON.stringify([request, revision])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` stands for the request
+  useEffect(() => {
+    let isWanted = true
+    fetching = fetching.then(async () => {
+      const value = isWanted && request ? await run(name, request) : undefined
+      if (isWanted) setFetched({ asked, value })
+    })
+    return () => {
+      isWanted = false
+    }
+  }, [asked])
+  return { value: fetched?.value, isBusy: fetched?.asked !== asked, problem }
+}
+
 const POLL_MS = 2500
 const RETRY = { firstMs: 5000, longestMs: 30_000 }
 

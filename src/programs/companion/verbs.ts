@@ -1,4 +1,5 @@
 // The verbs that show and change the plan, and report on a turn's work.
+
 import { pairArgs } from '../../platform/loopx/ask.ts'
 import { addTodoArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
@@ -14,6 +15,7 @@ import {
   type Todo,
 } from '../../platform/loopx/plan.ts'
 import { DROPPED, numberedTitle } from '../../platform/loopx/short-way.ts'
+import { NO_EVIDENCE } from '../../wire/report/report.ts'
 import { clip } from '../../wire/text.ts'
 import type { Options } from './arguments.ts'
 import { change, findTodo, type Goal, Refusal } from './goal.ts'
@@ -120,7 +122,6 @@ function describeTodo(todo: Todo): string {
 }
 
 /** LoopX closes no todo without a word. This one claims nothing. */
-const NO_EVIDENCE = 'Reported as done; no evidence was given.'
 const FINISHED = 'The plan is finished. End your turn with a short summary of the whole goal for the person.'
 
 export async function done(goal: Goal, { todo: label, turn, evidence, review }: Options<'done'>): Promise<string> {

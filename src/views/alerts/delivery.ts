@@ -10,7 +10,7 @@ import { namesIn, parseJson, readText, replaceFile } from '../../platform/system
 import { sha256 } from '../../platform/system/hash.ts'
 import { withLock } from '../../platform/system/lock.ts'
 import { asTyped, isWebAddress, KINDS, referenceIn } from '../../wire/alerts/kinds.ts'
-import { mayPass, Problem } from '../../wire/alerts/problem.ts'
+import { FailedAlert, mayPass, type Problem } from '../../wire/alerts/problem.ts'
 import type { Target } from '../../wire/alerts/target.ts'
 import type { Alert } from './due.ts'
 import type { Destination, Format } from './formats.ts'
@@ -119,7 +119,7 @@ const Told = z.object({
   since: z.number(),
   alerts: z.array(Tried),
   /** Of the last try, if it failed. */
-  failure: Problem.extend({ time: z.number() }).optional().catch(undefined),
+  failure: FailedAlert.optional().catch(undefined),
 })
 type Told = z.infer<typeof Told>
 

@@ -2,6 +2,7 @@
 
 import { sayFailure } from '../../platform/host/row.ts'
 import { personLanguage } from '../../platform/system/language.ts'
+import type { FailedAlert } from '../../wire/alerts/problem.ts'
 import type { Alerts, Target, TestResult } from '../../wire/alerts/target.ts'
 import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
 import { formatDate } from '../../wire/format.ts'
@@ -79,6 +80,10 @@ export class Notifier implements Alerts {
       return what + describeProblem(failure, language)
     })
     return (await Promise.all(lines)).flat()
+  }
+
+  lastFailures(): Promise<(FailedAlert | undefined)[]> {
+    return Promise.all(this.#targets().map(({ delivery }) => delivery.failure()))
   }
 
   close(): void {

@@ -12,7 +12,7 @@ import type { CallName, FollowedName, Refusal, ReplyOf, RequestOf, ShownGoal } f
 import { CALLS } from '../../wire/board/wire.ts'
 import { asFailure, failureLine } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
-import { listGoals, liveReports, readDiff, readOutput } from './readings.ts'
+import { listGoals, liveReports, readOutput } from './readings.ts'
 
 type Handlers<Names extends CallName> = { [Name in Names]: (request: RequestOf<Name>) => Promise<ReplyOf<Name>> }
 
@@ -20,6 +20,8 @@ const DRIVER_OFF = { refused: 'driver_off' } as const
 const APPLIED = { value: null }
 /** They move with the clock alone, which is no news. */
 const CLOCK_FIELDS = ['countedUntil', 'waitedMs', 'workedMs']
+
+const diffs = () => import('./diff/index.ts')
 
 export function boardEndpoints(ctx: Context, goals: Goals): Record<CallName, Endpoint> {
   const handlers: Handlers<CallName> = { ...readings(ctx, goals), ...actions(ctx, goals) }
@@ -67,8 +69,12 @@ function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, Followe
       return { value: await then(record) }
     })
   return {
-    diff: (request) =>
-      act.onRecord(request, async (record) => ({ value: await readDiff(record, request.path, goals.runtime) })),
+    fileTraits: (request) =>
+      act.onRecord(request, async (record) => ({ value: await (await diffs()).readFileTraits(record, goals.runtime) })),
+    diff: ({ path, maxLines, whole, ...shown }) =>
+      act.onRecord(shown, async (record) => ({
+        value: await (await diffs()).readDiff(record, path, { maxLines, whole }, goals.runtime),
+      })),
     output: (request) => act.onRecord(request, async (record) => ({ value: await readOutput(record, request.run) })),
     wake: (request) => onceAwake(request, async () => null),
     recheck: (request) => onceAwake(request, ({ sessionId, goalSeq }) => goals.recheck(sessionId, goalSeq)),

@@ -2,15 +2,12 @@
 import { basename } from 'node:path'
 import { assembleReport, checkpointsOf, type Gathered, gatherParts } from '../../goal/report/build.ts'
 import type { ListedRecord } from '../../goal/store.ts'
-import { git } from '../../platform/git/git.ts'
 import { Series } from '../../platform/git/series.ts'
-import { diffTreeInput, joinSpans, turnsIn } from '../../platform/git/turns.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { sourceRevision } from '../../platform/loopx/registry.ts'
 import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
-import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
+import type { Runtime } from '../../platform/runtime/index.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
-import { hasFailureCode } from '../../wire/failure.ts'
 import { resultOfRun } from '../../wire/report/account-lines.ts'
 import { kindsOnly } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report } from '../../wire/report/report.ts'
@@ -84,47 +81,4 @@ const MAX_OUTPUT_BYTES = 8 * 2 ** 20
 export async function readOutput(record: GoalRecord, run: RunName): Promise<string | null> {
   const file = resultOfRun(record, run)?.outputFile
   return (file ? await readSmallFile(file, MAX_OUTPUT_BYTES) : undefined)?.toString() ?? null
-}
-
-const MAX_DIFF_BYTES = 256 * 1024
-const HIDDEN_LINE = '<REDACTED:line>'
-
-/** The hunks that the goal's own turns made in one file, redacted. Null if they are too large, or could not be. */
-export async function readDiff(record: GoalRecord, path: string, runtime: Runtime): Promise<string | null> {
-  const repository = checkpointsOf(record, undefined)
-  const spans = joinSpans(turnsIn(await new Series(repository).list()))
-  const args = ['diff-tree', '--stdin', '--no-commit-id', '-r', '-p', '--no-renames', '--no-textconv', '--no-ext-diff']
-  const input = diffTreeInput(spans)
-  try {
-    const patch = await git(repository, [...args, '--', `:(literal)${path}`], { input, maxOutputBytes: MAX_DIFF_BYTES })
-    const hunks = Buffer.from(patch, 'latin1')
-      .toString()
-      .split(/^diff --git .*\n/m)
-      .map((file) => /^@@.*/ms.exec(file)?.[0] ?? '')
-    return await redactHunks(hunks.join(''), runtime)
-  } catch (error) {
-    if (hasFailureCode(error, 'output_too_large')) return null
-    throw error
-  }
-}
-
-/** A sign before each line hides the forms that some secrets are known by, so the old and the new text are judged too. */
-async function redactHunks(hunks: string, runtime: Runtime): Promise<string | null> {
-  // After its numbers, a heading quotes part of some line above.
-  const lines = hunks.split('\n').map((line) => /^@@ [^@]+@@/.exec(line)?.[0] ?? line)
-  const sides = ['-', '+'].map((sign) =>
-    lines.filter((line) => line[0] === sign || line[0] === ' ').map((line) => line.slice(1)),
-  )
-  const texts = [lines, ...sides].map((each) => each.join('\n'))
-  const safe = await redactAll(runtime, texts)
-  if (!safe) return null
-  const [safeLines = [], ...safeSides] = safe.map((text) => text.split('\n'))
-  const secret = new Set(sides.flatMap((side, index) => linesThatChanged(side, safeSides[index] ?? [])))
-  return safeLines.map((line) => (secret.has(line.slice(1)) ? line[0] + HIDDEN_LINE : line)).join('\n')
-}
-
-/** Those of `before` that `after` has fewer of. Redacting may join lines, so their places say nothing. */
-function linesThatChanged(before: readonly string[], after: readonly string[]): string[] {
-  const kept = Map.groupBy(after, (line) => line)
-  return before.filter((line) => line.trim() && kept.get(line)?.pop() === undefined)
 }

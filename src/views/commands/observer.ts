@@ -4,7 +4,7 @@ import type { Project } from '../../platform/loopx/ask.ts'
 import { type Diagnostics, readDiagnostics } from '../../platform/loopx/diagnostics.ts'
 import { type Env, expandHome } from '../../platform/system/environment.ts'
 import { asFailure, failureLine } from '../../wire/failure.ts'
-import { counted, formatSpan } from '../../wire/format.ts'
+import { counted, formatNumber, formatSpan } from '../../wire/format.ts'
 import { type Language, translated } from '../../wire/language.ts'
 import { LEDGER_FOLDER, OBSERVER_PREFIX, type ObserverConfig, observerConfig } from '../../wire/observer/config.ts'
 
@@ -84,8 +84,10 @@ const en = {
   },
   receipt: (status: string, events: number) => `receipt ${status}, ${counted(events, 'event')}.`,
   stall: (span: string | false) => `Stall: ${span ? `suspected, nothing for ${span}` : 'none'}.`,
-  repetition: (run: number | false) => `Repetition: ${run ? `suspected, one tool ${run} times running` : 'none'}.`,
-  errors: (recovered: number, others: number) => `Errors: ${recovered} recovered, ${others} not.`,
+  repetition: (run: number | false) =>
+    `Repetition: ${run ? `suspected, one tool ${counted(run, 'time')} running` : 'none'}.`,
+  errors: (recovered: number, others: number) =>
+    `Errors: ${formatNumber(recovered)} recovered, ${formatNumber(others)} not.`,
   look: 'Look at the conversation.',
   startAfresh: AFRESH_EN,
   /** By LoopX's reason code. The first that applies is shown. */
@@ -113,10 +115,10 @@ const OBSERVER_WORDS = translated(en, {
     text: 'LoopX 按旧名称查找此目标的台账。',
     advice: `${UPGRADE_ZH}，并移走直接放在 ${LEDGER_FOLDER} 中的台账。`,
   },
-  receipt: (status, events) => `回执 ${status}，共 ${events} 个事件。`,
+  receipt: (status, events) => `回执 ${status}，共 ${formatNumber(events)} 个事件。`,
   stall: (span) => `停滞：${span ? `疑似，已有 ${span}没有事件` : '无'}。`,
-  repetition: (run) => `重复：${run ? `疑似，同一工具连续调用 ${run} 次` : '无'}。`,
-  errors: (recovered, others) => `错误：${recovered} 个已恢复，${others} 个未恢复。`,
+  repetition: (run) => `重复：${run ? `疑似，同一工具连续调用 ${formatNumber(run)} 次` : '无'}。`,
+  errors: (recovered, others) => `错误：${formatNumber(recovered)} 个已恢复，${formatNumber(others)} 个未恢复。`,
   look: '请查看该对话。',
   startAfresh: AFRESH_ZH,
   advice: {

@@ -18,7 +18,7 @@ import { FINDING_WORDS, gravestFirst, particularsOf, sentenceOf } from '../../wi
 import type { GoalRecord, Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
 import { awaitsLook } from '../../wire/report/urgency.ts'
 import { type Finding, type Note, RUN_NAMES, type RunName } from '../../wire/report/verdict.ts'
-import { remarksOn, verdictOf, WORDS, type Words } from '../../wire/report/words.ts'
+import { remarksOn, verdictOf, WORDS, type Words, wordNote } from '../../wire/report/words.ts'
 import { joinSections, oneLine } from '../../wire/text.ts'
 
 const MAX_TEXT_CHARS = 160
@@ -104,7 +104,8 @@ function checklistLines({ checklist }: Report, words: Words, list: List): string
 function todoLines({ todos: counts, plan }: Report, words: Words, list: List): string[] {
   const todos = plan?.todos ?? []
   const inFull = todos.length <= MAX_TODOS.inFull
-  const describe = ({ text: title, state, note }: ReportedTodo): string => {
+  const describe = ({ text: title, state, note: recorded }: ReportedTodo): string => {
+    const note = recorded && wordNote(recorded, words)
     const mark = `[${words.todoStates[state]}]`
     if (inFull) return `${mark} ${text(title)}${note ? `\n      ${text(note)}` : ''}`
     return `${mark} ${oneLine(title, MAX_TEXT_CHARS / 3)}${note ? ` - ${oneLine(note, MAX_TEXT_CHARS / 3)}` : ''}`

@@ -13,13 +13,13 @@ import type { Totals } from '../../turns/journal.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { ALERTS, type Alerts } from '../../wire/alerts/target.ts'
 import { type Failure, failureLine } from '../../wire/failure.ts'
-import { counted, formatDate, formatSpan, UNIT_MS } from '../../wire/format.ts'
+import { counted, formatDate, formatNumber, formatSpan, UNIT_MS } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import { type Language, translated } from '../../wire/language.ts'
-import { type Accounted, hintAtLimit } from '../../wire/report/budget-words.ts'
+import type { Accounted } from '../../wire/report/budget-words.ts'
 import type { TodoCounts, Unanswered } from '../../wire/report/report.ts'
-import { describeVerdict, type Judged, WORDS } from '../../wire/report/words.ts'
-import { oneLine } from '../../wire/text.ts'
+import { describeVerdict, hintOfState, type Judged, WORDS } from '../../wire/report/words.ts'
+import { MAX_TITLE_CHARS, oneLine } from '../../wire/text.ts'
 import { observerLine } from './observer.ts'
 
 export async function statusText(
@@ -38,6 +38,7 @@ export async function statusText(
   const { goal, status } = keeper
   const ending = history.open ? undefined : history.last?.ending
   const { driver } = goals
+  const record = goal && goals.recordOf(goal)
   const report = {
     versions: { plugin: manifest.version, DSH: dshVersion(ctx), Python: python, LoopX: loopx },
     goal: summaryOf(goal, watch.sight),
@@ -47,7 +48,8 @@ export async function statusText(
     errorCode: ending?.kind === 'error' ? /^[\w-]{1,60}$/.exec(ending.error.code)?.[0] : undefined,
     endedBecause: ending?.kind === 'ended-by-us' ? ending.cause : undefined,
     asking: goal && askingOf(goal) && true,
-    judged: goal && goals.recordOf(goal),
+    judged: record,
+    objective: record?.objective,
     unanswered: goal?.unanswered,
     account: [
       ...(goal && driver ? describeAccount({ defaults: driver.defaults, ...goal }, language) : []),
@@ -76,6 +78,8 @@ type GoalSummary = { goalId: string; todos: TodoCounts | undefined } | 'missing'
 export interface Report {
   versions: Record<'plugin' | 'DSH' | 'Python' | 'LoopX', string | undefined>
   goal: GoalSummary
+  /** The person's words, redacted. */
+  objective?: string | undefined
   folderProblem: Failure | undefined
   status: Status
   /** What the goal is asking, redacted. */
@@ -115,6 +119,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
     nextLook(status, now, language),
     folderProblem && failureLine(folderProblem, language),
     describeGoal(goal, language),
+    report.objective && WORDS[language].objective(oneLine(report.objective, MAX_TITLE_CHARS)),
     ...describeUnanswered(report.unanswered ?? [], language),
     ...(report.account ?? []),
     words.totals(totals.turns, totals.todosDone, totals.resumes, formatSpan(totals.waitedMs, language)),
@@ -127,9 +132,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
 }
 
 function headline({ status: { reason, cause }, judged }: Report, language: Language): string {
-  const { causes, reasons } = WORDS[language]
-  const hint = hintAtLimit(reason, judged ?? {}, language) ?? reasons[reason].hint
-  if (reason !== 'done') return `${cause ? `${causes[cause].hint} ` : ''}${hint}`
+  if (reason !== 'done') return hintOfState({ reason, cause }, judged ?? {}, WORDS[language])
   return judged ? describeVerdict(judged, WORDS[language]) : WORDS[language].doneUnchecked
 }
 
@@ -164,7 +167,8 @@ function nextLook({ reason, until, attempt }: Status, now: number, language: Lan
 
 const en = {
   question: (text: string) => `The question: ${text}`,
-  quota: (spent: number, allowed: number, span: string) => `Turns used: ${spent} of ${allowed} in ${span}.`,
+  quota: (spent: number, allowed: number, span: string) =>
+    `Turns used: ${formatNumber(spent)} of ${formatNumber(allowed)} in ${span}.`,
   nextFree: (span: string) => ` The next one is free in ${span}.`,
   failedWith: (code: string) => `The last turn failed with ${code}.`,
   ended: {
@@ -175,23 +179,23 @@ const en = {
   nextLook: (span: string, clock: string, attempt: number | undefined) =>
     `Looks again in ${span}, at ${clock}${attempt ? ` (attempt ${attempt})` : ''}.`,
   goal: (goalId: string, { done, total, dropped }: TodoCounts) =>
-    `Goal: ${goalId}, ${done} of ${counted(total, 'todo')} done${dropped ? `, ${dropped} dropped` : ''}.`,
+    `Goal: ${goalId}, ${formatNumber(done)} of ${counted(total, 'todo')} done${dropped ? `, ${formatNumber(dropped)} dropped` : ''}.`,
   goalWithoutPlan: (goalId: string) => `Goal: ${goalId}, with no todos yet.`,
-  latestUnanswered: (count: number) => `${count} requests went unanswered. The latest:`,
+  latestUnanswered: (count: number) => `${counted(count, 'request')} went unanswered. The latest:`,
   unanswered: (kind: 'approval' | 'question', time: string, text = '(see the conversation)') =>
     `Unanswered ${kind} at ${time}: ${text}`,
   missing: 'Goal: none is bound to this conversation.',
   ambiguous: 'Goal: several are bound to this conversation, so none runs or is shown.',
   unreadable: (failure: string) => `Goal: unknown. ${failure}`,
   totals: (turns: number, todosDone: number, resumes: number, waited: string) =>
-    `Since your last message: automatic turns ${turns}, todos done ${todosDone}, resumes ${resumes}, waited ${waited}.`,
+    `Since your last message: automatic turns ${formatNumber(turns)}, todos done ${formatNumber(todosDone)}, resumes ${formatNumber(resumes)}, waited ${waited}.`,
   versions: (list: string) => `Versions: ${list}.`,
   unknown: 'unknown',
 }
 
 const STATUS_WORDS = translated(en, {
   question: (text) => `问题：${text}`,
-  quota: (spent, allowed, span) => `${span}内的 ${allowed} 轮配额已用 ${spent} 轮。`,
+  quota: (spent, allowed, span) => `${span}内的 ${formatNumber(allowed)} 轮配额已用 ${formatNumber(spent)} 轮。`,
   nextFree: (span) => `${span}后恢复一轮。`,
   failedWith: (code) => `上一轮失败，错误码 ${code}。`,
   ended: {
@@ -201,16 +205,16 @@ const STATUS_WORDS = translated(en, {
   },
   nextLook: (span, clock, attempt) => `${span}后（${clock}）再次查看${attempt ? `，这是第 ${attempt} 次尝试` : ''}。`,
   goal: (goalId, { done, total, dropped }) =>
-    `目标：${goalId}，共 ${total} 项待办，已完成 ${done} 项${dropped ? `，已放弃 ${dropped} 项` : ''}。`,
+    `目标：${goalId}，共 ${formatNumber(total)} 项待办，已完成 ${formatNumber(done)} 项${dropped ? `，已放弃 ${formatNumber(dropped)} 项` : ''}。`,
   goalWithoutPlan: (goalId) => `目标：${goalId}，尚无待办。`,
-  latestUnanswered: (count) => `有 ${count} 个请求无人回应。最近的是：`,
+  latestUnanswered: (count) => `有 ${formatNumber(count)} 个请求无人回应。最近的是：`,
   unanswered: (kind, time, text = '（见对话）') =>
     `${time} 的${kind === 'approval' ? '审批' : '提问'}无人回应：${text}`,
   missing: '目标：此对话没有绑定目标。',
   ambiguous: '目标：此对话绑定了多个目标，因此都不会运行或显示。',
   unreadable: (failure) => `目标：未知。${failure}`,
   totals: (turns, todosDone, resumes, waited) =>
-    `自你上一条消息以来：自动运行 ${turns} 轮，完成待办 ${todosDone} 项，恢复 ${resumes} 次，等待 ${waited}。`,
+    `自你上一条消息以来：自动运行 ${formatNumber(turns)} 轮，完成待办 ${formatNumber(todosDone)} 项，恢复 ${formatNumber(resumes)} 次，等待 ${waited}。`,
   versions: (list) => `版本：${list}。`,
   unknown: '未知',
 })

@@ -83,7 +83,7 @@ const SECRET_FIELDS = ['url', 'secret', 'token'] as const
 /** With a plain hash, the page could test guesses at a secret. */
 const NAMING_KEY = randomBytes(32)
 
-function nameOf({ kind, url, secret, token, chatId }: Target): string {
+export function nameOf({ kind, url, secret, token, chatId }: Target): string {
   return createHmac('sha256', NAMING_KEY)
     .update(JSON.stringify([kind, url, secret, token, chatId]))
     .digest('hex')

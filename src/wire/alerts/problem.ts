@@ -22,6 +22,9 @@ export const Problem = z.object({
 })
 export type Problem = z.infer<typeof Problem>
 
+export const FailedAlert = Problem.extend({ time: z.number() })
+export type FailedAlert = z.infer<typeof FailedAlert>
+
 export function mayPass({ cause }: Problem): boolean {
   return ['unreachable', 'timed_out', 'throttled', 'down'].includes(cause)
 }

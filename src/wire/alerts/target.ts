@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import type { FieldName, Kind } from './kinds.ts'
 import { asTyped, isWebAddress, KIND_NAMES, KINDS, MAX_TARGETS, referenceIn } from './kinds.ts'
+import type { FailedAlert } from './problem.ts'
 
 const MAX_FIELD_CHARS = 2000
 
@@ -58,4 +59,6 @@ export interface Alerts {
   test(targets?: readonly Target[]): Promise<TestResult[]>
   /** A whole line for each target whose last alert failed. */
   failures(): Promise<string[]>
+  /** The same as codes, in the targets' order. */
+  lastFailures(): Promise<(FailedAlert | undefined)[]>
 }

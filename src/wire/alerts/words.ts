@@ -1,3 +1,4 @@
+import { formatNumber } from '../format.ts'
 import { type Language, translated } from '../language.ts'
 import type { Problem } from './problem.ts'
 
@@ -19,7 +20,7 @@ const en = {
   test: 'This is a test. Alerts about your goals will arrive here.',
 
   noTargets: 'No alert target is set. Add one in Settings, under LoopX.',
-  tested: (accepted: number, total: number) => `Accepted by ${accepted} of ${total}.`,
+  tested: (accepted: number, total: number) => `Accepted by ${formatNumber(accepted)} of ${formatNumber(total)}.`,
   accepted: 'The service accepted the message.',
   failed: (place: number, kind: string, date: string) => `An alert to target ${place} (${kind}) failed on ${date}. `,
   problems: {
@@ -51,7 +52,7 @@ export const ALERT_WORDS = translated(en, {
   test: '这是一条测试消息。目标的提醒会发到这里。',
 
   noTargets: '还没有设置提醒渠道。请在“设置”的 LoopX 中添加。',
-  tested: (accepted, total) => `共 ${total} 个渠道，${accepted} 个已接收。`,
+  tested: (accepted, total) => `共 ${formatNumber(total)} 个渠道，${formatNumber(accepted)} 个已接收。`,
   accepted: '服务已接收消息。',
   failed: (place, kind, date) => `发往第 ${place} 个渠道（${kind}）的提醒在 ${date} 发送失败。`,
   problems: {

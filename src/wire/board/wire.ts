@@ -6,6 +6,7 @@ import type { Report } from '../report/report.ts'
 import { RUN_NAMES } from '../report/verdict.ts'
 import { MAX_TYPED_CHARS } from '../text.ts'
 import { UndoPreview, UndoResult, UndoTarget } from '../undo/wire.ts'
+import { Comparison, Extent, FileTraits } from './diff.ts'
 
 const typed = z.string().max(MAX_TYPED_CHARS)
 const conversation = { sessionId: SessionId }
@@ -57,7 +58,12 @@ export const CALLS = {
     followed(z.custom<Report>().nullable()),
   ],
   question: [z.strictObject({ ...conversation, ...following }), followed(Question.nullable())],
-  diff: [z.strictObject({ ...shown, path: z.string().min(1).max(4096) }), orRefused(z.string().nullable())],
+  /** Null, like a diff, if it could not be redacted. */
+  fileTraits: [z.strictObject(shown), orRefused(z.array(FileTraits).nullable())],
+  diff: [
+    z.strictObject({ ...shown, path: z.string().min(1).max(4096), ...Extent.shape }),
+    orRefused(z.array(Comparison).nullable()),
+  ],
   /** The whole output of a run of the check. Null if it was not kept, or is gone. */
   output: [z.strictObject({ ...shown, run: z.enum(RUN_NAMES) }), orRefused(z.string().nullable())],
   wake: [z.strictObject(shown), orRefused(z.null())],

@@ -96,6 +96,9 @@ export function waitsForStart(reason: Reason, until: number | undefined): boolea
   return offersStart === 'yes' || (offersStart === 'once-given-up' && until === undefined)
 }
 
+/** Its own label and hint say why the turn failed, so the cause's would say it twice. */
+export const namesItsCause = (code: string): boolean => code === 'needs_balance' || code === 'needs_credentials'
+
 /** The project's files are being judged, so nothing may change them and nothing should start the judging afresh. */
 export const isProving = (reason: Reason | undefined): boolean => reason === 'running_check' || reason === 'reviewing'
 

@@ -44,7 +44,7 @@ const reasonsEn: ReasonTexts = {
   needs_attention: { label: 'review', hint: 'LoopX wants a person to look at the goal. Ask the agent for its status.' },
   needs_balance: {
     label: 'balance',
-    hint: "Top the provider's balance up. A message tries again at once.",
+    hint: "The provider's balance is empty. Top it up; a message tries again at once.",
   },
   binding_ambiguous: {
     label: 'several goals bound',
@@ -72,7 +72,7 @@ const reasonsEn: ReasonTexts = {
   },
   check_failed: {
     label: 'check failed',
-    hint: 'The goal is not done: its check still fails. /loopx-check shows why. Press Start to run it again.',
+    hint: "The goal's check still fails. /loopx-check shows why. Press Start to run it again.",
   },
   check_not_found: {
     label: 'check not found',
@@ -149,7 +149,7 @@ const causesEn: CauseTexts = {
   refusal: { label: 'content refused', hint: 'The provider refused the content of the request.' },
   disk: { label: 'full disk', hint: "The disk that holds DSH's home is full. Make room." },
   listed: { label: 'listed error', hint: 'The provider gave an error that retryablePatterns lists.' },
-  unknown: { label: 'unknown error', hint: 'The turn failed with an error that is not known.' },
+  unknown: { label: 'unknown error', hint: 'The error is of no known kind.' },
 }
 
 const GO_ON_ZH = '发送消息或点击“启动”即可继续。'
@@ -176,24 +176,24 @@ const reasonsZh: ReasonTexts = {
     hint: '智能体向你提了一个问题。请在问题卡片中作答；卡片已消失时，直接发消息回答即可。',
   },
   needs_gate: { label: '决定', hint: '目标在等待你的决定。请在输入框上方作答，或直接发消息回答。' },
-  needs_attention: { label: '查看目标', hint: 'LoopX 需要有人查看此目标，可向代理询问状态。' },
-  needs_balance: { label: '余额不足', hint: '请为模型服务充值，之后发送消息可立即重试。' },
-  binding_ambiguous: { label: '绑定了多个目标', hint: '此对话绑定了多个目标。请让代理解除多余的绑定，只保留一个。' },
+  needs_attention: { label: '查看目标', hint: 'LoopX 需要有人查看此目标，可向智能体询问状态。' },
+  needs_balance: { label: '余额不足', hint: '模型服务余额不足。请充值，之后发送消息可立即重试。' },
+  binding_ambiguous: { label: '绑定了多个目标', hint: '此对话绑定了多个目标。请让智能体解除多余的绑定，只保留一个。' },
   goal_files_missing: {
     label: '目标文件丢失',
     hint: '项目的 .loopx 文件夹不见了。放回后目标会继续，或输入 /loopx-cancel 取消。',
   },
   folder_refused: { label: '文件夹', hint: 'LoopX 无法在此文件夹中记录工作。解决后目标会继续。' },
   needs_credentials: { label: 'API 密钥', hint: 'API 密钥缺失或被拒绝。请在 DSH 设置中更正，然后点击“启动”。' },
-  no_progress: { label: '没有进展', hint: `最近几轮没有改动任何待办或文件，请查看代理的最后一条回复。${GO_ON_ZH}` },
+  no_progress: { label: '没有进展', hint: `最近几轮没有改动任何待办或文件，请查看智能体的最后一条回复。${GO_ON_ZH}` },
   stuck: { label: '陷入循环', hint: '连续三轮都因重复相同的调用而被终止。请告诉智能体换什么办法，或点击“启动”继续。' },
   check_failed: {
     label: '验收未通过',
-    hint: '目标尚未完成：验收命令仍然失败。用 /loopx-check 查看原因，点击“启动”可重新运行。',
+    hint: '验收命令仍然失败。用 /loopx-check 查看原因，点击“启动”可重新运行。',
   },
   check_not_found: {
     label: '找不到验收命令',
-    hint: 'Shell 找不到验收命令。请用 /loopx-check 更正；如果目标会安装它，请点击“开始”。',
+    hint: 'Shell 找不到验收命令。请用 /loopx-check 更正；如果目标会安装它，请点击“启动”。',
   },
   budget_limit: { label: '预算', hint: '目标的预算已用完。用 /loopx-budget 提高预算即可继续。' },
   budget_unknown: { label: '预算无法计量', hint: '无法按预算计量开销。用 /loopx-budget 查看原因或修改预算。' },
@@ -228,7 +228,7 @@ const reasonsZh: ReasonTexts = {
   not_set_up: { label: '尚无计划', hint: '智能体没有制定计划就结束了本轮。请阅读其回复并作答，或输入 /loopx-cancel。' },
   record_damaged: {
     label: '记录损坏',
-    hint: '目标的部分记录无法读取，其验收命令、预算或停止操作可能已丢失。请查看 /loopx-check 和 /loopx-budget，然后点击“开始”。',
+    hint: '目标的部分记录无法读取，其验收命令、预算或停止操作可能已丢失。请查看 /loopx-check 和 /loopx-budget，然后点击“启动”。',
   },
   replaced: { label: '已被取代', hint: '同一对话中的另一个目标取代了它，文件仍保留。' },
   cancelled: { label: '已取消', hint: '目标已取消，文件仍保留。输入 /loopx 和任务即可开始新目标。' },
@@ -249,7 +249,7 @@ const causesZh: CauseTexts = {
   refusal: { label: '内容被拒', hint: '模型服务拒绝了请求的内容。' },
   disk: { label: '磁盘已满', hint: 'DSH 主目录所在的磁盘已满，请腾出空间。' },
   listed: { label: '已列出的错误', hint: '模型服务返回了 retryablePatterns 中列出的错误。' },
-  unknown: { label: '未知错误', hint: '本轮因未知错误而失败。' },
+  unknown: { label: '未知错误', hint: '错误的类型未知。' },
 }
 
 export const REASON_WORDS = translated(

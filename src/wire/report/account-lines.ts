@@ -1,6 +1,16 @@
 // What a report says of the check, the time, the spend and the changed lines. The page shows the same lines.
 
-import { formatDate, formatMoney, formatSpan, formatTokens, shownCurrency } from '../format.ts'
+import {
+  formatDate,
+  formatExactSpan,
+  formatMoney,
+  formatNumber,
+  formatSpan,
+  formatTokens,
+  roundSpan,
+  shownCurrency,
+} from '../format.ts'
+import { isReason, TRAITS } from '../reasons/table.ts'
 import { describeBudget } from './budget-words.ts'
 import { describeCounts } from './finding-words.ts'
 import type { Account, CheckResult, LineCounts, Report, ReportedFile } from './report.ts'
@@ -45,17 +55,43 @@ function describeLastRun({ account, phase }: Report, words: Words): string {
   return result.timedOut ? words.checkTimedOut(time) : words.checkFailed(time, result.exitCode)
 }
 
-export function describeTime({ time, turnCount, outages, restarts }: Report, words: Words): string[] {
+export function describeTime(report: Report, words: Words): string[] {
+  const { time, turnCount, outages, restarts } = report
+  const { language } = words
   const lost = outages.reduce((sum, { from, to = time.countedUntil }) => sum + to - from, 0)
   const causes = new Set(outages.flatMap(({ cause }) => (cause ? words.causes[cause].label : [])))
   const failures =
     outages.length > 0
-      ? words.outages(outages.length, formatSpan(lost, words.language), [...causes].join(', '))
+      ? words.outages(outages.length, formatSpan(lost, language), [...causes].join(words.comma))
       : words.noOutages
-  return [
-    words.time(formatSpan(time.workedMs, words.language), turnCount, formatSpan(time.waitedMs, words.language)),
-    `${failures} ${words.restarts(restarts)}`,
+  // In a goal that was never held, the rest is the moment between the person's message and its first record.
+  const [rest, wasHeld] = [Math.max(0, uncountedMs(report)), report.timeline.some(({ code }) => isHold(code))]
+  // The whole is the sum of the parts as they are printed.
+  const [worked, waited, held] = [
+    roundSpan(time.workedMs + (wasHeld ? 0 : rest)),
+    roundSpan(time.waitedMs),
+    roundSpan(wasHeld ? rest : 0),
   ]
+  const span = (ms: number): string => formatExactSpan(ms, language)
+  return [
+    words.time(span(worked + waited + held), span(worked), turnCount, span(waited), held > 0 ? span(held) : ''),
+    [failures, words.restarts(restarts)].join(words.betweenSentences),
+  ]
+}
+
+const ENDINGS = ['done', 'cancelled', 'replaced']
+
+/** It was paused, could not go on without the person, or was done and later started again. */
+function isHold(code: string): boolean {
+  return (
+    code === 'started' || (isReason(code) && !ENDINGS.includes(code) && ['needs', 'held'].includes(TRAITS[code].tone))
+  )
+}
+
+/** What is left of the time from its start to its end. */
+function uncountedMs({ startedAt, phase, timeline, time }: Report): number {
+  const ending = phase === 'ended' ? timeline.findLast(({ code }) => ENDINGS.includes(code)) : undefined
+  return startedAt && (ending?.time ?? time.countedUntil) - startedAt - time.workedMs - time.waitedMs
 }
 
 /** Empty where a model has no price. */
@@ -71,7 +107,7 @@ export function describeSpend(account: Account, words: Words): string[] {
   const limits = describeBudget(budget, words.language)
   const detail = words.usage(count(usage.input), count(usage.cached), count(usage.output), usage.requests)
   return [
-    `${words.spent(count(spend.tokens), moneySpent(account, words))} ${detail}`,
+    [words.spent(count(spend.tokens), moneySpent(account, words)), detail].join(words.betweenSentences),
     ...(spend.unreported > 0 ? [words.unreported(spend.unreported)] : []),
     ...(limits ? [words.budget(limits)] : []),
   ]
@@ -82,4 +118,5 @@ export function totalLines(files: readonly Pick<ReportedFile, 'lines'>[]): LineC
   return { added: sum('added'), removed: sum('removed') }
 }
 
-export const signedLines = ({ added, removed }: LineCounts): string => `+${added} -${removed}`
+export const signedLines = ({ added, removed }: LineCounts): string =>
+  `+${formatNumber(added)} -${formatNumber(removed)}`

@@ -116,7 +116,7 @@ export const FINDING_WORDS = translated(en, {
   sentence: (text, subject = '') => `${text}${subject && `（${subject}）`}。`,
   quoted: (text) => `“${text}”`,
   comma: '，',
-  andMore: (names, count) => `${names}，另有 ${count} 个`,
+  andMore: (names, count) => `${names}，另有 ${formatNumber(count)} 个`,
 
   todo: (text) => `待办：${text}`,
   youAsked: (quote) => `你的要求：${quote}`,

@@ -107,6 +107,9 @@ export interface GoalRecord extends Standing {
 
 // A goal's report as data: what `dsh-loopx report --json` prints. Every text of the project in it is redacted.
 
+/** What `loopx-goal` records where the model gave none. */
+export const NO_EVIDENCE = 'Reported as done; no evidence was given.'
+
 export interface ReportedTodo {
   text: string
   state: 'open' | 'waiting' | 'done' | 'dropped'

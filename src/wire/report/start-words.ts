@@ -19,9 +19,9 @@ const WORDS = translated(en, {
   notFound: '找不到命令',
   timedOut: '验收命令超时',
   noTests: '验收命令没有找到测试',
-  failing: (failed, total) => `${total} 个测试中有 ${failed} 个失败`,
+  failing: (failed, total) => `${formatNumber(total)} 个测试中有 ${formatNumber(failed)} 个失败`,
   fails: (exitCode) => `验收未通过${exitCode ? `，退出码 ${exitCode}` : ''}`,
-  passes: (tests) => `验收已能通过${tests ? `，共 ${tests} 个测试` : ''}`,
+  passes: (tests) => `验收已能通过${tests ? `，共 ${formatNumber(tests)} 个测试` : ''}`,
 })
 
 export type StartResult = Pick<CheckResult, 'outcome' | 'exitCode' | 'timedOut' | 'notFound' | 'counts'>

@@ -2,10 +2,11 @@
 import { failureLine } from '../failure.ts'
 import { counted, formatDate, formatNumber } from '../format.ts'
 import { translated } from '../language.ts'
+import { namesItsCause } from '../reasons/table.ts'
 import { REASON_WORDS } from '../reasons/words.ts'
 import { type Accounted, hintAtLimit } from './budget-words.ts'
 import { describeInBrief, gravestFirst } from './finding-words.ts'
-import type { GoalState, Report, TodoCounts } from './report.ts'
+import { type GoalState, NO_EVIDENCE, type Report, type TodoCounts } from './report.ts'
 import type { FindingKind, Standing } from './verdict.ts'
 
 const en = {
@@ -20,6 +21,7 @@ const en = {
   seeFindings: 'See /loopx-report.',
   seeFindingsOrRecheck: 'Run /loopx-recheck, or see /loopx-report.',
   betweenSentences: ' ',
+  comma: ', ',
   notDone: (why: string) => `Not done. ${why}`,
   noGoal: 'This conversation has had no goal. Type /loopx and a task to start one.',
   undone: (time: string) => `You used /loopx-undo on ${time}, so the files may differ from this report.`,
@@ -35,7 +37,8 @@ const en = {
   explained: (time: string) => `The agent's own words, not verified (${time})`,
   checklist: 'What you asked for, as the reviewer read the changes:',
   todos: ({ done, total, dropped }: TodoCounts) =>
-    `Todos: ${done} of ${total} done${dropped ? `, ${dropped} dropped` : ''}.`,
+    `Todos: ${formatNumber(done)} of ${formatNumber(total)} done${dropped ? `, ${formatNumber(dropped)} dropped` : ''}.`,
+  noEvidence: NO_EVIDENCE,
   todoStates: { done: 'done', open: 'open', waiting: 'waiting', dropped: 'dropped' },
 
   noCheck: 'Check: none, so "done" is the agent\'s word.',
@@ -70,12 +73,12 @@ const en = {
   seeConversation: '(see the conversation)',
   answered: 'Asked and answered:',
 
-  time: (worked: string, turns: number, waited: string) =>
-    `Time: worked ${worked} in ${counted(turns, 'turn')}, waited ${waited}.`,
+  time: (total: string, worked: string, turns: number, waited: string, held: string) =>
+    `Time: ${total} in all. It worked ${worked} in ${counted(turns, 'turn')}, waited ${waited}${held && `, and was held for you ${held}`}.`,
   outages: (count: number, span: string, causes: string) =>
-    `Outages: ${count}, ${span} in all${causes && ` (${causes})`}.`,
+    `Outages: ${formatNumber(count)}, taking ${span} of that time${causes && ` (${causes})`}.`,
   noOutages: 'Outages: none.',
-  restarts: (count: number) => `Restarts: ${count}.`,
+  restarts: (count: number) => `Restarts: ${formatNumber(count)}.`,
   spent: (tokens: string, money: string) => `Spent: ${tokens} tokens${money && `, about ${money}`}.`,
   usage: (input: string, cached: string, output: string, requests: number) =>
     `${input} uncached, ${cached} cached and ${output} output, in ${counted(requests, 'request')}.`,
@@ -93,14 +96,15 @@ export const WORDS = translated(en, {
   needsLook: '需要你查看。',
   acceptedWithFindings: '此目标需要查看，你已接受。',
   accepted: '你已接受。',
-  moreFindings: (count) => `另有 ${count} 项发现。`,
+  moreFindings: (count) => `另有 ${formatNumber(count)} 项发现。`,
   seeFindings: '详见 /loopx-report。',
   seeFindingsOrRecheck: '请运行 /loopx-recheck，或查看 /loopx-report。',
   betweenSentences: '',
+  comma: '，',
   notDone: (why) => `尚未完成。${why}`,
   noGoal: '此对话还没有目标。输入 /loopx 和任务即可开始。',
   undone: (time) => `你在 ${time} 用过 /loopx-undo，文件可能已与本报告不同。`,
-  more: (count) => `另有 ${count} 项`,
+  more: (count) => `另有 ${formatNumber(count)} 项`,
   seeAll: (goalId) => `部分列表未列全。查看全部：dsh-loopx report ${goalId} --json`,
 
   goal: (goalId, folder, started) => `目标：${goalId}，项目 ${folder}，开始于 ${started}。`,
@@ -112,7 +116,8 @@ export const WORDS = translated(en, {
   explained: (time) => `智能体自己的说法，未经核实（${time}）`,
   checklist: '你的要求，以及评审从改动中看到的结果：',
   todos: ({ done, total, dropped }) =>
-    `待办：共 ${total} 项，已完成 ${done} 项${dropped ? `，已放弃 ${dropped} 项` : ''}。`,
+    `待办：共 ${formatNumber(total)} 项，已完成 ${formatNumber(done)} 项${dropped ? `，已放弃 ${formatNumber(dropped)} 项` : ''}。`,
+  noEvidence: '报告为已完成，但没有给出证据。',
   todoStates: { done: '完成', open: '未完成', waiting: '等待中', dropped: '已放弃' },
 
   noCheck: '验收命令：无，“完成”只是智能体自己的说法。',
@@ -133,32 +138,35 @@ export const WORDS = translated(en, {
 
   noCheckpoints: '文件：此目标没有检查点，无法得知改动。',
   noFiles: '文件：没有改动。',
-  files: (count, lines) => `文件：改动 ${count} 个，${lines} 行。`,
+  files: (count, lines) => `文件：改动 ${formatNumber(count)} 个，${lines} 行。`,
   fileKinds: { added: '新增', deleted: '删除', changed: '' },
   binary: '二进制',
   turns: '改动过文件的轮次（/loopx-undo N 可恢复到第 N 轮之前）：',
-  turn: (number, time, files, lines) => `${number}. ${time}：${files} 个文件，${lines}`,
-  commits: (count) => `智能体提交了 ${count} 次：`,
+  turn: (number, time, files, lines) => `${number}. ${time}：${formatNumber(files)} 个文件，${lines}`,
+  commits: (count) => `智能体提交了 ${formatNumber(count)} 次：`,
 
   asked: '尚未得到回答：',
   askedKinds: { gate: '待决定', approval: '审批', question: '提问' },
   seeConversation: '（见对话）',
   answered: '已回答的问题：',
 
-  time: (worked, turns, waited) => `用时：工作 ${worked}，共 ${turns} 轮；等待 ${waited}。`,
-  outages: (count, span, causes) => `故障：${count} 次，共 ${span}${causes && `（${causes}）`}。`,
+  time: (total, worked, turns, waited, held) =>
+    `用时：共 ${total}。其中工作 ${worked}（${formatNumber(turns)} 轮），等待 ${waited}${held && `，等你处理 ${held}`}。`,
+  outages: (count, span, causes) => `故障：${formatNumber(count)} 次，占其中 ${span}${causes && `（${causes}）`}。`,
   noOutages: '故障：无。',
-  restarts: (count) => `重启：${count} 次。`,
+  restarts: (count) => `重启：${formatNumber(count)} 次。`,
   spent: (tokens, money) => `用量：${tokens} tokens${money && `，约 ${money}`}。`,
   usage: (input, cached, output, requests) =>
-    `未缓存 ${input}，缓存 ${cached}，输出 ${output}，共 ${requests} 次请求。`,
-  unreported: (count) => `${count} 次请求未报告用量。`,
+    `未缓存 ${input}，缓存 ${cached}，输出 ${output}，共 ${formatNumber(requests)} 次请求。`,
+  unreported: (count) => `${formatNumber(count)} 次请求未报告用量。`,
   budget: (limits) => `预算：${limits}。`,
   tokens: (count) => `${count} tokens`,
   until: (time) => `截至 ${time}`,
 })
 
 export type Words = typeof WORDS.en
+
+export const wordNote = (note: string, words: Words): string => (note === NO_EVIDENCE ? words.noEvidence : note)
 
 /** All that the line of a verdict is made from. It names a file or quotes a text only if `findings` do. */
 export type Judged = Pick<Standing, 'verdict' | 'findings' | 'acceptedAt'>
@@ -170,13 +178,16 @@ export function verdictOf(
   goal: Judged & Accounted & { state: Pick<GoalState, 'reason' | 'cause'> },
   words: Words,
 ): string {
-  const { reason, cause } = goal.state
-  if (reason === 'done') return describeVerdict(goal, words)
-  const why = [
-    cause && words.causes[cause].hint,
-    hintAtLimit(reason, goal, words.language) ?? words.reasons[reason].hint,
-  ]
-  return words.notDone(why.filter(Boolean).join(' '))
+  return goal.state.reason === 'done'
+    ? describeVerdict(goal, words)
+    : words.notDone(hintOfState(goal.state, goal, words))
+}
+
+/** Why a goal is not running, and what to do about it. */
+export function hintOfState(state: Pick<GoalState, 'reason' | 'cause'>, goal: Accounted, words: Words): string {
+  const { reason, cause } = state
+  const hint = hintAtLimit(reason, goal, words.language) ?? words.reasons[reason].hint
+  return cause && !namesItsCause(reason) ? [words.causes[cause].hint, hint].join(words.betweenSentences) : hint
 }
 
 /** Of a goal whose state is `done`. */

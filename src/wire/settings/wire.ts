@@ -1,6 +1,7 @@
 // What travels between the Settings section and the host. No reply has a place for a target's URL or secret.
 import { z } from 'zod'
 import { KIND_NAMES, MAX_TARGETS } from '../alerts/kinds.ts'
+import { FailedAlert } from '../alerts/problem.ts'
 import { LANGUAGES } from '../language.ts'
 import { SETTING_KEYS } from './fields.ts'
 
@@ -40,6 +41,8 @@ export const SettingsView = z.strictObject({
   /** Those of a row that is off are absent. */
   settings: z.partialRecord(Key, ShownSetting),
   fileIsDamaged: z.boolean(),
+  /** Of each target whose last alert failed, by its `savedAs`. */
+  failedAlerts: z.record(z.string(), FailedAlert),
 })
 export type SettingsView = z.infer<typeof SettingsView>
 
@@ -60,6 +63,8 @@ export const Edits = z.partialRecord(Key, Edit)
 export type Edits = z.infer<typeof Edits>
 
 export const ReadRequest = z.strictObject({})
+/** Each as `provider/model`. */
+export const ModelsReply = z.array(z.string())
 export const SaveRequest = z.strictObject({ edits: Edits })
 /** With any problem, nothing was saved. */
 export const SaveReply = z.strictObject({

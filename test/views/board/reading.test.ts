@@ -4,13 +4,11 @@ import { recordOf } from '../../../src/goal/record.ts'
 import { GoalStore } from '../../../src/goal/store.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
-import { listGoals, liveReports, readDiff, readOutput } from '../../../src/views/board/readings.ts'
+import { listGoals, liveReports, readOutput } from '../../../src/views/board/readings.ts'
 import { CALLS } from '../../../src/wire/board/wire.ts'
 import { goalIn } from '../../goal/report/goal-project.ts'
 import { accountWith, needsLook, recordWith, storeGoal } from '../../goal/samples.ts'
 import { write } from '../../platform/runtime/scratch.ts'
-
-const KEY = `sk-${'7f3a9c'.repeat(6)}`
 
 test('200 goals are listed from our own files by urgency, with those of 0.2.0 and without archived ones', async () => {
   goalIn({})
@@ -50,45 +48,6 @@ test("a run's whole output is read by the run's name, and is null where there is
   const record = recordWith({ account: accountWith({ check: { result, withOldTests } }) })
   const outputs = await Promise.all(['start', 'end', 'old_tests'].map((run) => readOutput(record, run)))
   expect(outputs).toEqual([null, null, 'not ok 二\n'])
-})
-
-test("a diff has the goal's own hunks of that one file, redacted, and is left out when it is too large", async () => {
-  const { record, put, turnWriting } = goalIn({ '*.txt': 'one\n', 'other.txt': 'a\n' })
-  await turnWriting({ '*.txt': `one\n二 ${KEY}\n`, 'other.txt': 'b\n', big: 'a line\n'.repeat(50_000) })
-  put({ '*.txt': 'mine\n' })
-  const diffOf = (path) => readDiff(record, path, createRuntime())
-
-  const diff = await diffOf('*.txt')
-  expect(diff).toMatch(/^@@ -1 \+1,2 @@\n one\n\+二 \S+\n$/)
-  expect(diff).not.toContain(KEY)
-  expect([await diffOf('big'), await diffOf('absent')]).toEqual([null, ''])
-})
-
-test.each([
-  'password=sunshine',
-  'requirepass sunshine',
-  'localhost:5432:app:bob:sunshine',
-  'password: |\n  sunshine-moon',
-  'kind: Secret\nstringData:\n  db: sunshine',
-  'machine example.com\r\nlogin bob\r\npassword sunshine\r',
-])('the signs of a diff do not hide %j from the redactor, whether it is added, removed or near', async (secret) => {
-  const text = `${secret}\n`
-  const { record, turnWriting } = goalIn({ added: 'x\n', removed: text, near: text })
-  await turnWriting({ added: text, removed: 'x\n', near: `${text}x\n` })
-
-  for (const path of ['added', 'removed', 'near']) {
-    const diff = await readDiff(record, path, createRuntime())
-    expect(diff).toMatch(/^[-+]x$/m)
-    expect(diff).not.toContain('sunshine')
-  }
-})
-
-test("a hunk's heading quotes no line from above, where git would cut a secret short", async () => {
-  const above = `password=sunshine\n${'  indented\n'.repeat(5)}`
-  const { record, turnWriting } = goalIn({ file: above })
-  await turnWriting({ file: `${above}x\n` })
-
-  expect(await readDiff(record, 'file', createRuntime())).toMatch(/^@@ -4,3 \+4,4 @@\n/)
 })
 
 test('a report that is asked for again starts no process until a turn has run', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { chooseGoal, listGoals } from '../../../src/programs/cli/goals.ts'
 import { renderReport } from '../../../src/views/commands/report.ts'
+import { describeTime } from '../../../src/wire/report/account-lines.ts'
 import { WORDS } from '../../../src/wire/report/words.ts'
 import { goalIn } from '../../goal/report/goal-project.ts'
 import { accountWith, needsLook, recordWith, reportWith, storeGoal } from '../../goal/samples.ts'
@@ -130,7 +131,7 @@ test('200 todos and 5,000 files stay readable: what is open and the largest chan
 
   expect(lines[lines.indexOf('Todos: 199 of 200 done.') + 1]).toMatch(/^ {2}\[open\] Step 150 /)
   expect(lines.filter((line) => /^ {2}\[(done|open)\]/.test(line))).toHaveLength(200)
-  expect(lines).toEqual(expect.arrayContaining(['Files: 5,000 changed, +10000 -5000 lines.', '  and 4,980 more']))
+  expect(lines).toEqual(expect.arrayContaining(['Files: 5,000 changed, +10,000 -5,000 lines.', '  and 4,980 more']))
   expect(lines.at(-1)).toContain('dsh-loopx report fix-the-parser-1a2b --json')
   expect(lines.length).toBeLessThan(270)
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThan(130)
@@ -171,7 +172,12 @@ test('the terminal lists a goal that needs a look first, with its verdict, its f
     { type: 'ended', how: 'done', seq: 5 },
   ]
   const todos = { type: 'todos', done: 2, total: 3, dropped: 1 }
-  storeGoal({ sessionId: 'older', startedAt: 1 }, todos, ...endWith(findings))
+  storeGoal(
+    { sessionId: 'older', startedAt: 1 },
+    { type: 'described', objective: '修好\n乘法' },
+    todos,
+    ...endWith(findings),
+  )
   storeGoal({ sessionId: 'newer', startedAt: 2 }, ...endWith([]))
   const { data, lines } = await listGoals()
 
@@ -180,7 +186,10 @@ test('the terminal lists a goal that needs a look first, with its verdict, its f
     { sessionId: 'newer', state: { reason: 'done' }, verdict: 'checked', checked: true, findings: [] },
   ])
   expect(lines[0]).toContain('2/3 todos, 1 dropped')
-  expect(lines[1]).toBe('  Needs your look. A todo was dropped (“Docs”). See /loopx-report.')
+  expect(lines.slice(1, 3)).toEqual([
+    '  Objective: 修好 乘法',
+    '  Needs your look. A todo was dropped (“Docs”). See /loopx-report.',
+  ])
 })
 
 test('a goal is named by its id, the start of it, its conversation, or the folder that one is in', () => {
@@ -200,4 +209,24 @@ test('a goal is named by its id, the start of it, its conversation, or the folde
   ])
   expect(() => chosen('fix')).toThrow('Several goals start with "fix"')
   expect(() => chosen('nope')).toThrow('No goal is named "nope"')
+})
+
+test("the Time line adds up as it is printed, and stops at the goal's end", () => {
+  const minutes = (count) => count * 60_000
+  const ended = {
+    startedAt: 1,
+    phase: 'ended',
+    timeline: [
+      { time: minutes(9), code: 'paused' },
+      { time: minutes(180), code: 'done' },
+    ],
+  }
+  const time = { workedMs: minutes(10.4), waitedMs: 20_400, countedUntil: minutes(999) }
+  expect(describeTime({ ...ended, time, turnCount: 2, outages: [], restarts: 0 }, WORDS.en)[0]).toBe(
+    'Time: 2 hr 59 min 20 sec in all. It worked 10 min in 2 turns, waited 20 sec, and was held for you 2 hr 49 min.',
+  )
+  const neverHeld = { ...ended, timeline: [{ time: 60_000, code: 'done' }], time: { workedMs: 57_000, waitedMs: 0 } }
+  expect(describeTime({ ...neverHeld, turnCount: 1, outages: [], restarts: 0 }, WORDS.en)[0]).toBe(
+    'Time: 1 min in all. It worked 1 min in 1 turn, waited 0 sec.',
+  )
 })

@@ -38,7 +38,7 @@ test("a retry, a goal that cannot be read and the observer's line are shown", ()
 })
 
 test('in Chinese every line is Chinese, the codes stay, and a failure keeps its particulars', () => {
-  const failure = new Failure('python_missing', 'Tried python3.', 'Install it.')
+  const failure = new Failure('python_missing', 'No usable Python. Tried: python3 (too old).', 'Install it.')
   const status = { reason: 'retrying', cause: 'rate_limit', until: 90_000, attempt: 2, failure }
   const quota = { spent: 2, allowed: 2, windowHours: 24, returnsAt: 600_000 }
   const more = { question: '继续吗', errorCode: 'SERVER', endedBecause: 'budget' }
@@ -46,8 +46,6 @@ test('in Chinese every line is Chinese, the codes stay, and a failure keeps its 
 
   expect(lines.filter((line) => !/\p{Script=Han}/u.test(line))).toEqual([])
   expect(lines[0]).toMatch(/\[retrying\]$/)
-  expect(lines).toContainEqual(
-    expect.stringMatching(/^找不到 Python.*原文：Tried python3. Install it. \[python_missing\]$/),
-  )
+  expect(lines).toContainEqual(expect.stringMatching(/^找不到 Python.*（python3）。请安装.*。 \[python_missing\]$/))
   expect(lines).toContain('自你上一条消息以来：自动运行 2 轮，完成待办 1 项，恢复 0 次，等待 2小时5分钟。')
 })

@@ -1,11 +1,15 @@
 // The check in the Goal tab: each of its runs with its output, and what the agent said of a failure.
 import { type ReactNode, useState } from 'react'
 import { formatDate } from '../../../wire/format.ts'
+import type { Language } from '../../../wire/language.ts'
 import { describeRun, hasFailedCheck, resultOfRun } from '../../../wire/report/account-lines.ts'
 import type { CheckResult } from '../../../wire/report/report.ts'
 import { RUN_NAMES, type RunName } from '../../../wire/report/verdict.ts'
-import { useBoardAction } from '../board-channel.tsx'
+import { WORDS } from '../../../wire/report/words.ts'
+import { useBoardAction, useFollowed } from '../board-channel.tsx'
+import type { Call } from '../channel.ts'
 import { Disclosure, type PartProps, Verbatim } from './parts.tsx'
+import { BOARD_WORDS } from './words.ts'
 
 export function Check(props: PartProps): ReactNode {
   const { report, words } = props
@@ -14,12 +18,49 @@ export function Check(props: PartProps): ReactNode {
   return (
     <>
       <p>{words.check(check.by, check.command ?? words.seeConversation)}</p>
-      {RUN_NAMES.map((run) => (
+      {RUN_NAMES.filter((run) => !(run === 'end' && hasFailedCheck(report))).map((run) => (
         <Run key={run} {...props} run={run} />
       ))}
-      {hasFailedCheck(report) && <Explanations {...props} />}
     </>
   )
+}
+
+/** Why the check failed. The Goal tab leads with it. */
+export function CheckFailure(props: PartProps): ReactNode {
+  const { report, t } = props
+  if (!hasFailedCheck(report)) return null
+  return (
+    <section className="loopx-failure" aria-label={t.outputs.end}>
+      <Run {...props} run="end" />
+      <Explanations {...props} />
+    </section>
+  )
+}
+
+interface WhyProps {
+  board: Call
+  sessionId: string
+  goalSeq?: number
+  language: Language
+}
+
+/** The same, a click from the GoalBar and from the list of goals. */
+export function WhyCheckFailed(props: WhyProps): ReactNode {
+  return (
+    <div className="loopx-why">
+      <Disclosure summary={BOARD_WORDS[props.language].whyFailed}>
+        <FetchedFailure {...props} />
+      </Disclosure>
+    </div>
+  )
+}
+
+function FetchedFailure({ board, sessionId, goalSeq, language }: WhyProps): ReactNode {
+  const { value: report, offline } = useFollowed(board, 'report', { sessionId, goalSeq })
+  const t = BOARD_WORDS[language]
+  if (!report) return <p role="status">{offline ? t.boardOffline : t.loading}</p>
+  const control = { board, goal: { sessionId, goalId: report.goalId, goalSeq: report.goalSeq }, t }
+  return <CheckFailure report={report} control={control} words={WORDS[language]} t={t} />
 }
 
 type RunProps = PartProps & { run: RunName }

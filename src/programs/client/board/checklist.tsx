@@ -4,7 +4,7 @@ import { formatDate } from '../../../wire/format.ts'
 import type { Tone } from '../../../wire/reasons/table.ts'
 import { FINDING_WORDS } from '../../../wire/report/finding-words.ts'
 import type { Asked } from '../../../wire/report/verdict.ts'
-import { Diff } from './files.tsx'
+import { Diff } from './diff.tsx'
 import { Disclosure, type PartProps, Section } from './parts.tsx'
 
 const TONES: Record<Asked['status'], Tone> = {

@@ -1,22 +1,46 @@
-import { type ReactNode, useEffect, useState } from 'react'
+// The list of the files that a goal changed, each a click from its diff.
+import { type ReactNode, useState } from 'react'
+import type { FileTraits } from '../../../wire/board/diff.ts'
+import { formatNumber } from '../../../wire/format.ts'
 import { signedLines, totalLines } from '../../../wire/report/account-lines.ts'
 import type { ReportedFile } from '../../../wire/report/report.ts'
-import { useBoardAction } from '../board-channel.tsx'
-import { Disclosure, type PartProps, Section, Verbatim } from './parts.tsx'
+import { useFetched } from '../board-channel.tsx'
+import { Diff, LINES_AT_FIRST, visible } from './diff.tsx'
+import { Disclosure, type PartProps, Section } from './parts.tsx'
 
 const FILES_AT_A_TIME = 50
 
+type ListedFile = ReportedFile & Omit<FileTraits, 'lines'>
+
 export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
-  const { id, report, words, t } = props
+  const { id, report, control, words, t } = props
   const { changes, commits } = report
   const [shown, setShown] = useState(FILES_AT_A_TIME)
-  const files = changes?.files ?? []
+  const [areOpen, setOpen] = useState(false)
+  const hasFiles = Boolean(changes?.files.length)
+  const { value: traits } = useFetched(control, 'fileTraits', hasFiles && {}, changes?.turns.length)
+  const files = withTraits(changes?.files ?? [], traits ?? [])
   return (
-    <Section id={id} title={files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : t.files}>
-      {files.length === 0 && <p>{changes ? words.noFiles : words.noCheckpoints}</p>}
-      <ul className="loopx-box">
+    <Section id={id} title={hasFiles ? words.files(files.length, signedLines(totalLines(files))) : t.files}>
+      {!hasFiles && <p>{changes ? words.noFiles : words.noCheckpoints}</p>}
+      {files.length > 1 && (
+        <div className="loopx-form">
+          <button type="button" className="loopx-button" onClick={() => setOpen(!areOpen)}>
+            {areOpen ? t.collapseAll : t.expandAll}
+          </button>
+        </div>
+      )}
+      <ul className="loopx-box loopx-files">
         {files.slice(0, shown).map((file) => (
-          <FileItem key={file.path} {...props} file={file} />
+          <li key={file.path}>
+            <Disclosure
+              key={String(areOpen)}
+              startsOpen={areOpen && !isLarge(file)}
+              summary={<FileSummary {...props} file={file} />}
+            >
+              <Diff {...props} path={file.path} />
+            </Disclosure>
+          </li>
         ))}
       </ul>
       {files.length > shown && (
@@ -34,47 +58,48 @@ export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
   )
 }
 
-function FileItem(props: PartProps & { file: ReportedFile }): ReactNode {
-  const { file, words } = props
-  const facts = [words.fileKinds[file.kind], file.lines ? signedLines(file.lines) : words.binary].filter(Boolean)
-  return (
-    <li>
-      <Disclosure
-        summary={
-          <>
-            <code>{file.path}</code> <small>{facts.join(' · ')}</small>
-          </>
-        }
-      >
-        <Diff {...props} path={file.path} />
-      </Disclosure>
-    </li>
+/** By path, so that a folder's files stay together. A report has a rename as two files, which become one. */
+function withTraits(files: readonly ReportedFile[], traits: readonly FileTraits[]): ListedFile[] {
+  const byPath = new Map(traits.map((each) => [each.path, each]))
+  const oldNames = new Set(files.map(({ path }) => byPath.get(path)?.renamedFrom))
+  return files
+    .filter(({ path, kind }) => !(kind === 'deleted' && oldNames.has(path)))
+    .map((file): ListedFile => {
+      const found = byPath.get(file.path)
+      return found?.renamedFrom ? { ...file, ...found, kind: 'changed' } : { ...found, ...file }
+    })
+    .sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }))
+}
+
+const isLarge = ({ lines }: ListedFile): boolean => lines !== undefined && lines.added + lines.removed > LINES_AT_FIRST
+
+function FileSummary({ file, report, words, t }: PartProps & { file: ListedFile }): ReactNode {
+  const { path, renamedFrom, role, kind, lines, was, is } = file
+  const type = is ?? was
+  const facts = [
+    renamedFrom ? t.renamed : words.fileKinds[kind],
+    was && is && was !== is ? `${t.fileTypes[was]} → ${t.fileTypes[is]}` : type && type !== 'file' && t.fileTypes[type],
+    !lines && words.binary,
+    isLarge(file) && t.large,
+  ]
+  const isInFinding = report.findings.some(
+    ({ files = [] }) => files.includes(path) || files.includes(renamedFrom ?? ''),
   )
-}
-
-export function Diff(props: PartProps & { path: string }): ReactNode {
-  // A later turn may have changed it again.
-  return <FetchedDiff key={props.report.changes?.turns.length} {...props} />
-}
-
-function FetchedDiff({ path, control, t }: PartProps & { path: string }): ReactNode {
-  const { problem, run } = useBoardAction(control)
-  const [diff, setDiff] = useState<string | null>()
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it is asked for once for each time that it is opened
-  useEffect(() => void run('diff', { path }).then(setDiff), [])
-  if (diff === undefined) return problem || <small role="status">{t.loading}</small>
-  if (!diff) return <small>{diff === null ? t.diffHidden : t.diffEmpty}</small>
   return (
-    <Verbatim label={t.diffOf(path)}>
-      {diff
-        .trimEnd()
-        .split('\n')
-        .map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the lines never move
-          <span key={index} data-sign={line[0]}>
-            {`${line}\n`}
-          </span>
-        ))}
-    </Verbatim>
+    <span className="loopx-file">
+      <code>{visible(renamedFrom ? `${renamedFrom} → ${path}` : path)}</code>
+      {role && <mark>{t.fileRoles[role]}</mark>}
+      {isInFinding && <mark data-finding>{t.inFinding}</mark>}
+      <small>
+        {facts.filter(Boolean).join(' · ')}
+        {lines && lines.added + lines.removed > 0 && (
+          <>
+            {' '}
+            <span data-sign="+">+{formatNumber(lines.added)}</span>{' '}
+            <span data-sign="-">-{formatNumber(lines.removed)}</span>
+          </>
+        )}
+      </small>
+    </span>
   )
 }

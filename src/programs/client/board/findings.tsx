@@ -6,7 +6,7 @@ import { gravestFirst, particularsOf, sentenceOf } from '../../../wire/report/fi
 import type { Finding, FindingKind, Note, RunName } from '../../../wire/report/verdict.ts'
 import { useBoardAction } from '../board-channel.tsx'
 import { Explanations, hasOutput, RunOutput } from './check.tsx'
-import { Diff } from './files.tsx'
+import { Diff } from './diff.tsx'
 import { Disclosure, type PartProps, Section } from './parts.tsx'
 
 /** For a finding that names no run. */

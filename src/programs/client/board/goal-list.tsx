@@ -5,6 +5,7 @@ import { type Tone, waitsForStart } from '../../../wire/reasons/table.ts'
 import { ACTION_TIMEOUT_MS, type Call } from '../channel.ts'
 import { detailOf, hintOf, labelOf, type ShownState, shownStateOf, timeOf, toneOf } from '../goalbar/describe.ts'
 import { ActionButton, Progress, Spend } from '../goalbar/parts.tsx'
+import { WhyCheckFailed } from './check.tsx'
 import type { BoardWords } from './words.ts'
 
 export interface ListChannels {
@@ -89,6 +90,9 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
           {lastActivity !== undefined && <span>{t.lastActivity(timeOf(lastActivity, t))}</span>}
         </p>
         {toneOf(reason) === 'needs' && <p>{hintOf(reason, cause, listed, t)}</p>}
+        {reason === 'check_failed' && (
+          <WhyCheckFailed board={channels.board} sessionId={sessionId} goalSeq={listed.goalSeq} language={t.language} />
+        )}
         {outcome !== 'applied' && (
           <p className="loopx-problem" role="alert">
             {t[`outcome.${outcome}`]}

@@ -5,12 +5,12 @@ import { formatDate } from '../../../wire/format.ts'
 import { describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
 import { toneOfGoal } from '../../../wire/report/urgency.ts'
-import { remarksOn, verdictOf, WORDS, type Words } from '../../../wire/report/words.ts'
+import { remarksOn, verdictOf, WORDS, type Words, wordNote } from '../../../wire/report/words.ts'
 import { type Followed, useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
 import { labelOf } from '../goalbar/describe.ts'
 import { Timeline } from '../goalbar/panels.tsx'
-import { Check } from './check.tsx'
+import { Check, CheckFailure } from './check.tsx'
 import { Checklist } from './checklist.tsx'
 import { ChangedFiles } from './files.tsx'
 import { Findings, SignOff } from './findings.tsx'
@@ -82,6 +82,7 @@ function Goal(props: PartProps): ReactNode {
   return (
     <>
       <Verdict report={report} words={words} />
+      <CheckFailure {...props} />
       <Findings {...props} filesId={filesId} />
       <SignOff {...props} />
       <Checklist {...props} />
@@ -111,7 +112,7 @@ function Lines({ lines }: { lines: string[] }): ReactNode {
 
 function Verdict({ report, words }: { report: Report; words: Words }): ReactNode {
   const { goalId, project, startedAt, objective } = report
-  // The checklist has the person's own words, of which the objective is usually the start.
+  // The checklist has the person's own words in full, of which the objective is usually the start.
   const isShownBelow = objective && report.words[0]?.text.startsWith(objective.replace(/…$/, ''))
   const folder = project.split(/[\\/]/).findLast(Boolean) ?? project
   return (
@@ -121,7 +122,11 @@ function Verdict({ report, words }: { report: Report; words: Words }): ReactNode
         {report.verdict === 'needs_look' ? headingOfFindings(report, words) : verdictOf(report, words)}
       </h2>
       <Lines lines={remarksOn(report, words)} />
-      {objective && !isShownBelow && <p className="loopx-objective">{objective}</p>}
+      {objective && (
+        <p className="loopx-objective" data-in-brief={isShownBelow}>
+          {objective}
+        </p>
+      )}
       <small>{words.goal(goalId, folder, formatDate(startedAt, words.language))}</small>
     </header>
   )
@@ -143,7 +148,7 @@ function Todos({ report: { plan, todos }, words }: PartProps): ReactNode {
             <span className="loopx-dot" data-tone={TODO_TONES[state]} />
             <div>
               {text}
-              {note && <small>{note}</small>}
+              {note && <small>{wordNote(note, words)}</small>}
             </div>
             <small>{words.todoStates[state]}</small>
           </li>

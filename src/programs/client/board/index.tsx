@@ -1,5 +1,5 @@
 import type { Attention } from '../attention.ts'
-import { Followed } from '../board-channel.tsx'
+import type { Followed } from '../board-channel.tsx'
 import { openChannel } from '../channel.ts'
 import { addPart, openConversation, type Page, shownLanguage } from '../page.ts'
 import { GoalTab } from './goal-tab.tsx'
@@ -9,11 +9,10 @@ import { BOARD_WORDS } from './words.ts'
 
 const ID = 'loopx-board'
 
-export function addBoard(page: Page, attention: Attention): void {
+export function addBoard(page: Page, attention: Attention, list: Followed<'list'>): void {
   const board = openChannel(page.connection, ID)
   const bar = openChannel(page.connection, 'loopx')
   const addView = addPart(page, { id: ID, words: BOARD_WORDS, css })
-  const list = new Followed(board, 'list', {})
   const channels = {
     board,
     bar,

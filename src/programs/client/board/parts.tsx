@@ -25,10 +25,18 @@ export function Section({ id, title, children }: { id?: string; title: string; c
 }
 
 /** Its content is made, and so fetched, only while it is open. */
-export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
-  const [isOpen, setOpen] = useState(false)
+export function Disclosure({
+  summary,
+  startsOpen = false,
+  children,
+}: {
+  summary: ReactNode
+  startsOpen?: boolean
+  children: ReactNode
+}): ReactNode {
+  const [isOpen, setOpen] = useState(startsOpen)
   return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details open={startsOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{summary}</summary>
       {isOpen && children}
     </details>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { formatDate } from '../../../wire/format.ts'
 import { signedLines } from '../../../wire/report/account-lines.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
@@ -12,12 +12,31 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
   const { isBusy, problem, run } = useBoardAction(control)
   const [choice, setChoice] = useState('start')
   const [shown, setShown] = useState<UndoPreview | UndoResult>()
+  /** The target to preview, while a preview is on its way. */
+  const wanted = useRef<UndoTarget>()
   const turns = report.changes?.turns ?? []
   if (turns.length === 0) return null
   const token = shown && 'token' in shown ? shown.token : undefined
   const cutTarget =
     shown?.target.to !== 'redo' && shown?.left.some(({ reason }) => reason === 'cut_turn') && shown.target
-  const preview = async (target: UndoTarget): Promise<void> => setShown(await run('previewUndo', { target }))
+
+  async function preview(target: UndoTarget): Promise<void> {
+    const isUnderWay = wanted.current !== undefined
+    wanted.current = target
+    if (isUnderWay) return
+    const reply = await run('previewUndo', { target })
+    const latest = wanted.current
+    wanted.current = undefined
+    return latest === target ? setShown(reply) : preview(latest)
+  }
+
+  /** What is shown, and so what Restore would do, is never of another target than the chosen one. */
+  function choose(chosen: string): void {
+    setChoice(chosen)
+    setShown(undefined)
+    if (wanted.current || (shown && !('pausedGoal' in shown))) void preview(targetOf(chosen))
+  }
+
   const button = (label: string, press: () => unknown): ReactNode => (
     <button type="button" className="loopx-button" aria-disabled={isBusy} onClick={isBusy ? undefined : press}>
       {label}
@@ -27,7 +46,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
   return (
     <Section title={t.undo}>
       <div className="loopx-form">
-        <select aria-label={t.undoTarget} value={choice} onChange={({ target }) => setChoice(target.value)}>
+        <select aria-label={t.undoTarget} value={choice} onChange={({ target }) => choose(target.value)}>
           <option value="start">{undoWords.toStart}</option>
           {turns.map((turn) => (
             <option key={turn.number} value={turn.number}>

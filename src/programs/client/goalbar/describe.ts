@@ -1,9 +1,17 @@
 import { formatDate } from '../../../wire/format.ts'
 import type { BarView, State, VerdictView } from '../../../wire/goalbar/wire.ts'
-import { type Cause, HAPPENING_TONES, isReason, type Reason, type Tone, TRAITS } from '../../../wire/reasons/table.ts'
-import { type Accounted, hintAtLimit } from '../../../wire/report/budget-words.ts'
+import {
+  type Cause,
+  HAPPENING_TONES,
+  isReason,
+  namesItsCause,
+  type Reason,
+  type Tone,
+  TRAITS,
+} from '../../../wire/reasons/table.ts'
+import type { Accounted } from '../../../wire/report/budget-words.ts'
 import { asksMeanwhile, awaitsLook } from '../../../wire/report/urgency.ts'
-import { describeVerdict, summarizeFindings, WORDS } from '../../../wire/report/words.ts'
+import { describeVerdict, hintOfState, summarizeFindings, WORDS } from '../../../wire/report/words.ts'
 import type { BarWords } from './words.ts'
 
 /** The page has states of its own for a done goal that awaits the person's look, and for one that asks as it goes on. */
@@ -45,8 +53,8 @@ export function hintOf(
   if (state === 'needs_look') return summarizeFindings(judged, WORDS[t.language])
   if (state === 'asking') return t['asking.hint']
   if (state === 'done') return describeVerdict(judged, WORDS[t.language])
-  const hint = hintAtLimit(state, judged, t.language) ?? t.states[state].hint
-  return [cause && t.causes[cause].hint, hint].filter(Boolean).join(' ')
+  if (state === 'starting') return t.states.starting.hint
+  return hintOfState({ reason: state, cause }, judged, WORDS[t.language])
 }
 
 /** What stands beside the label: the verdict in a word or two, or the cause of a failure. */
@@ -60,7 +68,7 @@ export function detailOf(state: ShownState, cause: Cause | undefined, judged: Ve
 
 /** Empty where the state's own label says it. */
 export function causeOf(code: Code, cause: Cause | undefined, t: BarWords): string {
-  return cause && code !== 'needs_balance' && code !== 'needs_credentials' ? t.causes[cause].label : ''
+  return cause && !namesItsCause(code) ? t.causes[cause].label : ''
 }
 
 /** The attempt, and the time left until the gate looks again. */

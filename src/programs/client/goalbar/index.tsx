@@ -4,6 +4,8 @@ import type { Language } from '../../../wire/language.ts'
 import type { Tone } from '../../../wire/reasons/table.ts'
 import { describeStart } from '../../../wire/report/start-words.ts'
 import type { Attention } from '../attention.ts'
+import { WhyCheckFailed } from '../board/check.tsx'
+import type { Followed, GoalControl } from '../board-channel.tsx'
 import { type Call, openChannel } from '../channel.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
 import {
@@ -22,7 +24,7 @@ import { announceTab, RowStore, type Shown } from './store.ts'
 import { css } from './style.ts'
 import { BAR_WORDS, type BarWords } from './words.ts'
 
-export function addGoalBar(page: Page, attention: Attention): void {
+export function addGoalBar(page: Page, attention: Attention, list: Followed<'list'>): void {
   const call = openChannel(page.connection, 'loopx')
   const board = openChannel(page.connection, 'loopx-board')
   page.effect(announceTab)
@@ -33,7 +35,7 @@ export function addGoalBar(page: Page, attention: Attention): void {
     order: 15,
     words: BAR_WORDS,
     css,
-    component: (props) => <GoalBar {...props} call={call} board={board} attention={attention} />,
+    component: (props) => <GoalBar {...props} call={call} board={board} list={list} attention={attention} />,
   })
 }
 
@@ -45,10 +47,11 @@ interface BarWiring {
   call: Call
   /** The channel that carries texts. */
   board: Call
+  list: Followed<'list'>
   attention: Attention
 }
 
-function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> & BarWiring): ReactNode {
+function GoalBar({ sessionId, t, call, board, list, attention }: ViewProps<BarWords> & BarWiring): ReactNode {
   const [store] = useState(() => new RowStore(call, sessionId))
   const { row, skewMs, offline, pending, notice } = useSyncExternalStore(store.subscribe, store.get)
   const [open, setOpen] = useState(false)
@@ -79,7 +82,9 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
           <span className="loopx-state" role="status">
             {label}
           </span>
-          <Particulars row={row} current={isCurrent} skewMs={skewMs} t={t} />
+          {isCurrent && <Particulars row={row} skewMs={skewMs} t={t} />}
+          <GoalName sessionId={sessionId} goalId={goal?.goalId} list={list} />
+          {row.account && <Spend account={row.account} t={t} />}
         </span>
         {isCurrent && row.offersRetry && (
           <button type="button" className="loopx-button loopx-retry" onClick={() => store.press('start')}>
@@ -106,20 +111,40 @@ function GoalBar({ sessionId, t, call, board, attention }: ViewProps<BarWords> &
         </p>
       )}
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
-      {control && isAsking && <OpenQuestion {...control} />}
-      {control && row.quota && <QuotaWait {...control} quota={row.quota} />}
-      {control && <BudgetRaises key={state} {...control} row={row} />}
+      {control && <Panels {...control} row={row} state={state} isAsking={isAsking} />}
       {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
-      {notice && (
-        <div className="loopx-note loopx-notice">
-          <span role="alert">{t[`outcome.${notice}`]}</span>
-          <button type="button" className="loopx-button" aria-label={t.dismiss} onClick={() => store.dismiss()}>
-            <Icon name="close" />
-          </button>
-        </div>
-      )}
+      {notice && <Notice text={t[`outcome.${notice}`]} dismiss={() => store.dismiss()} t={t} />}
       {open && <Details id={detailsId} row={row} t={t} />}
     </section>
+  )
+}
+
+/** What the goal's state lets the person see or settle without leaving the bar. */
+function Panels({
+  row,
+  state,
+  isAsking,
+  ...control
+}: GoalControl & { row: BarView; state: Presentation['state']; isAsking: boolean }): ReactNode {
+  const { board, goal, t } = control
+  return (
+    <>
+      {state === 'check_failed' && <WhyCheckFailed board={board} sessionId={goal.sessionId} language={t.language} />}
+      {isAsking && <OpenQuestion {...control} />}
+      {row.quota && <QuotaWait {...control} quota={row.quota} />}
+      <BudgetRaises key={state} {...control} row={row} />
+    </>
+  )
+}
+
+function Notice({ text, dismiss, t }: { text: string; dismiss(): void; t: BarWords }): ReactNode {
+  return (
+    <div className="loopx-note loopx-notice">
+      <span role="alert">{text}</span>
+      <button type="button" className="loopx-button" aria-label={t.dismiss} onClick={dismiss}>
+        <Icon name="close" />
+      </button>
+    </div>
   )
 }
 
@@ -157,22 +182,41 @@ function present(row: BarView, { offline, pending }: Pick<Shown, 'offline' | 'pe
 
 type ClockedRow = { row: BarView; skewMs: number; t: BarWords }
 
-/** What stands beside the state. While that is not `current`, as during a click, nothing that depends on it does. */
-function Particulars({ row, current, skewMs, t }: ClockedRow & { current: boolean }): ReactNode {
-  const { state, until, account, goal } = row
+/** What stands beside the state, unless a click is under way. */
+function Particulars({ row, skewMs, t }: ClockedRow): ReactNode {
+  const { state, until } = row
   const shown = shownStateOf(state, row)
   const detail = shown === 'asking' ? labelOf(state, t) : detailOf(shown, row.cause, row, t)
   // When a gate is next looked at means nothing to the person, and a quota has a time of its own.
   const countsDown = until !== undefined && state !== 'needs_gate' && !row.quota
   return (
     <>
-      {current && detail && <span className="loopx-detail">{detail}</span>}
-      {current && countsDown && <Countdown row={row} skewMs={skewMs} t={t} />}
-      {account && <Spend account={account} t={t} />}
-      <span className="loopx-goal" title={goal?.goalId}>
-        {goal && `LoopX · ${goal.goalId}`}
-      </span>
+      {detail && <span className="loopx-detail">{detail}</span>}
+      {countsDown && <Countdown row={row} skewMs={skewMs} t={t} />}
     </>
+  )
+}
+
+/** The bar's own channel holds no text, so the person's words come from the list. With its row off, the id stands in. */
+function GoalName({
+  sessionId,
+  goalId,
+  list,
+}: {
+  sessionId: string
+  goalId: string | undefined
+  list: Followed<'list'>
+}): ReactNode {
+  const task = useSyncExternalStore(
+    list.subscribe,
+    () =>
+      list.get().value?.find((each) => each.sessionId === sessionId && each.goal?.goalId === goalId && !each.isEarlier)
+        ?.objective,
+  )
+  return (
+    <span className="loopx-goal" title={[task, goalId].filter(Boolean).join('\n')}>
+      {task || (goalId && `LoopX · ${goalId}`)}
+    </span>
   )
 }
 

@@ -50,17 +50,18 @@ export function Timeline({ entries, t }: { entries: BarView['timeline']; t: BarW
     const end = entries[index + 1]?.time
     const lasted = end !== undefined && toneOf(code) === 'waiting' ? formatSpan(end - time, t.language) : ''
     const detail = [causeOf(code, cause, t), lasted].filter(Boolean).join(' · ')
-    return { key: `${time}-${index}`, time, code, detail }
+    const label = code === 'started' && cause ? t.retried : labelOf(code, t)
+    return { key: `${time}-${index}`, time, code, label, detail }
   })
   if (lines.length === 0) return null
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the list scrolls, so the keyboard must reach it
     <ol className="loopx-timeline" aria-label={t.timeline} tabIndex={0}>
-      {lines.reverse().map(({ key, time, code, detail }) => (
+      {lines.reverse().map(({ key, time, code, label, detail }) => (
         <li key={key}>
           <time dateTime={new Date(time).toISOString()}>{timeOf(time, t)}</time>
           <span className="loopx-dot" data-tone={toneOf(code)} />
-          <span>{labelOf(code, t)}</span>
+          <span>{label}</span>
           <span className="loopx-countdown">{detail}</span>
         </li>
       ))}

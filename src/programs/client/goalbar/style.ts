@@ -24,7 +24,7 @@ export const css = `
 .loopx-dot[data-tone=done] { background: var(--dsw-alias-state-success-primary); }
 .loopx-words { display: flex; flex: 1; flex-wrap: wrap; column-gap: 10px; min-width: 0; padding: 7px 0 7px 9px; }
 .loopx-state { color: var(--dsw-alias-label-primary); font-weight: 500; word-break: keep-all; }
-.loopx-goal { flex: 1 1 48px; min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.loopx-goal { flex: 1 1 120px; min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .loopx-detail, .loopx-button { white-space: nowrap; }
 .loopx-countdown, .loopx-spend, .loopx-totals { word-break: keep-all; }
 .loopx-spend, .loopx-goal, .loopx-timeline time, .loopx-timeline .loopx-countdown { color: var(--dsw-alias-label-tertiary); }

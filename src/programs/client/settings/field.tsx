@@ -1,6 +1,6 @@
 // One setting: its name, its control, and what there is to say about it.
 
-import { type ReactNode, useId } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { ROW_OF, type SettingKey } from '../../../wire/settings/fields.ts'
 import type { FormValue, Problem } from '../../../wire/settings/wire.ts'
 import type { SettingsStore, State } from './store.ts'
@@ -31,21 +31,54 @@ export function formValue({ edits, view }: State, name: SettingKey): FormValue |
   return shown?.locked ? shown.value : (edits[name]?.value ?? shown?.value)
 }
 
-export function TextField({ form, name, placeholder }: FieldProps & { placeholder: string }): ReactNode {
+export function TextField({
+  form,
+  name,
+  placeholder,
+  children,
+}: FieldProps & { placeholder: string; children?: ReactNode }): ReactNode {
   return (
     <Field form={form} name={name}>
       {(props) => (
-        <input
-          {...props}
-          type="text"
-          autoComplete="off"
-          spellCheck={false}
-          placeholder={placeholder}
-          value={formValue(form.state, name) as string}
-          onChange={(event) => form.store.edit(name, event.target.value)}
-        />
+        <>
+          <input
+            {...props}
+            type="text"
+            autoComplete="off"
+            spellCheck={false}
+            placeholder={placeholder}
+            value={formValue(form.state, name) as string}
+            onChange={(event) => form.store.edit(name, event.target.value)}
+          />
+          {children}
+        </>
       )}
     </Field>
+  )
+}
+
+/** The names can be typed, or added from those that DSH offers. */
+export function FallbackField({ form }: { form: Form }): ReactNode {
+  const { state, store, t } = form
+  const [chosen, choose] = useState<string>()
+  const names = (formValue(state, 'fallbackModels') as string).split(/[\s,;，；、]+/).filter(Boolean)
+  const offered = state.models?.filter((model) => !names.includes(model)) ?? []
+  const model = offered.find((each) => each === chosen) ?? offered[0]
+  return (
+    <TextField form={form} name="fallbackModels" placeholder={t.none}>
+      {model && !state.view?.settings.fallbackModels?.locked && (
+        <div className="loopx-set-actions loopx-set-models">
+          <select aria-label={t.offeredModels} value={model} onChange={({ target }) => choose(target.value)}>
+            {offered.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+          <button type="button" onClick={() => store.edit('fallbackModels', [...names, model].join(', '))}>
+            {t.addModel}
+          </button>
+        </div>
+      )}
+    </TextField>
   )
 }
 

@@ -2,7 +2,7 @@ import { type PropsWithChildren, type ReactNode, useEffect, useRef, useSyncExter
 import { ROW_OF, SETTINGS_CHANNEL, type SettingKey } from '../../../wire/settings/fields.ts'
 import { openChannel } from '../channel.ts'
 import { addPart, type Page } from '../page.ts'
-import { type Form, RecallField, SwitchField, TextField } from './field.tsx'
+import { FallbackField, type Form, RecallField, SwitchField, TextField } from './field.tsx'
 import { SettingsStore } from './store.ts'
 import { css } from './style.ts'
 import { Targets } from './targets.tsx'
@@ -66,7 +66,7 @@ function Groups({ form }: { form: Form }): ReactNode {
         <SwitchField form={form} name="keepAwake" />
       </Group>
       <Group form={form} title={t['group.outages']} of="fallbackModels">
-        <TextField form={form} name="fallbackModels" placeholder={t.none} />
+        <FallbackField form={form} />
       </Group>
       <Group form={form} title={t['group.alerts']} of="targets">
         <Targets form={form} />

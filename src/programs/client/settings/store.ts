@@ -16,6 +16,8 @@ export type Trouble = 'rowOff' | 'refused' | 'offline' | 'diskFull' | 'failed'
 
 export interface State {
   view?: SettingsView
+  /** Those that DSH offers. */
+  models?: string[]
   edits: Edits
   problems: Problem[]
   /** The call that is under way. */
@@ -27,6 +29,10 @@ export interface State {
 }
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
+
+/** An alert that has failed since says more than an earlier test. */
+const hasNewFailure = (view: SettingsView, before: SettingsView | undefined): boolean =>
+  Object.entries(view.failedAlerts).some(([target, { time }]) => time !== before?.failedAlerts[target]?.time)
 
 function troubleOf(error: unknown): Trouble {
   const text = String(error)
@@ -49,8 +55,13 @@ export class SettingsStore extends Observable<State> {
   readonly load = async (): Promise<void> => {
     if (this.get().busy === 'save') return
     const asked = ++this.#asked
+    // Apart, since a provider may be slow to list them. Without them a name can still be typed.
+    this.#call<string[]>('models', {}).then(
+      (models) => this.set({ models }),
+      () => undefined,
+    )
     const change = await this.#call<SettingsView>('read', {}).then(
-      (view) => ({ view, trouble: undefined }),
+      (view) => ({ view, trouble: undefined, ...(hasNewFailure(view, this.get().view) && { results: undefined }) }),
       (error) => ({ trouble: troubleOf(error) }),
     )
     if (asked === this.#asked) this.set(change)

@@ -15,6 +15,8 @@ export const css = `
 .loopx-set-field { display: flex; flex-wrap: wrap; align-items: center; gap: 0 24px; }
 .loopx-set-field > :first-child { flex: 999 1 200px; min-width: 0; }
 .loopx-set-field > input, .loopx-set-field > select { flex: 1 1 200px; width: 200px; margin: 4px 0; }
+.loopx-set-models { flex-basis: 100%; min-width: 0; margin-top: 6px; }
+.loopx-set-models select { flex: 1 1 200px; }
 .loopx-set-notes { flex-basis: 100%; }
 .loopx-set-notes small { margin-top: 4px; }
 .loopx-set input, .loopx-set select, .loopx-set button {

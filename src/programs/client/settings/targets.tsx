@@ -1,6 +1,8 @@
 // The list of alert targets, and its test.
 import { type ReactNode, useId, useRef } from 'react'
 import { type Field, KIND_NAMES, KINDS, type Kind, MAX_TARGETS } from '../../../wire/alerts/kinds.ts'
+import { describeProblem } from '../../../wire/alerts/words.ts'
+import { formatDate } from '../../../wire/format.ts'
 import type { TargetForm } from '../../../wire/settings/wire.ts'
 import { explain, type Form, formValue, Notes } from './field.tsx'
 
@@ -61,7 +63,7 @@ interface CardProps {
 function TargetCard(props: CardProps): ReactNode {
   const { form, target, index, isLocked, onChange } = props
   const { t } = form
-  const result = form.state.results?.[index]
+  const result = form.state.results?.[index] ?? failedAlertOf(target, form)
   const number = index + 1
   return (
     <fieldset disabled={isLocked} aria-label={t.target(number)}>
@@ -90,6 +92,17 @@ function TargetCard(props: CardProps): ReactNode {
         {result?.text}
       </small>
     </fieldset>
+  )
+}
+
+/** A test says more, and a new address makes another target. */
+function failedAlertOf({ savedAs = '', url }: TargetForm, { state, t }: Form): { ok: false; text: string } | undefined {
+  const failed = url === null ? state.view?.failedAlerts[savedAs] : undefined
+  return (
+    failed && {
+      ok: false,
+      text: t.alertFailed(formatDate(failed.time, t.language), describeProblem(failed, t.language)),
+    }
   )
 }
 

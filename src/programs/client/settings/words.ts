@@ -25,6 +25,8 @@ const en = {
   fallbackModels: 'Fallback models',
   'fallbackModels.hint':
     'Tried in order while a goal’s own model is down, and sent the whole conversation. Write model or provider/model, with commas between.',
+  offeredModels: 'Models that DSH offers',
+  addModel: 'Add this model',
   targets: 'Targets',
   'targets.hint':
     'Where to tell you that a goal has finished or needs you. A saved address or secret is never shown again.',
@@ -70,6 +72,7 @@ const en = {
   removeTarget: (number: number) => `Remove target ${number}`,
   test: 'Send a test',
   testing: 'Sending…',
+  alertFailed: (date: string, why: string) => `The last alert, on ${date}, was not delivered. ${why}`,
   save: 'Save',
   discard: 'Discard',
   unsaved: 'You have unsaved changes.',
@@ -88,7 +91,8 @@ const en = {
   missing: 'Fill this in.',
   too_long: 'That is too long. The limit is 2,000 characters.',
   retype: 'Type this again. What is saved is kept only while the target’s address and service stay the same.',
-  not_offered: (model: string) => `DSH does not offer ${model}. Check its name under Models.`,
+  not_offered: (model: string) =>
+    `DSH does not offer ${model}. Choose one from the list, or add it under Models first.`,
   changed_elsewhere: (value: string) =>
     `Meanwhile this was changed elsewhere, to: ${value}. Save again to replace that, or Discard to keep it.`,
   damaged:
@@ -122,6 +126,8 @@ export const SETTINGS_WORDS = translated(en, {
   fallbackModels: '备用模型',
   'fallbackModels.hint':
     '目标自己的模型不可用时按顺序尝试，整段对话会发给它们。写作“模型”或“提供方/模型”，用逗号分隔。',
+  offeredModels: 'DSH 提供的模型',
+  addModel: '添加此模型',
   targets: '提醒渠道',
   'targets.hint': '目标完成或需要你处理时，通知发到哪里。地址和密钥保存后不会再显示。',
   detail: '附带任务内容',
@@ -164,6 +170,7 @@ export const SETTINGS_WORDS = translated(en, {
   removeTarget: (number) => `移除渠道 ${number}`,
   test: '发送测试',
   testing: '正在发送…',
+  alertFailed: (date, why) => `上一条提醒（${date}）未送达。${why}`,
   save: '保存',
   discard: '放弃修改',
   unsaved: '有未保存的修改。',
@@ -181,7 +188,7 @@ export const SETTINGS_WORDS = translated(en, {
   missing: '请填写此项。',
   too_long: '内容过长，最多 2000 个字符。',
   retype: '请重新输入。只有渠道的地址和服务不变时，才会沿用已保存的内容。',
-  not_offered: (model) => `DSH 没有提供 ${model}。请在“模型”中核对名称。`,
+  not_offered: (model) => `DSH 没有提供 ${model}。请从列表中选择，或先在“模型”中添加。`,
   changed_elsewhere: (value) => `此项已在别处改为：${value}。再次保存会替换它，放弃修改则保留它。`,
   damaged:
     '无法读取 DSH 主目录下的 loopx-plugin/settings.json，现在生效的是下面的值。请修正它的 JSON，或在这里保存（会先留一份副本）。',
