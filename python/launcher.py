@@ -209,11 +209,13 @@ def main(argv: list[str]) -> int:
     prepare_environment(runtime, receipt["node"]["path"], home)
     # The plugin's own calls arrive with their state root already chosen and checked.
     routed = os.environ.pop("DSH_LOOPX_ROUTED", None)
-    if not argv or routed or STATELESS_ARGUMENTS.intersection(argv):
+    sets_up = SET_UP_COMMANDS.intersection(argv)
+    if not argv or (routed and not sets_up) or STATELESS_ARGUMENTS.intersection(argv):
         return run(runtime, receipt["loopx"], argv)
     folder = project_of(argv, Path.cwd(), home) / ".loopx"
-    argv = route(argv, Path.cwd(), home)
-    if SET_UP_COMMANDS.intersection(argv):
+    if not routed:
+        argv = route(argv, Path.cwd(), home)
+    if sets_up:
         with one_set_up_at_a_time(folder):
             return run(runtime, receipt["loopx"], argv, holds_lock=True)
     if read_object(folder / "registry.json"):

@@ -90,35 +90,62 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     ])
   })
 
-  inFullRun(
-    'npm and pnpm work in the sandbox, and a goal whose files were stashed says so and goes on when they return',
-    async () => {
-      const install = '(cd npm && npm install ../left-1.0.0.tgz) && (cd pnpm && pnpm add ../left-1.0.0.tgz)'
-      const worker = goalWorker({ todos: 1, work: install })
-      const chat = await scene.chat(hangsInTurns(worker))
-      for (const name of ['npm', 'pnpm', 'left']) {
-        await mkdir(join(chat.cwd, name))
-        await writeFile(join(chat.cwd, name, 'package.json'), JSON.stringify({ name, version: '1.0.0' }))
-      }
-      const git = 'git -c user.name=t -c user.email=t@example.invalid'
-      await sh(chat, `tar -czf left-1.0.0.tgz left && git add -A && ${git} commit -qm start`)
-      const stashing = inOrder(bash(`${git} stash --all`), { text: 'Stashed.' })
-      chat.script = (request) => (isGoalTurn(request) ? stashing(request) : worker(request))
-      await chat.startGoal()
-      await chat.reaches('goal_files_missing')
-      await goalBar(scene.dsh, chat.id).reaches('goal_files_missing')
+  inFullRun('a goal outlives a model that cleans before and after each record, and a person who does', async () => {
+    const clean = 'git clean -fdxq -e work.log'
+    const worker = goalWorker({ todos: ['Sand', 'Paint'], work: clean, check: `${clean}; true` })
+    const cleansAfter = (request) => {
+      const reply = worker(request)
+      return reply.tool ? bash(`${reply.tool.args.command} && ${clean}`) : reply
+    }
+    const onlyCleans = inOrder(bash('rm -rf .loopx/runtime'), { text: 'Tidy.' })
+    const chat = await scene.chat((request) =>
+      presentTurn(request.messages).prompt.includes('--todo 2 --turn') ? onlyCleans(request) : cleansAfter(request),
+    )
+    await chat.startGoal()
+    await chat.reaches('no_progress')
+    expect([await chat.workLog(), (await chat.automatic()).length]).toEqual([['Sand'], 4])
 
-      chat.script = worker
-      await sh(chat, 'git stash pop')
-      await chat.reaches('done')
-      expect(['npm', 'pnpm'].map((name) => existsSync(join(chat.cwd, name, 'node_modules', 'left')))).toEqual([
-        true,
-        true,
-      ])
-      expect((await chat.events()).filter(({ type }) => type === 'approval/asked')).toEqual([])
-      expect(JSON.stringify(chat.requests.at(-1).messages)).not.toContain('Unknown env config')
-    },
-  )
+    expect((await goalBar(scene.dsh, chat.id).pause()).outcome).toMatch(/applied/)
+    await scene.dsh.kill()
+    await sh(chat, clean)
+    await scene.restart()
+    expect(await chat.rests('paused')).toContain('1 of 2 todos done')
+    expect((await sh(chat, 'git status --porcelain')).stdout).toBe('?? work.log')
+    chat.script = cleansAfter
+    expect((await goalBar(scene.dsh, chat.id).start()).outcome).toBe('applied')
+    await chat.reaches('done')
+    expect([await chat.workLog(), (await chat.automatic()).length]).toEqual([['Sand', 'Paint'], 5])
+
+    await sh(chat, clean)
+    const { state, timeline } = await goalBar(scene.dsh, chat.id).read()
+    expect([state, timeline.some(({ code }) => code === 'restored')]).toEqual(['done', true])
+    expect(await chat.command('/loopx-report')).toMatch(/Sand[\s\S]*Paint/)
+    expect(existsSync(join(chat.cwd, '.loopx'))).toBe(false)
+  })
+
+  inFullRun('npm and pnpm work in the sandbox, and a goal whose files were stashed goes on', async () => {
+    const install = '(cd npm && npm install ../left-1.0.0.tgz) && (cd pnpm && pnpm add ../left-1.0.0.tgz)'
+    const worker = goalWorker({ todos: 1, work: install })
+    const chat = await scene.chat(hangsInTurns(worker))
+    for (const name of ['npm', 'pnpm', 'left']) {
+      await mkdir(join(chat.cwd, name))
+      await writeFile(join(chat.cwd, name, 'package.json'), JSON.stringify({ name, version: '1.0.0' }))
+    }
+    const git = 'git -c user.name=t -c user.email=t@example.invalid'
+    await sh(chat, `tar -czf left-1.0.0.tgz left && git add -A && ${git} commit -qm start`)
+    const stashing = inOrder(bash(`${git} stash --all`), bash('git stash pop'), { text: 'Stashed and back.' })
+    chat.script = async (request) =>
+      isGoalTurn(request) && (await chat.automatic()).length === 1 ? stashing(request) : worker(request)
+    await chat.startGoal()
+    await chat.reaches('done')
+    expect(['npm', 'pnpm'].map((name) => existsSync(join(chat.cwd, name, 'node_modules', 'left')))).toEqual([
+      true,
+      true,
+    ])
+    expect((await chat.events()).filter(({ type }) => type === 'approval/asked')).toEqual([])
+    expect((await sh(chat, 'git stash list')).stdout).toBe('')
+    expect(JSON.stringify(chat.requests.at(-1).messages)).not.toContain('Unknown env config')
+  })
 
   inFullRun(
     "in LoopX's own way, a folder that it would refuse gets no turn, and only the later of two conversations drives",

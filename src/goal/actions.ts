@@ -13,13 +13,13 @@ import {
 import { endGoal, resolveBinding, setActive } from '../platform/loopx/goal.ts'
 import { isUnfinished, labelOf, type Todo, todoHeldBy } from '../platform/loopx/plan.ts'
 import { isShortWay } from '../platform/loopx/short-way.ts'
+import type { Redact } from '../platform/runtime/index.ts'
 import { personLanguage } from '../platform/system/language.ts'
 import { lastStopAt } from '../turns/stop.ts'
 import { asFailure, Failure, failureLine } from '../wire/failure.ts'
 import { type Action, ActionOutcome } from '../wire/goalbar/wire.ts'
 import { translated } from '../wire/language.ts'
 import type { Change } from './events.ts'
-import type { Redact } from './follower.ts'
 import { type Goal, isDamaged, isInTurnOf } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { giveBirth, isBoundTo, ownerOf, replaceAllBut, startOfUnseen } from './life.ts'
@@ -78,7 +78,7 @@ export function pause(keeper: GoalKeeper, goal: Goal, startEnded?: Promise<void>
     // LoopX must hear the two in the order in which they were pressed.
     await startEnded
     if (goal.phase === 'setting_up') return false
-    if (goal.loopx) await tellLoopx(keeper, goal.loopx, false)
+    await tellLoopx(keeper, goal, false)
     keeper.decree(goal, { type: 'paused', reason: 'paused' })
     return true
   })
@@ -87,7 +87,7 @@ export function pause(keeper: GoalKeeper, goal: Goal, startEnded?: Promise<void>
 async function start(keeper: GoalKeeper, goal: Goal): Promise<void> {
   const { conversation } = keeper
   const before = lastStopAt(conversation)
-  if (goal.loopx) await tellLoopx(keeper, goal.loopx, true)
+  await tellLoopx(keeper, goal, true)
   const changes: Change[] = []
   if (goal.phase === 'paused') changes.push({ type: 'revived' })
   if (mayRunAgain(goal)) changes.push({ type: 'reopened', seq: conversation.history.latest.seq })
@@ -99,7 +99,10 @@ async function start(keeper: GoalKeeper, goal: Goal): Promise<void> {
 }
 
 /** It trusts no earlier answer about the binding. */
-async function tellLoopx(keeper: GoalKeeper, pair: Pair, active: boolean): Promise<void> {
+async function tellLoopx(keeper: GoalKeeper, goal: Goal, active: boolean): Promise<void> {
+  if (!goal.loopx) return
+  await keeper.copier.restore()
+  const pair = keeper.goals.find(({ seq }) => seq === goal.seq)?.loopx ?? goal.loopx
   const project = urgently(keeper)
   const binding = await resolveBinding(project, keeper.conversation.id)
   if (binding.status !== 'bound' || !samePair(binding, pair)) {
@@ -197,6 +200,7 @@ export async function answer(
     const text = safe ?? (declined && DECISIONS.decline)
     if (text) keeper.record(keeper.goal, { type: 'said', messageId: gateId, text })
     if (declined) await change('drop the declined todo', dropDeclinedArgs(pair, declined))
+    await keeper.copier.copy().catch(() => undefined)
   })
   return true
 }

@@ -1,6 +1,9 @@
 // All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
 
 import type { Pair } from '../platform/loopx/ask.ts'
+import type { Plan } from '../platform/loopx/plan.ts'
+import type { NewIds } from '../platform/loopx/rebuild.ts'
+import type { QuotaSetting } from '../platform/loopx/registry.ts'
 import type { LogPlace } from '../turns/history.ts'
 import type {
   Account,
@@ -17,6 +20,9 @@ import type { Prices, SpentRequest } from './spend.ts'
 
 /** Where LoopX keeps a goal: under which ids, and in which folder. */
 export type LoopxGoal = Pair & { cwd: string }
+
+/** LoopX's plan as we last saw it, redacted. */
+export type PlanCopy = Omit<Plan, 'check'> & { quota?: QuotaSetting | undefined }
 
 /** Why a goal that has not ended gets no turns until something outside changes. */
 export type PauseReason = 'paused' | 'other_conversation' | 'goal_files_missing' | 'no_goal'
@@ -71,6 +77,11 @@ export type Change =
   /** LoopX's own objective, for a goal that we first saw there. */
   | { type: 'described'; objective: string }
   | { type: 'bound'; loopx: LoopxGoal }
+  /** The todos and questions that are new or have changed, the ids of those that are gone, and a changed objective. */
+  | ({ type: 'plan'; removed: string[]; objective: string | undefined } & Omit<PlanCopy, 'objective'>)
+  /** LoopX's files were removed, and the goal is being set up again under this id. */
+  | { type: 'restoring'; goalId: string }
+  | { type: 'restored'; goalId: string; ids: NewIds }
   /** The model made no plan, and just did the work. */
   | { type: 'unplanned' }
   /** Of several conversations that are bound to one goal, that which invoked the skill last drives it. */
@@ -137,6 +148,8 @@ const VITAL: Change['type'][] = [
   'carried',
   'said',
   'bound',
+  'restoring',
+  'restored',
   'unplanned',
   'check',
   'budget',

@@ -5,6 +5,7 @@ import type { TodoCounts } from '../wire/report/report.ts'
 import { type GoalState, hasPlanMoved, unfinishedIn } from '../wire/report/report.ts'
 import type { GoalEvent, Judgement, Progress } from './events.ts'
 import type { Goal } from './goal.ts'
+import { planAfter } from './plan-fold.ts'
 import { withRequest } from './spend.ts'
 
 /** Over a month of an outage's retries. */
@@ -51,6 +52,9 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
     case 'undo_told':
     case 'undo_settled':
     case 'lost':
+    case 'plan':
+    case 'restoring':
+    case 'restored':
       return true
     // A goal of release 0.2.0 did not note its ids.
     case 'bound':
@@ -82,7 +86,7 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
 function apply(goal: Goal, event: GoalEvent): void {
   Object.assign(goal, identityAfter(goal, event), termsAfter(goal, event), phaseAfter(goal, event))
   const entry = timelineEntryOf(goal, event)
-  Object.assign(goal, workAfter(goal, event), proofAfter(goal, event))
+  Object.assign(goal, workAfter(goal, event), proofAfter(goal, event), planAfter(goal, event))
   if (entry) goal.timeline.push({ time: event.at, ...entry })
   if (event.type !== 'turn') return
   if (goal.turns.at(-1)?.from === event.start.time) goal.turns.pop()
@@ -290,6 +294,7 @@ function timelineEntryOf(goal: Goal, event: GoalEvent): Omit<Goal['timeline'][nu
     case 'todos_added':
       return { code: goal.state.reason }
     case 'undone':
+    case 'restored':
     case 'sent_back':
     case 'rechecked':
     case 'accepted':

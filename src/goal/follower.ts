@@ -5,6 +5,7 @@ import { type Usage, UsageFold } from '../platform/host/loop/requests.ts'
 import { guarded } from '../platform/host/row.ts'
 import { readStateFile } from '../platform/loopx/registry.ts'
 import { splitObjective } from '../platform/loopx/short-way.ts'
+import type { Redact } from '../platform/runtime/index.ts'
 import type { Status } from '../turns/proposals.ts'
 import { type Happening, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Change } from './events.ts'
@@ -23,8 +24,6 @@ const OUTDATED: Reason[] = [
   'other_conversation',
   'goal_files_missing',
 ]
-
-export type Redact = (texts: readonly string[]) => Promise<string[] | undefined>
 
 /** What the person wrote, without the command. */
 export const taskIn = (text: string): string => text.replace(/(^|\s)\/loopx(\s+|$)/, '$1').trim()

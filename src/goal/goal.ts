@@ -1,5 +1,15 @@
 import type { Account, GoalRecord, GoalState, Phase, TodoCounts } from '../wire/report/report.ts'
-import type { Baseline, Defaults, Ending, Judgement, LoopxGoal, PauseReason, Progress, UndoneTodos } from './events.ts'
+import type {
+  Baseline,
+  Defaults,
+  Ending,
+  Judgement,
+  LoopxGoal,
+  PauseReason,
+  PlanCopy,
+  Progress,
+  UndoneTodos,
+} from './events.ts'
 import type { DefaultLimit, Limits } from './limits.ts'
 import type { Metered } from './spend.ts'
 
@@ -16,6 +26,9 @@ export interface Goal
   words: { messageId: string; time: number; text: string }[]
   objective?: string
   loopx?: LoopxGoal
+  plan?: PlanCopy | undefined
+  /** The id under which it is being set up again. */
+  restoringAs?: string | undefined
   isUnplanned?: boolean
   invokedAt: number
 

@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events'
 import type { Agent } from '../platform/host/types.ts'
 import type { GoalReader } from '../platform/loopx/reader.ts'
+import type { Redact } from '../platform/runtime/index.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { Persistence } from '../turns/persist.ts'
 import type { Status } from '../turns/proposals.ts'
@@ -10,16 +11,28 @@ import { TRAITS } from '../wire/reasons/table.ts'
 import type { EventFile } from './event-file.ts'
 import type { Change, Defaults, GoalEvent } from './events.ts'
 import { type Goal, isUnderWay, presentGoal } from './goal.ts'
+import { PlanCopier } from './plan-copy.ts'
 import { stateOf } from './record.ts'
 import type { GoalStore } from './store.ts'
 
 /** Names this process, and so stays the same when the rows are loaded afresh. */
 const PROCESS = `${process.pid}-${Math.round(performance.timeOrigin)}`
-const PHASE_CHANGES: Change['type'][] = ['born', 'bound', 'unplanned', 'paused', 'revived', 'ended', 'reopened']
+const PHASE_CHANGES: Change['type'][] = [
+  'born',
+  'bound',
+  'unplanned',
+  'paused',
+  'revived',
+  'ended',
+  'reopened',
+  'restoring',
+  'restored',
+]
 
 export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   readonly conversation: Conversation
   readonly reader: GoalReader
+  readonly copier: PlanCopier
   /** The Driver's settings. Undefined while its row is off. */
   readonly defaults: () => Defaults | undefined
   /** The person's Start or Pause that LoopX has not answered yet. */
@@ -33,10 +46,17 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   readonly #persistence = new Map<number, Persistence>()
   #isOpen = false
 
-  constructor(conversation: Conversation, reader: GoalReader, store: GoalStore, defaults: () => Defaults | undefined) {
+  constructor(
+    conversation: Conversation,
+    reader: GoalReader,
+    store: GoalStore,
+    defaults: () => Defaults | undefined,
+    redact: Redact,
+  ) {
     super()
     this.conversation = conversation
     this.reader = reader
+    this.copier = new PlanCopier(this, redact)
     this.#store = store
     this.defaults = defaults
   }

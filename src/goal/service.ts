@@ -6,7 +6,7 @@ import { guarded, sharedService } from '../platform/host/row.ts'
 import type { Context } from '../platform/host/types.ts'
 import type { Pair } from '../platform/loopx/ask.ts'
 import { GoalReader } from '../platform/loopx/reader.ts'
-import { createRuntime, type Runtime, redactAll } from '../platform/runtime/index.ts'
+import { createRuntime, type Redact, type Runtime, redactAll } from '../platform/runtime/index.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { type Gate, sharedGate } from '../turns/gate.ts'
 import type { ActionOutcome, ReachedLimit } from '../wire/goalbar/wire.ts'
@@ -16,7 +16,7 @@ import type { GoalRecord } from '../wire/report/report.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../wire/undo/wire.ts'
 import { type Answer, answer, cancel, press, type Reach } from './actions.ts'
 import type { Defaults } from './events.ts'
-import { Follower, type Redact } from './follower.ts'
+import { Follower } from './follower.ts'
 import { type Goal, presentGoal } from './goal.ts'
 import { GoalKeeper } from './keeper.ts'
 import { recordOf } from './record.ts'
@@ -216,7 +216,7 @@ export class Goals {
       { runtime: this.runtime, cwd: conversation.cwd, signal: this.#closed.signal },
       conversation,
     )
-    const keeper = new GoalKeeper(conversation, reader, this.#store, () => this.driver?.defaults)
+    const keeper = new GoalKeeper(conversation, reader, this.#store, () => this.driver?.defaults, this.#redact)
     const open = { keeper, follower: new Follower(keeper, this.#redact), watch: new LoopxWatch(keeper) }
     this.#open.set(conversation.id, open)
     keeper.on('changed', ({ seq }) => {

@@ -5,19 +5,23 @@ import { isUnfinished, type Todo } from '../platform/loopx/plan.ts'
 import { numberedTitle, splitUndone, undoneText } from '../platform/loopx/short-way.ts'
 import type { Goal } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
+import { doneAt } from './plan-copy.ts'
 
 /** Tells LoopX of each undo that it has not heard of. Safe to repeat after being cut at any point. */
 export async function settleUndos(keeper: GoalKeeper): Promise<void> {
+  if (keeper.goal?.undosSettled !== keeper.goal?.undos.length) await keeper.copier.restore()
   const { goal, reader } = keeper
   if (!goal?.loopx || goal.undosSettled === goal.undos.length) return
   for (let index = goal.undosSettled; index < goal.undos.length; index += 1) {
     if (goal.undos[index]?.todos === 'none') continue
     reader.suspectChange()
     const { todos } = await reader.plan(goal.loopx, { urgent: true })
-    for (const args of changesFor(goal.undos, index, goal.loopx, todos))
+    const dated = todos.map((todo) => ({ ...todo, completedAt: doneAt(goal, todo.id) ?? todo.completedAt }))
+    for (const args of changesFor(goal.undos, index, goal.loopx, dated))
       await changePlan(reader.project, 'bring the todos in line with an undo', args)
   }
   keeper.decree(goal, { type: 'undo_settled' })
+  await keeper.copier.copy()
 }
 
 export function changesFor(undos: Goal['undos'], index: number, pair: Pair, todos: readonly Todo[]): string[][] {

@@ -75,6 +75,10 @@ export class LoopxWatch {
 
   async #askLoopx(asking: Pick<Project, 'urgent'>): Promise<Sight> {
     const keeper = this.#keeper
+    // In a turn the files may be on their way back, as from a stash. A done goal is set up only when it is needed.
+    const mayRestore = !keeper.goal?.ended && keeper.conversation.agent.status !== 'running'
+    if (mayRestore) await keeper.copier.restore()
+    if (await keeper.copier.isLost()) return { binding: 'missing' }
     const { reader, revision, goal: known } = keeper
     if (!(await reader.mayHaveGoal())) return { binding: 'missing' }
     // The goal seldom changes, so its state is asked for beside the binding, not after it.
@@ -86,6 +90,7 @@ export class LoopxWatch {
     if (isCurrent && (await noteBinding(keeper, binding)) === 'present' && !keeper.acting) {
       this.#noteProgress(active, todos, keeper.goal?.seq !== known?.seq || !known?.loopx)
       if (isShortWay(binding)) noteQuestions(keeper, await reader.plan(binding))
+      await keeper.copier.copy()
       if (active) await this.#noteLaterWork(binding, todos).catch(() => undefined)
     }
     return { binding: 'bound', folderProblem: await reader.folderProblem(binding) }

@@ -13,6 +13,7 @@ import { defineAdjustableRow, flag, modelSetting } from '../platform/saved-setti
 import { termsCommands } from '../views/commands/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
+import { answerBell } from '../work/driver/bell.ts'
 import { createDriver } from '../work/driver/goal-driver.ts'
 import { addGuidance, prepareModelShell } from '../work/driver/guidance.ts'
 import { endRecordedTurns } from '../work/driver/turn-end.ts'
@@ -69,6 +70,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   addFirstRun(proof, judge)
   guarded('Removing an old copy of a project', sweepScratchFolders)()
   prepareModelShell(ctx, goals)
+  answerBell(ctx, goals, judge)
   endRecordedTurns(ctx, goals)
   registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 

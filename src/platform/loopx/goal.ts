@@ -120,7 +120,11 @@ export async function unbindThread(project: Project, pair: Pair, threadId: strin
   })
 }
 
-export function threadArgs(threadId: string): string[] {
+export function bindThreadArgs(pair: Pair, threadId: string): string[] {
+  return ['bind-agent-thread', ...pairArgs(pair), ...threadArgs(threadId), '--execute']
+}
+
+function threadArgs(threadId: string): string[] {
   return ['--host-surface', HOST_SURFACE, `--thread-id=${threadId}`]
 }
 

@@ -1,6 +1,6 @@
 // What LoopX's files say and its CLI does not, and whether they have changed. They are the project's, so untrusted.
 
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { access, lstat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
@@ -19,33 +19,78 @@ const Goal = z.object({
   id: z.string(),
   state_file: z.string(),
   coordination: z
-    .object({ thread_agent_bindings: z.array(ThreadBinding) })
+    .object({
+      thread_agent_bindings: z.array(ThreadBinding).catch([]),
+      storage_target: z.object({ provider: z.string() }).optional().catch(undefined),
+    })
+    .optional()
+    .catch(undefined),
+  quota: z
+    .object({ compute: z.number().default(1), window_hours: z.number().optional() })
     .optional()
     .catch(undefined),
 })
 const Registry = z.preprocess(registryPayload, z.object({ goals: z.array(Goal.nullable().catch(null)) }))
+
+export interface QuotaSetting {
+  compute: number
+  windowHours?: number | undefined
+}
 
 interface RegisteredGoal {
   id: string
   stateFile: string
   /** The DSH conversations that are bound to it. */
   threads: { threadId: string; agentId: string }[]
+  /** Only where somebody has set one. */
+  quota?: QuotaSetting
+  hasDatabase?: true
 }
 
 export function parseRegistry(text: string): RegisteredGoal[] {
   const goals = parseJson(Registry, text.trim())?.goals.filter((goal) => goal !== null) ?? []
-  return goals.map(({ id, state_file, coordination }) => ({
+  return goals.map(({ id, state_file, coordination, quota }) => ({
     id,
     stateFile: state_file,
     threads: (coordination?.thread_agent_bindings ?? [])
       .filter(({ host_surface }) => host_surface === HOST_SURFACE)
       .map(({ thread_id, agent_id }) => ({ threadId: thread_id, agentId: agent_id })),
+    ...(quota && { quota: { compute: quota.compute, windowHours: quota.window_hours } }),
+    ...(coordination?.storage_target?.provider === 'sqlite' && { hasDatabase: true }),
   }))
 }
 
 export async function readRegisteredGoal(cwd: string, goalId: string): Promise<RegisteredGoal | undefined> {
   return parseRegistry(await readProjectFile(cwd, REGISTRY)).find(({ id }) => id === goalId)
 }
+
+/** The ids of the goals that a conversation is bound to. */
+export async function goalsBinding(cwd: string, threadId: string): Promise<string[]> {
+  const goals = parseRegistry(await readProjectFile(cwd, REGISTRY))
+  return goals.filter(({ threads }) => threads.some((each) => each.threadId === threadId)).map(({ id }) => id)
+}
+
+/** How much is there of the files that LoopX needs for a goal. A root that we do not trust is for LoopX's calls to report. */
+export async function filesOf(cwd: string, goalId: string): Promise<'whole' | 'part' | 'none'> {
+  const root = orUndefined(() => loopxStateRoot(cwd))
+  if (!root) return 'whole'
+  const goal = await readRegisteredGoal(cwd, goalId)
+  const hash = sha256(goalId)
+  const stored = [
+    databaseName(goalId),
+    join('authority', `provider-${hash}.json`),
+    join('authority-transition', 'file-v0', `legacy-writer-fence-${hash.slice(0, 16)}.json`),
+  ]
+  if (!goal) {
+    const remains = [join('goals', goalId), ...stored.map((file) => join('runtime', file))]
+    return remains.some((path) => existsSync(join(cwd, '.loopx', path))) ? 'part' : 'none'
+  }
+  const needed = goal.hasDatabase ? ['registry.global.json', ...stored] : []
+  const hasStateFile = (await realPathInside(cwd, goal.stateFile)) !== undefined
+  return hasStateFile && needed.every((file) => existsSync(join(root, file))) ? 'whole' : 'part'
+}
+
+const databaseName = (goalId: string): string => join('authority', 'sqlite-v0', `authority-${sha256(goalId)}.sqlite`)
 
 export function hasRegistry(cwd: string): Promise<boolean> {
   return access(join(cwd, REGISTRY)).then(
@@ -146,7 +191,7 @@ async function stampOf(path: string | undefined): Promise<string> {
 
 /** Where todos live in SQLite, the state file is only a projection, written later or not at all. */
 async function databaseOf(cwd: string, goalId: string): Promise<{ files: string[]; stamps: string[] }> {
-  const database = join('authority', 'sqlite-v0', `authority-${sha256(goalId)}.sqlite`)
+  const database = databaseName(goalId)
   const root = orUndefined(() => loopxStateRoot(cwd))
   // The project names a root that we do not trust. The next question to LoopX reports that.
   if (!root) return { files: [], stamps: [] }

@@ -26,6 +26,13 @@ export function splitUndone(marked: string): { undo: number; text: string } {
   return { undo: Number(undo), text }
 }
 
+const AGAIN = /-again\d+$/
+
+/** For a goal that is set up again beside the remains of its files. */
+export const againId = (goalId: string, repeat: number): string => `${goalId.replace(AGAIN, '')}-again${repeat}`
+
+export const isSameGoal = (a: string, b: string): boolean => a.replace(AGAIN, '') === b.replace(AGAIN, '')
+
 /** The objective is put on one line, so that nothing in it can pass for the check. */
 export function objectiveWithCheck(objective: string, check: string | undefined): string {
   return `${objective.replace(/\s+/g, ' ')}${check ? `${CHECK}${check}` : ''}`

@@ -125,6 +125,8 @@ export async function redactTextsIn<T extends object>(
   return safe && JSON.parse(withTexts(() => safe.next().value))
 }
 
+export type Redact = (texts: readonly string[]) => Promise<string[] | undefined>
+
 /** The same for many texts, in one process. */
 export async function redactAll(
   runtime: Pick<Runtime, 'python'>,

@@ -3,6 +3,7 @@
 import { basename, join } from 'node:path'
 import { recordOf } from '../../goal/record.ts'
 import { buildReport } from '../../goal/report/build.ts'
+import { planToReport } from '../../goal/report/plan.ts'
 import { GoalStore } from '../../goal/store.ts'
 import { createRuntime } from '../../platform/runtime/index.ts'
 import { stateFolder } from '../../platform/system/dsh-home.ts'
@@ -63,7 +64,8 @@ function describeGoal(record: GoalRecord): string[] {
 
 export async function reportGoal(name: string, signal: AbortSignal): Promise<CommandResult> {
   const goal = chooseGoal(await storedGoals(), name, process.cwd())
-  const report = await buildReport(goal, { runtime: createRuntime(), signal })
+  const sources = { runtime: createRuntime(), signal }
+  const report = await buildReport(goal, { ...sources, plan: () => planToReport(goal, sources) })
   return { ok: true, data: { verdict: verdictOf(report, words), report }, lines: [renderReport(report, words)] }
 }
 

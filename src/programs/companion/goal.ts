@@ -5,8 +5,8 @@ import { helperStalled, jsonOf, type Pair, type Project, run } from '../../platf
 import { allowsShortWay, SHORT_WAY_FROM } from '../../platform/loopx/differences.ts'
 import { resolveBinding } from '../../platform/loopx/goal.ts'
 import { labelOf, type Plan, readPlan, type Todo } from '../../platform/loopx/plan.ts'
-import { hasRegistry, REGISTRY, readRegisteredGoal } from '../../platform/loopx/registry.ts'
-import { isShortWay, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
+import { goalsBinding, hasRegistry, REGISTRY, readRegisteredGoal } from '../../platform/loopx/registry.ts'
+import { isSameGoal, isShortWay, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
 import { launchFromShell } from '../../platform/runtime/launcher.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
 import { type Env, homeDir } from '../../platform/system/environment.ts'
@@ -79,8 +79,10 @@ export async function findGoal(project: Project, env: Env, goalId: string | unde
     if (bound) return bound
     throw new Refusal('this conversation has no goal. The person starts one by typing /loopx and a task.')
   }
-  const registered = await readRegisteredGoal(project.cwd, goalId)
-  if (registered) return { goalId, agentId: registered.threads.at(-1)?.agentId ?? SHORT_WAY_AGENT }
+  // It may have been set up again under another id since the turn's text named it.
+  const bound = await goalsBinding(project.cwd, env.DSH_SESSION_ID ?? '')
+  const registered = await readRegisteredGoal(project.cwd, bound.find((id) => isSameGoal(id, goalId)) ?? goalId)
+  if (registered) return { goalId: registered.id, agentId: registered.threads.at(-1)?.agentId ?? SHORT_WAY_AGENT }
   throw new Refusal(`${project.cwd} has no goal ${goalId}. If you moved or stashed its .loopx folder, put that back.`)
 }
 

@@ -2,8 +2,10 @@
 
 import { dirname } from 'node:path'
 import type { Pair, Project } from '../../platform/loopx/ask.ts'
+import { ring } from '../../platform/loopx/bell.ts'
 import { addExplanation } from '../../platform/loopx/explanations.ts'
 import { readActive, setActive } from '../../platform/loopx/goal.ts'
+import { filesOf } from '../../platform/loopx/registry.ts'
 import { asFailure } from '../../wire/failure.ts'
 import { HELP, type Options, parseOptions, type Verb, verbNamed } from './arguments.ts'
 import { findGoal, type Goal, openGoal, openProject, projectFolderOf, Refusal, type Shell } from './goal.ts'
@@ -31,6 +33,16 @@ const ON_A_PLAN: { [V in PlanVerb]: (goal: Goal, options: Options<V>, shell: She
 async function runVerb([word = 'help', ...args]: string[], shell: Shell): Promise<string> {
   if (['help', '--help', '-h'].includes(word) || ['--help', '-h'].includes(args[0] ?? '')) return HELP
   const verb = verbNamed(word)
+  const { DSH_LOOPX_BELL: bell, DSH_LOOPX_GOAL: goalId } = shell.env
+  // The command may have removed the goal's files just before this, and may do so just after.
+  const callPlugin = async (): Promise<void> => (bell ? ring(bell).catch(() => undefined) : undefined)
+  if (!goalId || (await filesOf(projectFolderOf(shell), goalId)) !== 'whole') await callPlugin()
+  const said = await act(verb, args, shell)
+  if (verb !== 'show') await callPlugin()
+  return said
+}
+
+async function act(verb: Verb, args: string[], shell: Shell): Promise<string> {
   if (verb === 'start') {
     const options = parseOptions(verb, args)
     return start(await openProject(shell), shell.env, options)

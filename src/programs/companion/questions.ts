@@ -8,8 +8,9 @@ import { closeIfFinished, findUnfinished, without } from './verbs.ts'
 export async function askPerson(goal: Goal, { question, todo: label }: Options<'ask'>): Promise<string> {
   const { project, pair, plan } = goal
   const todo = label === undefined ? undefined : findUnfinished(goal, label)
-  if (!plan.questions.some(({ open, text }) => open && text === questionTitle(question, todo)))
-    await change(project, 'open the question', openGateArgs(pair, question, todo))
+  const title = questionTitle(question, todo)
+  if (!plan.questions.some(({ open, text }) => open && text === title))
+    await change(project, 'open the question', openGateArgs(pair, title, todo?.id))
   if (todo) return `Todo ${labelOf(todo)} now waits for the person, who is shown the question. The others go on.`
   return 'The goal now waits for the person, who is shown the question.'
 }

@@ -1,17 +1,15 @@
 import { basename } from 'node:path'
-import { type Pair, type Project, pairArgs } from '../../platform/loopx/ask.ts'
-import { GoalId, readActive, threadArgs, unbindThread } from '../../platform/loopx/goal.ts'
+import type { Pair, Project } from '../../platform/loopx/ask.ts'
+import { createGoalSteps } from '../../platform/loopx/changes.ts'
+import { bindThreadArgs, GoalId, readActive, unbindThread } from '../../platform/loopx/goal.ts'
 import { isFinished, isUnfinished, readPlan } from '../../platform/loopx/plan.ts'
 import { readRegisteredGoal } from '../../platform/loopx/registry.ts'
-import { goalName, isShortWay, objectiveWithCheck, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
+import { goalName, isSameGoal, isShortWay, SHORT_WAY_AGENT } from '../../platform/loopx/short-way.ts'
 import type { Env } from '../../platform/system/environment.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import type { Options } from './arguments.ts'
 import { boundGoal, change, type Goal, openGoal, Refusal, setUpInLoopxsWay, threadOf } from './goal.ts'
 import { addTodos } from './verbs.ts'
-
-/** What LoopX's own guide gives for a project with no adapter of its own. */
-const ADAPTER = ['--adapter-kind', 'read_only_project_map_v0', '--adapter-status', 'connected-read-only']
 
 export async function start(project: Project, env: Env, options: Options<'start'>): Promise<string> {
   if (env.DSH_LOOPX_UNDRIVEN) {
@@ -24,12 +22,12 @@ export async function start(project: Project, env: Env, options: Options<'start'
 
   const threadId = threadOf(env)
   const goalId = await unusedId(project, firstChoiceOfId(project, env, bound, options), options)
-  const pair = await createGoal(project, goalId, options)
+  const pair = { goalId, agentId: SHORT_WAY_AGENT }
+  for (const { purpose, args } of createGoalSteps(pair, options)) await change(project, purpose, args)
   await addTodos(await openGoal(project, pair), options.todo)
   // The binding comes last, so that the goal appears with all its todos, or not at all.
   if (bound) await unbindThread(project, bound, threadId)
-  const binding = ['bind-agent-thread', ...pairArgs(pair), ...threadArgs(threadId), '--execute']
-  await change(project, 'bind this conversation', binding)
+  await change(project, 'bind this conversation', bindThreadArgs(pair, threadId))
   return `Started goal ${pair.goalId}, with todos 1 to ${options.todo.length}. Each gets a turn of its own.`
 }
 
@@ -41,7 +39,7 @@ async function amend(goal: Goal, { todo, check }: Options<'start'>): Promise<str
 /** A paused goal makes way for a new one. So does a finished one, unless the plugin has yet to call it done. */
 async function runningGoal(project: Project, pair: Pair, underWayId: string | undefined): Promise<Goal | undefined> {
   const [active, plan] = await Promise.all([readActive(project, pair.goalId), readPlan(project, pair.goalId)])
-  const awaitsVerdict = isShortWay(pair) && pair.goalId === underWayId
+  const awaitsVerdict = isShortWay(pair) && isSameGoal(pair.goalId, underWayId ?? '')
   if (!active || (isFinished(plan) && !awaitsVerdict)) return undefined
   if (!isShortWay(pair)) throw setUpInLoopxsWay(pair)
   return { project, pair, plan }
@@ -68,15 +66,4 @@ async function isUnused(project: Project, goalId: string, { todo, check }: Optio
   const [active, left] = await Promise.all([readActive(project, goalId), readPlan(project, goalId)])
   const fits = left.todos.every((each, place) => isUnfinished(each) && each.text === todo[place])
   return active && fits && left.check === (check || undefined)
-}
-
-async function createGoal(project: Project, goalId: string, { objective, check }: Options<'start'>): Promise<Pair> {
-  const pair = { goalId, agentId: SHORT_WAY_AGENT }
-  const goal = `--goal-id=${goalId}`
-  const stored = `--objective=${objectiveWithCheck(objective, check)}`
-  await change(project, 'create the goal', ['bootstrap', '--project', '.', goal, stored, ...ADAPTER])
-  // One agent needs no leases, and they expire in a long turn.
-  await change(project, 'do without leases', ['handoff-mode', 'set', goal, '--mode', 'soft_claim'])
-  await change(project, 'register the agent', ['register-agent', ...pairArgs(pair), '--execute'])
-  return pair
 }

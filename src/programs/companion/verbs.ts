@@ -1,7 +1,12 @@
 // The verbs that show and change the plan, and report on a turn's work.
-
-import { pairArgs } from '../../platform/loopx/ask.ts'
-import { addTodoArgs, closeTodoArgs, lastTodoNumber } from '../../platform/loopx/changes.ts'
+import {
+  addTodoArgs,
+  closeTodoArgs,
+  deferralArgs,
+  lastTodoNumber,
+  storedTime,
+  updateTodoArgs,
+} from '../../platform/loopx/changes.ts'
 import { readActive } from '../../platform/loopx/goal.ts'
 import {
   describeDone,
@@ -53,11 +58,9 @@ export async function reword(goal: Goal, { todo: label, text }: Options<'reword'
 
 export async function defer(goal: Goal, { todo: label, until }: Options<'defer'>): Promise<string> {
   const todo = findFree(goal, label)
-  const time = parseTime(until, Date.now())
-    .toISOString()
-    .replace(/\.\d+Z$/, 'Z')
-  await updateTodo(goal, todo, ['--status', 'deferred', `--resume-when=resume_at:${time}`])
-  return `Todo ${labelOf(todo)} waits until ${time}, and gets a turn then. End your turn now.`
+  const time = parseTime(until, Date.now()).getTime()
+  await updateTodo(goal, todo, deferralArgs(time))
+  return `Todo ${labelOf(todo)} waits until ${storedTime(time)}, and gets a turn then. End your turn now.`
 }
 
 async function reopenIfWaiting(goal: Goal, todo: Todo): Promise<void> {
@@ -65,8 +68,7 @@ async function reopenIfWaiting(goal: Goal, todo: Todo): Promise<void> {
 }
 
 async function updateTodo({ project, pair }: Goal, todo: Todo, changes: readonly string[]): Promise<void> {
-  const args = ['todo', 'update', ...pairArgs(pair), `--todo-id=${todo.id}`, ...changes]
-  await change(project, `change todo ${labelOf(todo)}`, args)
+  await change(project, `change todo ${labelOf(todo)}`, updateTodoArgs(pair, todo.id, changes))
 }
 
 function refuseIfHeld({ plan }: Goal, todo: Todo): void {

@@ -1,6 +1,7 @@
 // Every goal of this DSH, from the plugin's own files. It opens no log and starts no process.
 import { basename } from 'node:path'
 import { assembleReport, checkpointsOf, type Gathered, gatherParts } from '../../goal/report/build.ts'
+import { planToReport } from '../../goal/report/plan.ts'
 import type { ListedRecord } from '../../goal/store.ts'
 import { Series } from '../../platform/git/series.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
@@ -66,7 +67,7 @@ export function liveReports(runtime: Runtime): (record: GoalRecord, reader?: Goa
       const parts = await kept.parts
       if (parts.problems.length === 0 || Date.now() < kept.readAt + RETRY_MS) return assembleReport(record, parts)
     }
-    const parts = gatherParts(record, { runtime, plan: reader && (() => reader.plan(record)) })
+    const parts = gatherParts(record, { runtime, plan: () => planToReport(record, { runtime }, reader) })
     byGoal.delete(name)
     byGoal.set(name, { key, parts, readAt: Date.now() })
     for (const oldest of [...byGoal.keys()].slice(0, -MAX_KEPT)) byGoal.delete(oldest)

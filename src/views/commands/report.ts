@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path'
 import { buildReport, type ReportSources } from '../../goal/report/build.ts'
+import { planToReport } from '../../goal/report/plan.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import {
@@ -38,7 +39,9 @@ export async function reportText(
   sources: ReportSources,
 ): Promise<string> {
   const words = WORDS[language]
-  return record ? renderReport(await buildReport(record, sources), words) : words.noGoal
+  return record
+    ? renderReport(await buildReport(record, { plan: () => planToReport(record, sources), ...sources }), words)
+    : words.noGoal
 }
 
 /** The verdict comes first, because DSH shows one line until the result is opened. */

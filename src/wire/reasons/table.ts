@@ -116,6 +116,7 @@ export const HAPPENING_TONES = {
   fallback_model: 'held',
   own_model: 'moving',
   restarted: 'waiting',
+  restored: 'waiting',
   undone: 'held',
   sent_back: 'needs',
   followed_up: 'held',

@@ -29,6 +29,8 @@ export interface GoalJudge {
   judge(keeper: GoalKeeper, idleTurns: number, deciding: Deciding): Promise<Hold | { repair: string }>
   /** Asked when the goal is given up with todos open. */
   checkUnfinished(keeper: GoalKeeper, deciding: Deciding): Promise<void>
+  /** Takes into the record what the model has said with `loopx-goal explain`. */
+  takeExplanations(keeper: GoalKeeper, signal: AbortSignal): Promise<void>
   /** Whether the model has changed any file since the goal began. */
   findsWork(keeper: GoalKeeper, signal: AbortSignal): Promise<boolean>
 }
@@ -186,7 +188,7 @@ class GoalDriver {
     ])
     signal.throwIfAborted()
     if (!this.#notePhase(admission, todos)) return { reason: 'done' }
-    const source = await turnSource(keeper, pair, signal)
+    const [source] = await Promise.all([turnSource(keeper, pair, signal), keeper.copier.copy()])
     const idleTurns = await noteProgress(keeper, { todos }, this.#wiring, signal)
     const isHeld = !admission.run && admission.why === 'paused'
     const unready = isHeld ? undefined : await this.#wiring.judge.prepare(keeper, asking)

@@ -10,11 +10,13 @@ import { invokesSkill, isTyped } from '../../platform/host/loop/messages.ts'
 import { refuseMoves } from '../../platform/host/loop/tool-calls.ts'
 import { addShellVariables, writesOnlyItsFolder } from '../../platform/host/shell.ts'
 import type { Context } from '../../platform/host/types.ts'
+import { bellOf } from '../../platform/loopx/bell.ts'
 import { allowsShortWay } from '../../platform/loopx/differences.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
 import { packageFile } from '../../platform/runtime/paths.ts'
 import type { Env } from '../../platform/system/environment.ts'
 import type { History } from '../../turns/history.ts'
+import { loopxFolderOf } from './bell.ts'
 
 const INSTEAD =
   "In this DSH, goals are run with `loopx-goal`, in place of the loopx skill's steps: run no `loopx` command."
@@ -96,6 +98,7 @@ function noticeUnderWay(goal: Goal, invoked: boolean): Notice | undefined {
 const VARIABLES = {
   DSH_LOOPX_PROJECT: "The folder that holds this conversation's goal.",
   DSH_LOOPX_GOAL: "The id of this conversation's goal, while it is under way.",
+  DSH_LOOPX_BELL: 'The file with which `loopx-goal` calls the plugin.',
   DSH_LOOPX_UNDRIVEN: 'Set where a goal would get no automatic turns.',
   DSH_LOOPX_WROTE_AT: 'When the person last wrote in this turn, or 0.',
   DSH_LOOPX_CACHES: "A writable folder for package managers' caches, while the home is not writable.",
@@ -108,10 +111,11 @@ export function prepareModelShell(ctx: Context, goals: Goals): void {
   addShellVariables(ctx, VARIABLES, (agent) => {
     const keeper = goals.keeperOf(rootIdOf(ctx, agent.session))
     if (!keeper?.conversation.history.activated) return { DSH_LOOPX_UNDRIVEN: '1' }
-    const { conversation, reader, goal } = keeper
+    const { conversation, goal } = keeper
     const caches = join(conversation.cwd, '.loopx', 'caches')
     return {
-      DSH_LOOPX_PROJECT: conversation.history.root ?? reader.project.cwd,
+      DSH_LOOPX_PROJECT: loopxFolderOf(keeper),
+      DSH_LOOPX_BELL: bellOf(loopxFolderOf(keeper), conversation.id),
       DSH_LOOPX_GOAL: goal && isUnderWay(goal) ? idsOf(goal).goalId : undefined,
       DSH_LOOPX_UNDRIVEN: conversation.id === agent.id ? undefined : '1',
       DSH_LOOPX_WROTE_AT: String(wroteInThisTurnAt(conversation.history)),

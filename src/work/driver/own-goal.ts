@@ -11,6 +11,9 @@ import type { Hold } from '../../turns/proposals.ts'
 import { Failure } from '../../wire/failure.ts'
 import { unfinishedIn } from '../../wire/report/report.ts'
 
+/** The wait for a goal whose files went while LoopX was being asked. */
+const REMOVED_AGAIN_MS = 5000
+
 /** What holds the present goal whatever LoopX says. */
 export function findObstacle({ goal, conversation: { history } }: GoalKeeper): Hold | undefined {
   if (!goal || goal.ended) return undefined
@@ -43,7 +46,10 @@ export async function goesWithoutPlan(keeper: GoalKeeper, findsWork: () => Promi
 }
 
 export async function findOwnGoal(keeper: GoalKeeper, signal: AbortSignal): Promise<Pair | Hold> {
-  const { reader, conversation } = keeper
+  const { reader, conversation, copier, goal } = keeper
+  const isAtRest = goal?.ended && goal.undosSettled === goal.undos.length
+  if (isAtRest && (await copier.isLost())) return { reason: 'done' }
+  await copier.restore()
   // Each watch is set before LoopX is asked, so that a change made meanwhile is seen.
   const rebound = await reader.watchBinding()
   const binding = await reader.binding()
@@ -74,8 +80,9 @@ export async function watchRivals(goals: Goals, keeper: GoalKeeper, { goalId }: 
   return () => others.some((other) => goals.keeperOf(other)?.inUnattendedTurn) || glances.some(invokedLater)
 }
 
-/** An unfinished goal whose files have gone, as after `git clean -x` or `git stash --all`, may come back. */
+/** The files of a goal that cannot be set up again may yet come back, as after `git stash --all`. */
 async function withoutBinding(keeper: GoalKeeper): Promise<Hold> {
+  if (await keeper.copier.isLost()) return { reason: 'goal_files_missing', until: Date.now() + REMOVED_AGAIN_MS }
   const { loopx, ended, progress } = keeper.goal ?? {}
   const hasWork = loopx && !ended && (!progress || unfinishedIn(progress) > 0)
   const watch = hasWork ? await watchRevision(loopx.cwd) : undefined

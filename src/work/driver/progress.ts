@@ -56,7 +56,7 @@ export async function noteProgress(
 }
 
 /** Only with the first plan: later the agent could choose a check to suit what it has done. */
-async function pinProposedCheck(keeper: GoalKeeper): Promise<void> {
+export async function pinProposedCheck(keeper: GoalKeeper): Promise<void> {
   const { loopx, progress } = keeper.goal ?? {}
   const isFirstPlan = loopx && isShortWay(loopx) && !progress?.total
   const command = isFirstPlan && (await keeper.reader.plan(loopx)).check

@@ -25,18 +25,25 @@ export function endRecordedTurns(ctx: Context, goals: Goals): void {
 }
 
 /** The reader starts no process while LoopX's files stay as they are, and the Driver needs the same answers next. */
-async function watchStep({ reader, conversation }: GoalKeeper): Promise<(() => Promise<boolean>) | undefined> {
+async function watchStep(keeper: GoalKeeper): Promise<(() => Promise<boolean>) | undefined> {
+  const { reader, conversation } = keeper
+  const restorations = restorationsOf(keeper)
   const endsOn = whatMayEndTurn(conversation.history)
   if (endsOn === 'nothing') return undefined
   const bound = await boundPair(reader)
   const before = endsOn === 'start-or-outcome' && bound && isShortWay(bound) ? await reader.plan(bound) : undefined
   return async () => {
+    // A goal that was set up again in this step only looks new.
+    if (restorationsOf(keeper) > restorations) return false
     const pair = await boundPair(reader)
     if (!pair || !isShortWay(pair)) return false
     if (!bound || !samePair(bound, pair)) return !isFinished(await reader.plan(pair))
     return before !== undefined && recordsOutcome(before, await reader.plan(pair))
   }
 }
+
+const restorationsOf = ({ goal }: GoalKeeper): number =>
+  goal?.timeline.filter(({ code }) => code === 'restored').length ?? 0
 
 async function boundPair(reader: GoalReader): Promise<Pair | undefined> {
   const binding = (await reader.mayHaveGoal()) ? await reader.binding() : undefined

@@ -117,6 +117,8 @@ export class Examiner {
     const { goals, settings } = this.#wiring
     // The person's last words may still be with the redactor.
     await goals.completeRecord(this.#keeper.conversation.id)
+    // The check may have cleaned the project.
+    await this.#keeper.copier.restore()
     const goal = this.#goal
     const plan = goal.loopx && (await this.#keeper.reader.plan(goal.loopx))
     const said = [...goal.words.map(({ text }) => text), ...(await this.#saidSinceEnd(goal))]

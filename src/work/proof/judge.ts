@@ -42,7 +42,7 @@ export class Judge {
 
   /** Before any turn: takes in what the model has explained, and gives a new check its starting result. */
   async prepare(keeper: GoalKeeper, { signal, show }: Deciding): Promise<Hold | undefined> {
-    await this.#takeExplanations(keeper, signal)
+    await this.takeExplanations(keeper, signal)
     const { goal } = keeper
     if (goal?.check?.command && !goal.baseline) {
       show({ reason: 'running_check' })
@@ -160,7 +160,7 @@ export class Judge {
     return { reason: 'done' }
   }
 
-  async #takeExplanations(keeper: GoalKeeper, signal: AbortSignal): Promise<void> {
+  async takeExplanations(keeper: GoalKeeper, signal: AbortSignal): Promise<void> {
     const { goal } = keeper
     if (!goal) return
     const since = goal.explanations.at(-1)?.time ?? goal.startedAt

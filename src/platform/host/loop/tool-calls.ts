@@ -109,6 +109,20 @@ export function concludeTurns(ctx: Context, watch: (agent: Agent) => Promise<IsT
   ctx.on('tools/execute', run, { prepend: true })
 }
 
+/** Runs `work` beside each shell command, which does not wait for it. `ended` aborts when the command has. */
+export function duringCommands(ctx: Context, work: (agent: Agent, ended: AbortSignal) => Promise<void>): void {
+  ctx.on('tools/execute', async ({ agent, name }: Call, next: () => Promise<CallResult>) => {
+    if (!agent || !SHELLS.includes(name)) return next()
+    const ended = new AbortController()
+    guarded('Following a command', work)(agent, ended.signal)
+    try {
+      return await next()
+    } finally {
+      ended.abort()
+    }
+  })
+}
+
 /** To DSH, a command that fails, runs out of time or goes on in the background is no error. */
 function succeeded(tool: string, { isError, value }: CallResult): boolean {
   if (isError) return false
