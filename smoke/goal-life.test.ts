@@ -79,6 +79,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
       ),
     ).toEqual([0, 1, 1, 1])
     expect(await chat.status()).toMatch(/1 of 2 todos done[\s\S]*automatic turns 0, todos done 1/)
+    expect((await chat.status()) + scene.dsh.output()).not.toContain('does not support')
 
     const answering = inOrder(bash('loopx-goal answer --text Blue'), { text: 'Thanks.' })
     chat.script = (request) => (isGoalTurn(request) ? goalWorker({})(request) : answering(request))

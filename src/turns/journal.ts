@@ -30,6 +30,8 @@ const Marks = z.object({
   stopSeq: z.number().catch(-1),
   /** While a goal runs on a fallback model. With no `route`, the next request goes back to its own. */
   fallback: z.object({ own: Route.loose(), route: Route.optional(), tryOwnAt: z.number() }).optional().catch(undefined),
+  /** Where the turns ended that failed only to make way for another model, on a DSH that cannot switch within one. */
+  switchSeqs: z.array(z.number()).optional().catch(undefined),
 })
 export type Marks = z.infer<typeof Marks>
 

@@ -1,7 +1,7 @@
 // How goals begin and end, with the real gate, Driver and judge. smoke/goal-record.test.ts has the real LoopX.
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { prepareModelShell } from '../../src/work/driver/guidance.ts'
 import { scratch } from '../platform/runtime/scratch.ts'
 import { message, settle, typed } from '../turns/loop.ts'
@@ -251,7 +251,10 @@ test('the check runs where the person has moved the conversation, and the model 
 })
 
 test('a goal waits while its conversation is in a worktree, and one that is born there is recorded there', async () => {
-  const { agent, home, say, keeper, cancel, model, record } = await open()
+  const { ctx, goals, agent, home, say, keeper, cancel, model, record } = await open()
+  const register = vi.fn(() => () => {})
+  ctx.provide('shellEnv', { register })
+  prepareModelShell(ctx, goals)
   await say('/loopx One')
   const worktree = join(home, '.agents', 'worktrees', 'a')
   agent.session.append('workspace-root/change', { cwd: worktree })
@@ -259,9 +262,14 @@ test('a goal waits while its conversation is in a worktree, and one that is born
   expect(keeper.status).toMatchObject({ reason: 'folder_refused', failure: { code: 'conversation_moved' } })
 
   await cancel()
-  model.act = () => undefined
+  let answer = null
+  model.act = async () => {
+    answer = await ctx.waterfall('tools/pre-execute', { agent, name: 'exit_worktree' }, async () => 'allowed')
+  }
   await say('/loopx Two')
-  expect([(await record()).project, keeper.goal.folder]).toEqual([worktree, worktree])
+  const { DSH_LOOPX_PROJECT } = register.mock.calls[0][0].resolve({ agent })
+  expect([(await record()).project, keeper.goal.folder, DSH_LOOPX_PROJECT]).toEqual([worktree, worktree, worktree])
+  expect(answer).toMatchObject({ kind: 'deny' })
 })
 
 test("a step check is asked again after a summary, and never about a step that carries the person's message", async () => {

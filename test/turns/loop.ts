@@ -15,7 +15,7 @@ import { sharedGate } from '../../src/turns/gate.ts'
 const require = createRequire(join(await NPM_HOST.install(), '../../.pnpm/node_modules/index.js'))
 const load = (name) => import(pathToFileURL(require.resolve(`@deepseek-ai/${name}`)).href)
 const { Context } = await load('cordis')
-const { LlmAdapter } = await load('dsh-llm')
+export const { LlmAdapter, LlmError } = await load('dsh-llm')
 const services = await Promise.all(
   ['llm', 'session', 'agent', 'system-prompt', 'tools', 'agent-loop'].map((name) => load(`dsh-${name}`)),
 )

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import manifest from '../../../package.json' with { type: 'json' }
+import { readUnsupported } from '../../platform/host/support.ts'
 import { type DoctorCheck, type Finding, RUNTIME_CHECKS } from '../../platform/runtime/checks.ts'
 import { createRuntime } from '../../platform/runtime/index.ts'
 import type { CallContext } from '../../platform/runtime/python.ts'
@@ -11,6 +12,7 @@ import { errorLogFiles } from '../../platform/system/error-log.ts'
 import { namesIn, parseJson, readText } from '../../platform/system/files.ts'
 import { readObserver } from '../../views/commands/observer.ts'
 import { asFailure, wordHint } from '../../wire/failure.ts'
+import { describeUnsupported } from '../../wire/features.ts'
 import { OBSERVER_PREFIX, observerConfig } from '../../wire/observer/config.ts'
 import { type CommandResult, forTerminal, IN_TERMINAL } from './output.ts'
 
@@ -51,6 +53,17 @@ export const profilesCheck: DoctorCheck = {
     if (!broken) return { status: 'ok', detail }
     const cure = `Run: dsh plugin --profile ${broken.name} install`
     return { status: 'fail', code: 'plugin_not_added', detail, cure }
+  },
+}
+
+export const hostCheck: DoctorCheck = {
+  id: 'dsh',
+  async run({ env }) {
+    const { dsh = 'of an unknown version', unsupported = [] } = (await readUnsupported(env)) ?? {}
+    const line = describeUnsupported(unsupported, 'en')
+    if (!line) return { status: 'ok', detail: 'No unsupported feature is on record. DSH looks at each start.' }
+    const cure = "Enable any of DSH's own rows that you have disabled, or update the plugin."
+    return { status: 'warn', code: 'dsh_unsupported', detail: `DSH ${dsh} started last. ${line}`, cure }
   },
 }
 
@@ -105,7 +118,7 @@ export const errorsCheck: DoctorCheck = {
 }
 
 /** In the order shown. A feature with something to check adds it here. */
-export const CHECKS: readonly DoctorCheck[] = [...RUNTIME_CHECKS, profilesCheck, observerCheck, errorsCheck]
+export const CHECKS: readonly DoctorCheck[] = [...RUNTIME_CHECKS, profilesCheck, hostCheck, observerCheck, errorsCheck]
 
 /** A finding as it is printed. */
 interface CheckReport {

@@ -8,11 +8,13 @@ import type { Goals } from '../../goal/service.ts'
 import { describeCheck, describeGoalsBudget, describeSpend, TERMS_WORDS } from '../../goal/terms-text.ts'
 import type { Sight } from '../../goal/watch.ts'
 import { dshVersion } from '../../platform/host/profile.ts'
+import { unsupportedFeatures } from '../../platform/host/support.ts'
 import type { Context } from '../../platform/host/types.ts'
 import type { Totals } from '../../turns/journal.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { ALERTS, type Alerts } from '../../wire/alerts/target.ts'
 import { type Failure, failureLine } from '../../wire/failure.ts'
+import { describeUnsupported, type Feature } from '../../wire/features.ts'
 import { counted, formatDate, formatNumber, formatSpan, UNIT_MS } from '../../wire/format.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import { type Language, translated } from '../../wire/language.ts'
@@ -58,6 +60,7 @@ export async function statusText(
     totals: journal.summary(),
     alertFailures: (await (ctx.get(ALERTS) as Alerts | undefined)?.failures()) ?? [],
     observer,
+    unsupported: unsupportedFeatures(ctx),
   }
   return renderStatus(report, Date.now(), language)
 }
@@ -96,6 +99,7 @@ export interface Report {
   account?: string[]
   totals: Totals
   alertFailures?: string[]
+  unsupported?: Feature[]
   /** A whole line, while the shadow observer is configured. */
   observer: string | undefined
 }
@@ -125,6 +129,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
     words.totals(totals.turns, totals.todosDone, totals.resumes, formatSpan(totals.waitedMs, language)),
     ...(report.alertFailures ?? []),
     observer,
+    describeUnsupported(report.unsupported ?? [], language),
     words.versions(versionList.join(', ')),
   ]
     .filter(Boolean)

@@ -43,6 +43,7 @@ export function decideResume(
   const text = [settings.promptText ?? words.prompt, remark].filter(Boolean).join('\n\n')
   const resume = { text, withInput: !settings.skipWhenInputPending }
   if (started) return resume
+  if (madeWayForAnother(subject, last.end.seq) && mayContinue(settings, subject.id, situation.standing)) return resume
   const failure = last.ending.kind === 'error' ? lastFailure(subject, settings) : undefined
   const facts = { ...situation, subject, settings }
   const hold = failure ? holdAfterFailure(failure, facts) : holdAfterCut(last, facts)
@@ -144,8 +145,12 @@ interface FailedTurn {
 }
 
 function setbacksSinceStart({ history, journal }: Subject): Setback[] {
-  return history.setbacks.filter(({ seq }) => seq > journal.marks.startSeq)
+  return history.setbacks.filter(({ seq }) => seq > journal.marks.startSeq && !madeWayForAnother({ journal }, seq))
 }
+
+/** Such a turn is followed at once, and is no step of the back-off. */
+const madeWayForAnother = ({ journal }: Pick<Subject, 'journal'>, endSeq: number): boolean =>
+  journal.marks.switchSeqs?.includes(endSeq) ?? false
 
 /** The latest failure since work last moved on. */
 export function lastFailure(subject: Subject, settings: Settings): FailedTurn | undefined {

@@ -1,11 +1,19 @@
 // Saves a goal's failing request: with another model while its own is down, or by compacting its context.
 import type { Goals } from '../../goal/service.ts'
+import { isTyped } from '../../platform/host/loop/messages.ts'
 import type { FailedRequest, RequestConfig, Route } from '../../platform/host/loop/requests.ts'
-import { canReroute, compactForOverflow, recoverRequests, routeRequests } from '../../platform/host/loop/requests.ts'
+import {
+  canReroute,
+  compactForOverflow,
+  recoverRequests,
+  routeRequests,
+  SWITCH_FAILED,
+  selectModels,
+} from '../../platform/host/loop/requests.ts'
 import { offersModel } from '../../platform/host/profile.ts'
 import { say } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
-import type { Turn } from '../../turns/history.ts'
+import type { EndedTurn, Turn } from '../../turns/history.ts'
 import type { Marks } from '../../turns/journal.ts'
 import type { Subject } from '../../turns/proposals.ts'
 import type { Cause } from '../../wire/reasons/table.ts'
@@ -24,6 +32,8 @@ interface InTurn {
   probing?: Switch | undefined
   /** Every fallback has failed, so the turn ends with its own model's error. */
   exhausted?: boolean
+  /** It fails so that the next turn can have another model. */
+  makesWay?: boolean
 }
 
 const sameRoute = (a: Route, b: Route | undefined): boolean => a.provider === b?.provider && a.model === b.model
@@ -32,41 +42,39 @@ const sameRoute = (a: Route, b: Route | undefined): boolean => a.provider === b?
 export function addFallback(ctx: Context, goals: Goals, settings: Settings): void {
   const { gate } = goals
   const turns = new WeakMap<Subject, InTurn & { turn: Turn }>()
-  let saidUnused = false
 
   /** A turn in which the person wrote is theirs, and gets the model that they chose. */
   function runsUnattended({ id, history }: Subject): boolean {
     return goals.keeperOf(id)?.inGoalTurn === true && !history.open?.typed
   }
 
-  function sayUnused(): void {
-    if (saidUnused || settings.fallbackModels.length === 0) return
-    saidUnused = true
-    say(
-      'fallbackModels has no effect on this DSH, which allows no change of model in a step. A goal waits for its own.',
-    )
-  }
-
-  function chooseRoute(subject: Subject, proposed: RequestConfig, step: number): RequestConfig {
+  /** `isPersons`: their message is entering the turn, and is not in the log yet. */
+  function chooseRoute(subject: Subject, proposed: RequestConfig, isPersons: boolean): RequestConfig {
     const turn = subject.history.open
     if (!turn) return proposed
     const known = turns.get(subject)
-    const state = known?.turn === turn ? known : { turn, config: proposed }
+    const { fallback } = subject.journal.marks
+    const exhausted = fallback !== undefined && !fallback.route
+    const state = known?.turn === turn ? known : { turn, config: proposed, exhausted }
     turns.set(subject, state)
-    if (step > 1) probeSucceeded(subject)
-    state.config = choose(subject, proposed, state, known !== state)
+    const unattended = !isPersons && runsUnattended(subject)
+    state.config = choose(subject, proposed, state, { opensTurn: known !== state && !known?.makesWay, unattended })
     return state.config
   }
 
-  function choose(subject: Subject, proposed: RequestConfig, state: InTurn, opensTurn: boolean): RequestConfig {
+  function choose(
+    subject: Subject,
+    proposed: RequestConfig,
+    state: InTurn,
+    { opensTurn, unattended }: { opensTurn: boolean; unattended: boolean },
+  ): RequestConfig {
     const { journal } = subject
     const { fallback } = journal.marks
     if (!fallback) return proposed
     const { own, route, tryOwnAt } = fallback
     const routes = routesFor(own)
     const personChoseAnother = ![own, route, ...routes].some((each) => sameRoute(proposed, each))
-    const stays =
-      route && routes.some((each) => sameRoute(each, route)) && runsUnattended(subject) && !personChoseAnother
+    const stays = route && routes.some((each) => sameRoute(each, route)) && unattended && !personChoseAnother
     if (stays && !(opensTurn && Date.now() >= tryOwnAt)) return { ...route }
 
     journal.mark({ fallback: undefined })
@@ -93,7 +101,7 @@ export function addFallback(ctx: Context, goals: Goals, settings: Settings): voi
 
   async function switchOver(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
     const state = subject && turns.get(subject)
-    if (!subject || !state || state.exhausted || !canReroute(request.agent) || !runsUnattended(subject)) return false
+    if (!subject || !state || state.exhausted || !runsUnattended(subject)) return false
     const present = subject.journal.marks.fallback
     if (!present && !hasFailedLongEnough(subject, request)) return false
     const own = present?.own ?? state.config
@@ -134,21 +142,40 @@ export function addFallback(ctx: Context, goals: Goals, settings: Settings): voi
     )
   }
 
+  /** Where DSH cannot repeat a request with another model, the turn fails and the next one has it. */
+  async function switchNextTurn(subject: Subject | undefined, request: FailedRequest): Promise<boolean> {
+    const state = subject && turns.get(subject)
+    if (state) state.makesWay = probeFailed(subject, request) || (await switchOver(subject, request))
+    return false
+  }
+
+  function turnEnded(subject: Subject, { ending, end }: EndedTurn): void {
+    if (ending.kind === 'completed') probeSucceeded(subject)
+    if (ending.kind !== 'error') return
+    const { journal, history } = subject
+    const { fallback, switchSeqs = [] } = journal.marks
+    const doesNotFit = fallback?.route !== undefined && ending.error.code === SWITCH_FAILED
+    if (doesNotFit) journal.mark({ fallback: { ...fallback, route: undefined } })
+    if (!doesNotFit && !turns.get(subject)?.makesWay) return
+    const counting = switchSeqs.filter((seq) => history.setbacks.some((setback) => setback.seq === seq))
+    journal.mark({ switchSeqs: [...counting, end.seq] })
+  }
+
   routeRequests(ctx, (agent, config, step) => {
-    if (!canReroute(agent)) {
-      sayUnused()
-      return config
-    }
     const subject = gate.get(agent.id)
-    return subject ? chooseRoute(subject, config, step) : config
+    if (subject && step > 1) probeSucceeded(subject)
+    return subject && canReroute(agent) ? chooseRoute(subject, config, false) : config
+  })
+  selectModels(ctx, (agent, current, { source }) => {
+    const subject = gate.get(agent.id)
+    return subject ? chooseRoute(subject, current, isTyped(source)) : current
   })
   recoverRequests(ctx, {
-    beforeRetries: async (request) => probeFailed(gate.get(request.agent.id), request),
-    afterRetries: (request) => switchOver(gate.get(request.agent.id), request),
+    beforeRetries: async (request) => canReroute(request.agent) && probeFailed(gate.get(request.agent.id), request),
+    afterRetries: (request) =>
+      (canReroute(request.agent) ? switchOver : switchNextTurn)(gate.get(request.agent.id), request),
   })
-  ctx.effect(() =>
-    gate.on('turnEnded', (subject, { ending }) => ending.kind === 'completed' && probeSucceeded(subject)),
-  )
+  ctx.effect(() => gate.on('turnEnded', turnEnded))
 }
 
 /** DSH compacts by itself for this code. */

@@ -3,6 +3,9 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { writesFile } from '../../../src/platform/host/loop/tool-calls.ts'
 import { registerTool } from '../../../src/platform/host/prompt/tools.ts'
 import { sharedService } from '../../../src/platform/host/row.ts'
+import { reportUnsupported, unsupportedFeatures } from '../../../src/platform/host/support.ts'
+import { json, serveFenced } from '../../../src/platform/host/web/routes.ts'
+import { hostCheck } from '../../../src/programs/cli/doctor.ts'
 import { foldHistory } from '../../../src/turns/history.ts'
 import { bootRecall } from '../../memory/recall/loop.ts'
 import { bootDeciding, bootLoop, settle } from '../../turns/loop.ts'
@@ -89,4 +92,48 @@ test('a move into a worktree is followed under both names of its event', () => {
 
 test('a patch counts as an edit, if it applied', () => {
   expect([true, false].map((ok) => writesFile({ name: 'apply_patch', ok }))).toEqual([true, false])
+})
+
+test.for([
+  [{ principal: { kind: 'owner' } }, 200],
+  [{ principal: { kind: 'guest' } }, 403],
+  [{}, 403],
+])('where the web server hands over the peer %j and `admit` throws, a route answers %i', async ([peer, status]) => {
+  const { ctx } = await bootLoop()
+  const register = vi.fn(() => () => {})
+  ctx.provide('webServer', { register })
+  ctx.provide('connection', {
+    admit() {
+      throw new Error('cannot get property "connection.authentication" without inject')
+    },
+  })
+  serveFenced(ctx, { prefix: '/memory', method: 'GET', answer: async () => json({}) })
+  await settle()
+  const response = { writeHead: vi.fn(), end() {} }
+  register.mock.calls[0][0].handler({ method: 'GET', url: '/memory', headers: {} }, response, peer)
+  await settle()
+
+  expect(response.writeHead).toHaveBeenCalledExactlyOnceWith(status, expect.anything())
+})
+
+test('a feature whose service is gone or changed is named on the terminal and by doctor, until a DSH has it', async () => {
+  const { ctx } = await bootLoop()
+  const printed = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => printed.mockRestore())
+  const anything = new Proxy({}, { get: () => anything })
+  const changed = {
+    shell: { resolve() {}, launch() {} },
+    typert: undefined,
+    headlessStartup: undefined,
+    loader: undefined,
+  }
+  const host = (services) => ({ effect: () => {}, get: (name) => (name in services ? services[name] : anything) })
+  await reportUnsupported(host(changed))
+
+  const line = 'This DSH does not support: the check; resuming after a restart.'
+  expect(printed).toHaveBeenCalledExactlyOnceWith(`[loopx] ${line}`)
+  expect(await hostCheck.run(process)).toMatchObject({ code: 'dsh_unsupported', detail: expect.stringContaining(line) })
+  await reportUnsupported(host({ headlessStartup: undefined, loader: undefined }))
+  expect(await hostCheck.run(process)).toMatchObject({ status: 'ok' })
+  expect(unsupportedFeatures(ctx)).toEqual(expect.arrayContaining(['page', 'memory_tab']))
 })

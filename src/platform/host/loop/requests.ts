@@ -1,7 +1,7 @@
 // A step's model request: which model it goes to, what is done when it fails, and the tokens that either host logs for it.
 
 import { guarded } from '../row.ts'
-import type { Agent, Context, Session, SessionEvent } from '../types.ts'
+import type { Agent, Context, Message, Session, SessionEvent } from '../types.ts'
 import type { Step } from './activity.ts'
 import { type ProviderError, providerErrorOf } from './facts.ts'
 
@@ -40,9 +40,36 @@ export function recoverRequests(ctx: Context, { beforeRetries, afterRetries }: R
   ctx.on('agent/request-error', failed, { prepend: true })
 }
 
+interface ModelChoice {
+  current(): RequestConfig | undefined
+  select(selection: Route & { reasoningEffort?: unknown }): void
+}
+
+function modelChoiceOf(agent: Agent): ModelChoice | undefined {
+  const { model } = agent as { model?: Partial<ModelChoice> }
+  return model?.select ? (model as ModelChoice) : undefined
+}
+
 /** Later hosts fix the model before a step begins, and fail the turn if `routeRequests` names another. */
-export function canReroute(agent: Agent): boolean {
-  return (agent as { model?: { select?: unknown } }).model?.select === undefined
+export const canReroute = (agent: Agent): boolean => modelChoiceOf(agent) === undefined
+
+/** How such a host ends a turn whose conversation does not fit the model that was selected for it. */
+export const SWITCH_FAILED = 'MODEL_SWITCH_COMPACTION_FAILED'
+
+/** On such a host, asks `choose` as a step takes each message, which is the last moment before the model is fixed. */
+export function selectModels(
+  ctx: Context,
+  choose: (agent: Agent, current: RequestConfig, message: Message) => RequestConfig,
+): void {
+  function select({ agent, message }: { agent: Agent; message: Message }): void {
+    const choice = modelChoiceOf(agent)
+    const current = choice?.current()
+    if (!choice || !current) return
+    const { provider, model, reasoningEffort } = choose(agent, current, message)
+    if (provider === current.provider && model === current.model) return
+    choice.select({ provider, model, ...(reasoningEffort !== undefined && { reasoningEffort }) })
+  }
+  ctx.on('agent/inbox/claimed', guarded('Choosing a model', select))
 }
 
 /** DSH keeps what `choose` returns for the conversation's later requests, but never as the person's default. */

@@ -42,22 +42,25 @@ export function json(value: unknown, status = 200): Answer {
 export function serveFenced(ctx: Context, routes: Routes): void {
   withServices(ctx, ['webServer'], (scope) => {
     const server = scope.get('webServer') as { register(route: object): () => unknown }
-    const handler = guarded(`Serving ${routes.prefix}`, async (request: IncomingMessage, response: ServerResponse) => {
-      const { status, type, body, policy } = await respond(scope, routes, request).catch(failed)
-      response.writeHead(status, {
-        'content-type': `${type}; charset=utf-8`,
-        'cache-control': 'no-store',
-        'x-content-type-options': 'nosniff',
-        'content-security-policy': policy ?? "default-src 'none'",
-      })
-      response.end(body)
-    })
+    const handler = guarded(
+      `Serving ${routes.prefix}`,
+      async (request: IncomingMessage, response: ServerResponse, peer?: Peer) => {
+        const { status, type, body, policy } = await respond(scope, routes, request, peer).catch(failed)
+        response.writeHead(status, {
+          'content-type': `${type}; charset=utf-8`,
+          'cache-control': 'no-store',
+          'x-content-type-options': 'nosniff',
+          'content-security-policy': policy ?? "default-src 'none'",
+        })
+        response.end(body)
+      },
+    )
     scope.effect(() => server.register({ kind: 'prefix', path: routes.prefix, handler }))
   })
 }
 
-async function respond(ctx: Context, routes: Routes, request: IncomingMessage): Promise<Answer> {
-  const verdict = checkTrust(ctx, request)
+async function respond(ctx: Context, routes: Routes, request: IncomingMessage, peer?: Peer): Promise<Answer> {
+  const verdict = checkTrust(ctx, request, peer)
   if (typeof verdict === 'number') return json({ error: REFUSED }, verdict)
   if (verdict === 'unknown' && !routes.allowUnfenced) return json({ error: CLOSED }, 403)
   const method = request.method === 'HEAD' ? 'GET' : request.method
@@ -79,10 +82,14 @@ function failed(error: unknown): Answer {
   return json({ error: line, code }, status)
 }
 
-type Admission = { rejection: number } | { peer?: { principal?: { kind: string } } }
+interface Peer {
+  principal?: { kind: string }
+}
+
+type Admission = { rejection: number } | { peer?: Peer }
 
 interface Connection {
-  /** By DSH 0.2.1, and the only check after 0.2.2-rc.2. It also says who is asking. */
+  /** By DSH 0.2.1. It also says who is asking. */
   admit?(request: IncomingMessage): Admission
   /** From DSH 0.1.5. It also checks the sign-in cookie. */
   requestRejection?(request: IncomingMessage): number | undefined
@@ -91,7 +98,9 @@ interface Connection {
 }
 
 /** DSH's browser-trust verdict on a request: a status to refuse with, or `unknown` when there is no way to check. */
-export function checkTrust(ctx: Context, request: IncomingMessage): 'trusted' | 'unknown' | number {
+export function checkTrust(ctx: Context, request: IncomingMessage, peer?: Peer): 'trusted' | 'unknown' | number {
+  // Later hosts have checked the request and say who it is from. Their `admit` throws for a plugin that is no provider.
+  if (peer) return peer.principal?.kind === 'owner' ? 'trusted' : 403
   const connection = ctx.get('connection') as Connection | undefined
   if (connection?.admit) return verdictOn(connection.admit(request))
   if (connection?.requestRejection) return connection.requestRejection(request) ?? 'trusted'
