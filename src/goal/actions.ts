@@ -121,7 +121,7 @@ export async function cancel(ctx: Context, { keeper, watch }: Reach): Promise<st
   if (!isCancellable(keeper.goal)) await watch.lookNow()
   const settingUp = keeper.inGoalTurn || (history.settingUp && status.until !== undefined)
   if (settingUp && !isCancellable(keeper.goal) && !keeper.workingGoal)
-    giveBirth(keeper, { start: startOfUnseen(keeper) })
+    giveBirth(keeper, { start: startOfUnseen(keeper), projectTerms: {} })
   const { goal, inGoalTurn } = keeper
   if (!goal || !isCancellable(goal)) return goal ? words.alreadyEnded : words.noGoal
 

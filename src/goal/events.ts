@@ -35,6 +35,11 @@ export interface Defaults {
   prices: Prices
 }
 
+export interface TermSource {
+  /** The goal has it from the project's terms, and nobody set it for this one. */
+  ofProject?: true | undefined
+}
+
 /** How the Driver last judged the goal's progress. */
 export interface Progress extends TodoCounts {
   judgedSeq: number
@@ -68,7 +73,7 @@ export interface Judgement {
 /** What an undo means for the todos: those done `since` then are to be done again, which a `redo` takes back. */
 export type UndoneTodos = { since: number } | 'none' | 'redo'
 
-/** Each `seq` is a place in the conversation's log. Each text is redacted, but for a check's `command`. */
+/** Each `seq` is a place in the conversation's log. Each text is redacted, but for the `command` of a check or a set-up. */
 export type Change =
   /** `project` is the folder that checkpoints cover, and `folder` the one in it where the work and the check run. */
   | { type: 'born'; goalId: string; project: string; folder: string; startedAt: number }
@@ -88,9 +93,11 @@ export type Change =
   | { type: 'invoked'; time: number }
   | { type: 'moved'; folder: string }
   /** `command` is null after `off`, which keeps the agent's from being pinned. */
-  | { type: 'check'; command: string | null; by: 'person' | 'agent'; used?: boolean }
+  | ({ type: 'check'; command: string | null; by: 'person' | 'agent'; used?: boolean } & TermSource)
   | { type: 'check_redacted'; shown: string }
-  | { type: 'budget'; limits: Limits; used?: boolean }
+  | ({ type: 'budget'; limits: Limits; used?: boolean } & TermSource)
+  /** What prepares the goal's own copy of the repository. */
+  | ({ type: 'setup'; command: string | null } & TermSource)
   /** At its birth, and again when the person raises it. A goal of an earlier release has none. */
   | { type: 'default_limit'; limit: DefaultLimit }
   | ({ type: 'defaults' } & Defaults)
@@ -153,6 +160,7 @@ const VITAL: Change['type'][] = [
   'unplanned',
   'check',
   'budget',
+  'setup',
   'default_limit',
   'stop',
   'paused',

@@ -130,11 +130,13 @@ function identityAfter(goal: Goal, event: GoalEvent): Part {
 function termsAfter(goal: Goal, event: GoalEvent): Part {
   switch (event.type) {
     case 'check':
-      return { check: { command: event.command, by: event.by, used: event.used ?? false } }
+      return { check: { command: event.command, by: event.by, used: event.used ?? false, ofProject: event.ofProject } }
     case 'check_redacted':
       return goal.check && { check: { ...goal.check, shown: event.shown } }
     case 'budget':
-      return { budget: { limits: event.limits, used: event.used ?? false } }
+      return { budget: { limits: event.limits, used: event.used ?? false, ofProject: event.ofProject } }
+    case 'setup':
+      return { setup: { command: event.command, ofProject: event.ofProject } }
     case 'default_limit':
       return { defaultLimit: event.limit }
     case 'defaults':

@@ -8,6 +8,7 @@ import type {
   PauseReason,
   PlanCopy,
   Progress,
+  TermSource,
   UndoneTodos,
 } from './events.ts'
 import type { DefaultLimit, Limits } from './limits.ts'
@@ -41,8 +42,10 @@ export interface Goal
   stopSeq: number
 
   /** A term that no turn or check has `used` passes on to the next goal. */
-  check?: { command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean } | undefined
-  budget?: { limits: Limits; used: boolean }
+  check?: ({ command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean } & TermSource) | undefined
+  budget?: { limits: Limits; used: boolean } & TermSource
+  /** As it was typed, so no view may show it. */
+  setup?: { command: string | null } & TermSource
   defaultLimit?: DefaultLimit
   defaults?: Defaults
   /** A failure `stands` until Start, another check or another plan, and then the check runs again. */
@@ -78,6 +81,8 @@ export interface Goal
   lost: number
   lossAccepted: number
 }
+
+export type Terms = Pick<Goal, 'check' | 'budget' | 'setup'>
 
 export function unborn(sessionId: string, seq: number): Goal {
   return {

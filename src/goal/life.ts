@@ -3,13 +3,12 @@ import { randomBytes } from 'node:crypto'
 import { basename } from 'node:path'
 import { type Pair, samePair } from '../platform/loopx/ask.ts'
 import { goalName, isShortWay } from '../platform/loopx/short-way.ts'
-import { personLanguage } from '../platform/system/language.ts'
 import type { LogPlace } from '../turns/history.ts'
 import { keptIn } from '../wire/report/report.ts'
-import type { Change, PauseReason } from './events.ts'
-import { type Goal, isDamaged, isUnderWay } from './goal.ts'
+import type { Change, PauseReason, TermSource } from './events.ts'
+import { type Goal, isDamaged, isUnderWay, type Terms } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
-import { defaultLimitIn } from './limits.ts'
+import { type ProjectTerms, readProjectTerms, termEvents } from './project-terms.ts'
 
 interface Birth {
   /** The turn that asked for it. */
@@ -18,6 +17,8 @@ interface Birth {
   said?: { messageId: string; text: string } | undefined
   /** For a goal that LoopX had before we saw it. */
   pair?: Pair
+  /** Read beforehand, so that nothing can come between the decision on a birth and the birth. */
+  projectTerms: ProjectTerms
 }
 
 /** `task` is redacted, since an id is shown everywhere. */
@@ -25,13 +26,13 @@ export function newGoalId(task: string, folder: string): string {
   return `${goalName(task, basename(folder))}-${randomBytes(3).toString('hex')}`
 }
 
-export function giveBirth(keeper: GoalKeeper, { start, said, pair }: Birth): void {
+export function giveBirth(keeper: GoalKeeper, { start, said, pair, projectTerms }: Birth): void {
   const { conversation, goals } = keeper
   const { cwd: project, folder } = conversation
   const seq = Math.max(start.seq, (goals.at(-1)?.seq ?? -1) + 1)
   const goalId = pair?.goalId ?? newGoalId(said?.text ?? '', folder)
   // The terms come first: a record that is cut before its birth waits for the person.
-  keeper.record({ seq }, ...termsAtBirth(keeper), ...(said ? [{ type: 'said', ...said } as const] : []), {
+  keeper.record({ seq }, ...termsAtBirth(keeper, projectTerms), ...(said ? [{ type: 'said', ...said } as const] : []), {
     type: 'born',
     goalId,
     project,
@@ -43,25 +44,24 @@ export function giveBirth(keeper: GoalKeeper, { start, said, pair }: Birth): voi
   if (pair) bind(keeper, { seq }, pair)
 }
 
-/** Those that were set for it, or else those of the last goal that never came into use. */
-export function termsOfNextGoal({ goal: last, nextTerms }: GoalKeeper): Pick<Goal, 'check' | 'budget'> {
-  const { check, budget } = nextTerms.goal
+/** The conversation's own: those that were set for it, or else those of the last goal that never came into use. */
+export function termsOfNextGoal({ goal: last, nextTerms }: GoalKeeper): Terms {
+  const { check, budget, setup } = nextTerms.goal
   // A goal that the model swaps for another while it runs must not shed its terms that way.
-  const passesOn = (term: { used: boolean } | undefined): boolean => term?.used === false || last?.phase === 'active'
+  const passesOn = (term: (TermSource & { used?: boolean }) | undefined): boolean =>
+    !term?.ofProject && (term?.used === false || last?.phase === 'active')
   return {
     check: check ?? (last?.check?.by === 'person' && passesOn(last.check) ? last.check : undefined),
     budget: budget ?? (passesOn(last?.budget) ? last?.budget : undefined),
+    setup: setup ?? (isUnderWay(last) && !last?.setup?.ofProject ? last?.setup : undefined),
   }
 }
 
-function termsAtBirth(keeper: GoalKeeper): Change[] {
-  const { check, budget } = termsOfNextGoal(keeper)
+function termsAtBirth(keeper: GoalKeeper, projectTerms: ProjectTerms): Change[] {
   const defaults = keeper.defaults()
   const changes: (Change | false | undefined)[] = [
     defaults && { type: 'defaults', ...defaults },
-    { type: 'default_limit', limit: defaultLimitIn(personLanguage()) },
-    check && { type: 'check', command: check.command, by: check.by },
-    budget && { type: 'budget', limits: budget.limits },
+    ...termEvents(projectTerms, termsOfNextGoal(keeper)),
     isDamaged(keeper.nextTerms.goal) && { type: 'lost', count: 1 },
   ]
   return changes.flatMap((change) => change || [])
@@ -100,13 +100,15 @@ function dormantGoalOf(keeper: GoalKeeper, pair: Pair): Goal | undefined {
  * be born or bound now; still an `earlier` goal's; or a `cancelled` one's, of whose end LoopX has yet to hear.
  */
 export async function noteBinding(keeper: GoalKeeper, pair: Pair): Promise<'present' | 'earlier' | 'cancelled'> {
+  const projectTerms = await readProjectTerms(keeper.conversation.cwd)
   const hasNewLife = await showsNewLife(keeper, pair)
   const { goal, goals } = keeper
   if (goals.some((each) => wasCancelledWith(keeper, each, pair))) return 'cancelled'
   const dormant = dormantGoalOf(keeper, pair)
   if (dormant && !hasNewLife) return dormant.seq === goal?.seq ? 'present' : 'earlier'
   if (dormant?.phase === 'paused') replaceAllBut(keeper, dormant)
-  else if (!goal || !takesBinding(keeper, goal, pair)) giveBirth(keeper, { start: startOfUnseen(keeper), pair })
+  else if (!goal || !takesBinding(keeper, goal, pair))
+    giveBirth(keeper, { start: startOfUnseen(keeper), pair, projectTerms })
   else if (!isBoundTo(goal, pair)) bind(keeper, goal, pair)
   return 'present'
 }

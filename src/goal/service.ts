@@ -23,7 +23,7 @@ import { recordOf } from './record.ts'
 import { accept, type ProofOffers, recheck } from './sign-off.ts'
 import { beforeStep, type StepCheck } from './steps.ts'
 import { GoalStore, type ListedRecord } from './store.ts'
-import { applyNewBudget, raiseBudget, setBudget, setCheck } from './terms.ts'
+import { applyNewBudget, raiseBudget, setBudget, setCheck, setSetup } from './terms.ts'
 import { LoopxWatch } from './watch.ts'
 
 /** What the Driver's row adds while it is on. */
@@ -174,6 +174,10 @@ export class Goals {
 
   async setBudget(sessionId: string, typed: string): Promise<string> {
     return setBudget(this.#ctx, (await this.reach(sessionId)).keeper, typed)
+  }
+
+  async setSetup(sessionId: string, typed: string): Promise<string> {
+    return setSetup((await this.reach(sessionId)).keeper, typed, this.#redact)
   }
 
   async raiseBudget(sessionId: string, shown: ReachedLimit): Promise<boolean> {

@@ -10,6 +10,7 @@ import { taskIn } from './follower.ts'
 import { isUnderWay } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { giveBirth } from './life.ts'
+import { readProjectTerms } from './project-terms.ts'
 import type { LoopxWatch } from './watch.ts'
 
 /** Why we end a turn. Logs hold these, so they never change. */
@@ -90,7 +91,9 @@ async function hearTask({ keeper, watch, redact }: StepWiring, step: Step, decis
   if (keeper.goal?.phase === 'active' || keeper.workingGoal?.seq === start.seq) return
   // Words that cannot be redacted now are added when they can be.
   const [text] = (await unlessStopped(redact([task]), step.signal)) ?? []
-  if (!step.signal.aborted) giveBirth(keeper, { start, said: text ? { messageId: message.id, text } : undefined })
+  const said = text ? { messageId: message.id, text } : undefined
+  const projectTerms = await readProjectTerms(keeper.conversation.cwd)
+  if (!step.signal.aborted) giveBirth(keeper, { start, said, projectTerms })
 }
 
 /** Ending a job or a subagent wakes the agent, which would then go on with the work that was cancelled. */

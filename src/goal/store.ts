@@ -58,7 +58,7 @@ export class GoalStore {
     return file
   }
 
-  /** The check and the budget that wait for the conversation's next goal. Its birth leaves them behind. */
+  /** The terms that wait for the conversation's next goal. Its birth leaves them behind. */
   nextTerms(sessionId: string): EventFile {
     const lastSeq = this.goalsOf(sessionId).at(-1)?.seq
     return new EventFile(nextTermsFolder(this.#state, sessionId, lastSeq), unborn(sessionId, -1))

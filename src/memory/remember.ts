@@ -3,28 +3,11 @@ import { Failure } from '../wire/failure.ts'
 import { plural } from '../wire/format.ts'
 import { translated } from '../wire/language.ts'
 import type { Scope } from '../wire/memory/wire.ts'
+import { splitScope } from '../wire/typed-scope.ts'
 import { CURES } from './breakers.ts'
 import { noteBudgets } from './recall/section.ts'
 import type { Memory } from './worker.ts'
 
-const SCOPE_WORDS: Record<string, Scope> = {
-  global: 'global',
-  全局: 'global',
-  project: 'project',
-  项目: 'project',
-  conversation: 'session',
-  session: 'session',
-  对话: 'session',
-  会话: 'session',
-}
-/** Keyboards and input methods turn `--` into a long or full-width dash. */
-const DASHES = '[-–—－]{1,2}'
-const SCOPE_FLAG = new RegExp(
-  `^${DASHES}(?:scope[=\\s]+)?(${Object.keys(SCOPE_WORDS).join('|')})(?![\\w-])[\\s:：]*`,
-  'i',
-)
-/** One word, as every scope is. `--dry-run` is no attempt at a scope, so it may open a note. */
-const OTHER_FLAG = new RegExp(`^${DASHES}(?:scope(?![\\w-])|\\p{L}+(?:[\\s:：]|$))`, 'iu')
 const ECHO_CHARS = 200
 
 const en = {
@@ -50,13 +33,10 @@ const WORDS = translated(en, {
   tooLong: '它超出了提示词中留给笔记的空间，模型只会收到开头，其余部分可通过搜索找到。',
 })
 
-/** Only a leading flag counts, so that `use npm install --global` stays a note. */
 export function parseRemember(input: string, words = WORDS.en): { scope: Scope | undefined; text: string } {
-  const flag = SCOPE_FLAG.exec(input)
-  if (!flag && OTHER_FLAG.test(input)) throw new Failure('bad_request', words.notScope, words.usage)
-  const text = input.slice(flag?.[0].length).trim()
-  if (!text) throw new Failure('bad_request', words.empty, words.usage)
-  return { scope: SCOPE_WORDS[flag?.[1]?.toLowerCase() ?? ''], text }
+  const note = splitScope(input)
+  if (!note?.text) throw new Failure('bad_request', note ? words.empty : words.notScope, words.usage)
+  return note
 }
 
 export function rememberCommand({ settings, worker, breakers }: Memory): Command {

@@ -46,6 +46,7 @@ const UNDISTURBING_COMMANDS = [
   'loopx-recheck',
   'loopx-accept',
   'loopx-budget',
+  'loopx-setup',
   'loopx-alert-test',
 ]
 

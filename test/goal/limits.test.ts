@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { deadlineOf } from '../../src/goal/limits.ts'
-import { unquoted } from '../../src/goal/terms.ts'
 import { readBudget } from '../../src/goal/typed/budget.ts'
+import { unquoted } from '../../src/goal/typed/terms.ts'
 import { DefaultBudget } from '../../src/work/limits/budget.ts'
 
 afterEach(() => vi.unstubAllEnvs())

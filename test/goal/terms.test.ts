@@ -1,8 +1,9 @@
 // The commands and the judge, on DSH's real loop, with a check that is scripted to produce faults.
-import { globSync, readFileSync } from 'node:fs'
+import { globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { end } from '../../src/goal/life.ts'
+import { saveProjectTerm, termsFor } from '../../src/goal/project-terms.ts'
 import { registerCommands } from '../../src/platform/host/commands.ts'
 import { notePageLanguage } from '../../src/platform/system/language.ts'
 import { goalMessage } from '../../src/views/alerts/message.ts'
@@ -178,4 +179,70 @@ test('a budget that is set while a turn is being confirmed withdraws that turn',
   expect(heard()).not.toContain('todo 1')
   await driver.allow('todo 2')
   expect(heard()).toContain('todo 2')
+})
+
+test("the project's terms hold for each new goal, under the conversation's and over the profile's", async () => {
+  const { say, startGoal, account, keeper } = await withTerms({ budget: { tokens: 1e6 } })
+  expect(await say('check', '—Project： `vitest --project unit`')).toMatch(/this project\.\nvitest --project unit$/)
+  expect(await say('budget', '--项目 2M')).toBe('For every new goal of this project. Budget: 2M tokens.')
+  expect(await say('budget')).toBe("Budget for the next goal: 2M tokens.\nIt comes from the project's terms.")
+  await expect(say('check', '--global npm test')).resolves.toMatch(/not a scope.*\[usage\]$/)
+  await startGoal('proposed')
+  expect(await account()).toMatchObject({ check: { command: 'vitest --project unit' }, budget: { tokens: 2e6 } })
+
+  // A goal passes on its own terms that never came into use, but not the project's former ones.
+  expect(await say('check', '--project make')).toContain('keeps its terms')
+  expect(await say('budget', '3M')).toContain("outranks the project's")
+  await say('budget', '--project off')
+  await startGoal()
+  expect(await account()).toMatchObject({ check: { command: 'make' }, budget: { tokens: 3e6 } })
+  end(keeper, keeper.goal, 'done')
+  await say('check', 'off')
+  await startGoal()
+  expect(await account()).toMatchObject({ check: undefined, budget: { tokens: 1e6 } })
+})
+
+test("a project's time of day follows each goal's start, and a date is refused", async () => {
+  const { say, startGoal, account } = await withTerms({ budget: { keepsDefault: true } })
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(2031, 0, 1, 22) })
+  onTestFinished(() => vi.useRealTimers())
+  expect(await say('budget', '--project until 7:30')).toContain(`${BY_DEFAULT}, until the first 7:30 after its start`)
+  expect(await say('budget', '--project until friday 7:30')).toMatch(/^A weekday or a date cannot hold/)
+  vi.setSystemTime(new Date(2031, 0, 5, 23))
+  await startGoal()
+  expect((await account()).budget).toMatchObject({ usd: 10, deadline: new Date(2031, 0, 6, 7, 30).getTime() })
+})
+
+test('a set-up is kept as it was typed, and shown only redacted', async () => {
+  const { say, startGoal, keeper, record } = await withTerms()
+  const answer = await say('setup', 'TOKEN=hunter2 npm ci')
+  expect(answer).toMatch(/^For the next goal.*own copy.*\nTOKEN=<REDACTED> npm ci$/)
+  expect(await say('setup', '--project TOKEN=hunter2 uv sync')).toMatch(/\nTOKEN=<REDACTED> uv sync\n.*outranks it\.$/)
+  await startGoal()
+  expect(keeper.goal.setup.command).toBe('TOKEN=hunter2 npm ci')
+  expect(JSON.stringify(await record())).not.toContain('hunter2')
+  expect(await say('setup', 'off')).toMatch(/^Set-up: none/)
+})
+
+test("a subfolder shares the repository's private terms, and a damaged one holds the goal until it is set again", async () => {
+  const { say, startGoal, record, home, conversation } = await withTerms()
+  const repository = join(home, 'repository')
+  mkdirSync(join(repository, '.git'), { recursive: true })
+  mkdirSync(join(repository, 'part'))
+  await saveProjectTerm(join(repository, 'part'), 'setup', 'npm ci')
+  expect(await termsFor(repository, {})).toContainEqual({ type: 'setup', command: 'npm ci', ofProject: true })
+  expect((await termsFor(home, {})).map(({ type }) => type)).toEqual(['default_limit'])
+
+  await say('budget', '--project 2M')
+  const [file] = globSync(join(home, '.dsh/**/budget.json'))
+  expect(statSync(file).mode & 0o077).toBe(0)
+  for (const damage of ['', '{"version":1,"value":{"tokenz":5}}', '{"version":2,"value":{"tokens":5}}']) {
+    writeFileSync(file, damage)
+    expect(await termsFor(conversation.cwd, {})).toContainEqual({ type: 'lost', count: 1 })
+  }
+  expect(await say('budget')).toContain('cannot be read')
+  await startGoal()
+  expect((await record()).state.reason).toBe('record_damaged')
+  await say('budget', '--project 2M')
+  expect(await termsFor(conversation.cwd, {})).not.toContainEqual({ type: 'lost', count: 1 })
 })

@@ -42,14 +42,22 @@ export function termsCommands(goals: Goals): Command[] {
     {
       name: 'loopx-check',
       description: 'Set the command that must pass before the goal is called done',
-      hint: '<command>, off, or nothing to show it',
+      hint: '[--project] <command>, off, or nothing to show it',
       run: ({ agent, input }) => goals.setCheck(agent.id, input),
     },
     {
       name: 'loopx-budget',
       description: 'Limit the tokens, money or time that the goal may use',
-      hint: '2M tokens, $5, ¥30, 8h, until 7:30, off, or nothing to show the spend',
+      hint: '[--project] 2M tokens, $5, ¥30, 8h, until 7:30, off, or nothing to show the spend',
       run: ({ agent, input }) => goals.setBudget(agent.id, input),
+    },
+    {
+      name: 'loopx-setup',
+      description: "Set the command that installs the dependencies in a queued goal's own copy",
+      hint: '[--project] <command>, off, or nothing to show it',
+      // An install often carries a registry's token.
+      recordInput: false,
+      run: ({ agent, input }) => goals.setSetup(agent.id, input),
     },
   ]
 }
