@@ -37,7 +37,7 @@ export default {
     layer('platform/runtime', 'platform/system/'),
     layer('platform/host', 'platform/system/(dsh-home|environment|error-log|files|hash|language|waiting)\\.ts$'),
     layer('platform/loopx', 'platform/(runtime|system)/'),
-    layer('platform/git', 'platform/loopx/untrusted-file\\.ts$', 'platform/(runtime|system)/'),
+    layer('platform/git', 'platform/(runtime|system)/'),
     layer('platform/saved-settings', 'platform/(host|system)/'),
 
     layer('programs/cli', '(views|work|goal|turns|platform)/'),

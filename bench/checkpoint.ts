@@ -30,11 +30,11 @@ async function measure(files: number): Promise<void> {
   const series = new Series({ gitDir: join(root, 'checkpoints'), project })
   const stalls = monitorEventLoopDelay({ resolution: 5 })
   stalls.enable()
-  const first = await costOf(() => series.take(0, 'before'))
+  const first = await costOf(() => series.open({ turn: 0 }))
   const [measured, baseline]: [Cost[], Cost[]] = [[], []]
   for (let round = 1; round <= ROUNDS; round += 1) {
     baseline.push(await costOf(() => execa('git', ['status', '--porcelain'], { cwd: project })))
-    measured.push(await costOf(() => series.take(round, 'before')))
+    measured.push(await costOf(() => (round % 2 ? series.close() : series.open({ turn: round }))))
   }
   stalls.disable()
 

@@ -7,12 +7,12 @@ import PQueue from 'p-queue'
 import { ROOT } from '../../scripts/cache.mjs'
 import { makeVenv } from '../../scripts/toolchain.mjs'
 import { type Goal, unborn } from '../../src/goal/goal.ts'
-import { Series } from '../../src/platform/git/series.ts'
 import type { CheckResult } from '../../src/wire/report/report.ts'
 import type { Finding } from '../../src/wire/report/verdict.ts'
 import { CheckRuns } from '../../src/work/proof/check-runs.ts'
 import { findFaults, runAtEnd, runAtStart } from '../../src/work/proof/prove.ts'
 import { findYardstick } from '../../src/work/proof/yardstick/index.ts'
+import { bareRecording } from '../../test/work/checkpoints/bare.ts'
 import { plainSandbox } from '../../test/work/proof/plain-sandbox.ts'
 import { figure, stopwatch } from '../figures.ts'
 import { testsTouchedBy } from './narrow.ts'
@@ -106,11 +106,10 @@ async function replayCommit(commit: string, root: string, tools: string): Promis
     LOOPX_USAGE_PING: '0',
   }
 
-  const series = new Series({ gitDir: join(root, 'checkpoints'), project })
-  const workspace = { series, look: () => series.look() }
+  const workspace = bareRecording({ gitDir: join(root, 'checkpoints'), project })
   const check = { command: CHECK, folder: project, timeoutMs: CHECK_TIMEOUT_MS, signal: new AbortController().signal }
   const runs = new CheckRuns(check, plainSandbox({ env }), async (text) => text, join(root, 'output'))
-  await series.take(0, 'before')
+  await workspace.enterTurn({ turn: 0 })
   const baseline = { ...(await runAtStart(runs, workspace, true)), seq: 0 }
   const goal: Goal = { ...unborn('replay', 0), check: { command: CHECK, by: 'person' }, baseline }
   await git(project, 'checkout', '--detach', commit)

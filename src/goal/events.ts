@@ -130,6 +130,8 @@ export type Change =
   | ({ type: 'rechecked' } & Judgement)
   /** The reviewer's objections became todos. */
   | { type: 'sent_back' }
+  /** It has had its first checkpoint, or gets none in that folder. */
+  | { type: 'checkpoints'; are: 'begun' | 'in_home' }
   | ({ type: 'explained' } & Explanation)
   /** A turn of the person's after the goal was done: it has `begun` to call tools, and then it `changed` files or not. */
   | { type: 'follow_up'; stage: 'begun' | 'changed' | 'harmless' }

@@ -182,6 +182,8 @@ function proofAfter(goal: Goal, event: GoalEvent): Part {
       return { sentBackAt: [...goal.sentBackAt, event.at] }
     case 'explained':
       return { explanations: [...goal.explanations, { time: event.time, text: event.text }] }
+    case 'checkpoints':
+      return { checkpoints: event.are }
     case 'follow_up':
       return { inFollowUp: event.stage === 'begun' }
     case 'opened':

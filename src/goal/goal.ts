@@ -59,6 +59,7 @@ export interface Goal
   /** When the reviewer sent work back. */
   sentBackAt: number[]
   inFollowUp: boolean
+  checkpoints?: 'begun' | 'in_home'
 
   todos?: TodoCounts
   /** Those that were not done when the model swapped LoopX's goal for another. */

@@ -28,6 +28,7 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     project,
     goalFolder: goal.loopx?.cwd ?? project,
     isSetUp: goal.loopx !== undefined,
+    ...(goal.checkpoints === 'in_home' && { isInHome: true }),
     objective: objective && clip(objective, MAX_OBJECTIVE_CHARS),
     words: goal.words.map(({ time, text }) => ({ time, text })),
     startedAt,

@@ -73,7 +73,7 @@ export function scriptedJudge({ ctx, goals }, { run, maxRepairTurns = 3 }) {
       return { exitCode, timedOut: false, stdout: stream(output), stderr: stream() }
     },
   }
-  const checkpoints = { seriesOf: () => undefined, look: async () => undefined }
+  const checkpoints = { recordingOf: () => undefined }
   const settings = { maxRepairTurns, checkTimeoutMs: 1000, review: false }
   return new Judge({ ctx, goals, checkpoints, sandboxOf: () => sandbox, settings })
 }

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setImmediate as tick } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
+import { execa } from 'execa'
 import { onTestFinished, vi } from 'vitest'
 import { NPM_HOST } from '../../smoke/harness/hosts.ts'
 import { textOf } from '../../src/platform/host/loop/messages.ts'
@@ -29,10 +30,12 @@ export async function settle() {
   for (let round = 0; round < 12; round += 1) await tick()
 }
 
-/** `respond` may return a promise, to keep a turn running, or `{ failure }` or `{ usage }`; or `{ command }`, which a tool appends to a file. */
-export async function bootLoop({ respond = (_request) => undefined, seed, meta, home: given } = {}) {
+/** `respond` may return a promise, to keep a turn running, or `{ failure }` or `{ usage }`; or `{ command }`, which a tool appends to a file, or runs if it begins with `$ `. */
+export async function bootLoop({ respond = (_request) => undefined, seed, meta, home: given, ownFolder = false } = {}) {
   const home = given ?? mkdtempSync(join(tmpdir(), 'loop-'))
-  vi.stubEnv('DSH_HOME', join(home, '.dsh'))
+  // A folder that holds DSH's home gets no checkpoints.
+  const dshHome = ownFolder ? `${home}.dsh` : join(home, '.dsh')
+  vi.stubEnv('DSH_HOME', dshHome)
   const ctx = new Context()
   for (const service of services) await ctx.plugin(service.default, {})
 
@@ -60,7 +63,11 @@ export async function bootLoop({ respond = (_request) => undefined, seed, meta, 
     description: 'Appends to a file.',
     parameters: { type: 'object', properties: { command: { type: 'string' } } },
     output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
-    execute: ({ command }) => appendFile(join(home, 'draft.txt'), `${command}\n`).then(() => 'ok'),
+    async execute({ command }) {
+      if (command.startsWith('$ ')) await execa('bash', ['-ec', command.slice(2)], { cwd: home, stdin: 'ignore' })
+      else await appendFile(join(home, 'draft.txt'), `${command}\n`)
+      return 'ok'
+    },
   })
 
   let gate = null
@@ -76,7 +83,7 @@ export async function bootLoop({ respond = (_request) => undefined, seed, meta, 
   })
   const close = async () => {
     await ctx.fiber.dispose()
-    rmSync(home, { recursive: true, force: true })
+    for (const folder of [home, dshHome]) rmSync(folder, { recursive: true, force: true })
   }
   onTestFinished(close)
   await settle()

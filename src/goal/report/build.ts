@@ -1,14 +1,14 @@
 // Gathers a goal's report from its record, LoopX, the checkpoints and git's reflog. It needs no running DSH.
 
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { readCheckpoints } from '../../platform/git/checkpoint-list.ts'
+import { isDerived } from '../../platform/git/file-kinds.ts'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
-import { Series } from '../../platform/git/series.ts'
+import { commitsMade } from '../../platform/git/project-git.ts'
+import { netLeftOutChanges } from '../../platform/git/stamps.ts'
 import type { FileChange } from '../../platform/git/turns.ts'
 import { changesIn, checkpointsFolder, gitDirName, joinSpans, turnsIn } from '../../platform/git/turns.ts'
-import { findGitDir } from '../../platform/loopx/folder.ts'
 import { countTodos, type Plan, readPlan } from '../../platform/loopx/plan.ts'
-import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
 import { type Runtime, redactTextsIn } from '../../platform/runtime/index.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import { totalLines } from '../../wire/report/account-lines.ts'
@@ -88,15 +88,31 @@ export function checkpointsOf({ sessionId, goalSeq }: GoalRecord, signal: AbortS
 }
 
 export async function readChanges(repository: Repository): Promise<Report['changes']> {
-  if (!existsSync(repository.gitDir)) return undefined
-  const turns = turnsIn(await new Series(repository).list()).filter(({ before, after }) => before !== after)
-  const changes = await changesIn(repository, [...turns, ...joinSpans(turns)])
+  const all = turnsIn(await readCheckpoints(repository))
+  if (all.length === 0) return undefined
+  const spans = all.flatMap((turn) => turn.spans)
+  const ofTurns = all.map((turn) => joinSpans(turn.spans).filter(({ before, after }) => before !== after))
+  const changes = await changesIn(repository, [...ofTurns.flat(), ...joinSpans(spans)])
+  const turns = all.flatMap(({ number, lastNumber, followUp, time }, index) => {
+    const parts = changes.splice(0, ofTurns[index]?.length ?? 0)
+    const files = netChanges(parts.flat())
+    return parts.length > 0 ? { number, lastNumber, followUp, time, files: files.length, ...totalLines(files) } : []
+  })
+  const leftOut = netLeftOutChanges(spans.flatMap(({ closing }) => closing.leftOutChanges ?? []))
+  // A file that has grown too large only seems to be gone.
+  const grown = new Set(leftOut.filter(({ kind }) => kind === 'added').map(({ path }) => textOfPath(path)))
+  const files = netChanges(changes.flat()).map((file) =>
+    file.kind === 'deleted' && grown.delete(file.path) ? { path: file.path, kind: 'changed' as const } : file,
+  )
   return {
-    files: netChanges(changes.slice(turns.length).flat()),
-    turns: turns.map(({ number, time }, index) => {
-      const files = changes[index] ?? []
-      return { number, time, files: files.length, ...totalLines(files) }
-    }),
+    files,
+    turns,
+    leftOut: leftOut
+      // What a build or a run adds is no news.
+      .filter(({ path, kind }) => kind !== 'added' || !isDerived(path))
+      .map(({ path, kind }) => ({ path: textOfPath(path), kind }))
+      .filter(({ path, kind }) => kind !== 'added' || grown.has(path)),
+    lostTurns: all.filter(({ lost }) => lost).map(({ number }) => number),
   }
 }
 
@@ -113,20 +129,16 @@ function netChanges(changes: readonly FileChange[]): ReportedFile[] {
   return files.sort((a, b) => size(b) - size(a))
 }
 
-// The commits that were made during a goal's turns. The project's git is not run: its reflog is read as a plain file.
-
-const MAX_LOG_BYTES = 32 * 2 ** 20
-const MADE_A_COMMIT =
-  /^([\da-f]{40,64}) ([\da-f]{40,64}) .*> (\d+) [+-]\d+\t(?:commit|cherry-pick|revert)( \(\w+\))?: (.*)$/gm
-
-export async function readCommits({ project, turns }: GoalRecord): Promise<Report['commits']> {
-  const gitDir = (await findGitDir(project))?.gitDir
-  const log = gitDir && (await readSmallFile(join(gitDir, 'logs', 'HEAD'), MAX_LOG_BYTES))
+/** Those that the goal's own commands made. Where no checkpoint tells, those that were made during its turns. */
+export async function readCommits(record: GoalRecord): Promise<Report['commits']> {
+  const checkpoints = await readCheckpoints(checkpointsOf(record, undefined))
+  const toldFrom = checkpoints.find(({ reflog }) => reflog !== undefined)?.time ?? Number.POSITIVE_INFINITY
+  const own = new Set(checkpoints.flatMap(({ commits = [] }) => commits))
+  const untold = checkpoints[0]?.reflog === undefined ? record.turns.filter(({ to }) => to < toldFrom) : []
   const commits = new Map<string, string>()
-  for (const [, replaced = '', hash = '', seconds, how, subject = ''] of String(log ?? '').matchAll(MADE_A_COMMIT)) {
-    const time = Number(seconds) * 1000
-    if (!turns.some(({ from, to }) => time > from - 1000 && time <= to)) continue
-    if (how === ' (amend)') commits.delete(replaced)
+  for (const { hash, subject, time, amends = '' } of await commitsMade(record.project)) {
+    if (!own.has(hash) && !untold.some(({ from, to }) => time > from - 1000 && time <= to)) continue
+    commits.delete(amends)
     commits.set(hash, subject)
   }
   return [...commits].map(([hash, subject]) => ({ hash: hash.slice(0, 10), subject }))

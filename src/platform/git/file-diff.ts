@@ -22,9 +22,19 @@ export interface FileHistory {
 
 const ENTRY = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0|(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?[^\0]+\0/g
 
-export async function fileHistories(repository: Repository, spans: readonly Span[]): Promise<FileHistory[]> {
+async function entriesIn(repository: Repository, spans: readonly Span[]): Promise<RegExpExecArray[]> {
   const args = ['diff-tree', '--stdin', '--no-commit-id', '-r', '-z', '--raw', '--numstat', '--find-renames']
-  const entries = [...textOfPath(await git(repository, args, { input: diffTreeInput(spans) })).matchAll(ENTRY)]
+  const joinedAt = spans.findIndex(({ theirs }) => theirs)
+  // A span in which somebody else changed files too is asked for by itself.
+  const count = joinedAt < 0 ? spans.length : Math.max(1, joinedAt)
+  const theirs = new Set(spans[0]?.theirs?.map(textOfPath))
+  const output = textOfPath(await git(repository, args, { input: diffTreeInput(spans.slice(0, count)) }))
+  const entries = [...output.matchAll(ENTRY)].filter(([entry]) => !theirs.has(/([^\0\t]+)\0$/.exec(entry)?.[1] ?? ''))
+  return count < spans.length ? entries.concat(await entriesIn(repository, spans.slice(count))) : entries
+}
+
+export async function fileHistories(repository: Repository, spans: readonly Span[]): Promise<FileHistory[]> {
+  const entries = await entriesIn(repository, spans)
   // git lists a span's files twice, in the same order: their versions, and then their counts.
   const counts = entries.filter((entry) => entry[7]).values()
   const byPath = new Map<string, FileHistory>()

@@ -3,10 +3,10 @@
 import { lstat, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { z } from 'zod'
-import { readSmallFile } from '../loopx/untrusted-file.ts'
 import { stateFolder } from '../system/dsh-home.ts'
 import { type Env, homeDir } from '../system/environment.ts'
 import { isInside, parseJson, readText } from '../system/files.ts'
+import { readSmallFile } from '../system/untrusted-file.ts'
 
 const POINTER_BYTES = 8192
 /** Not a network path: on Windows, merely resolving one contacts that host. */

@@ -6,51 +6,103 @@ import { hasFailureCode } from '../../wire/failure.ts'
 import type { ReportedFile } from '../../wire/report/report.ts'
 import { isDiary, withoutCounter, withoutNumbers } from '../../wire/sameness.ts'
 import { timeless } from '../../wire/text.ts'
+import type { UndoTarget } from '../../wire/undo/wire.ts'
 import { stateFolder } from '../system/dsh-home.ts'
 import { sha256 } from '../system/hash.ts'
+import type { Checkpoint } from './checkpoint-list.ts'
 import { git, pathIn, type Repository, textOfPath } from './git.ts'
-import type { Checkpoint } from './series.ts'
 
 export const checkpointsFolder = (): string => join(stateFolder(), 'checkpoints-v1')
 
 export const gitDirName = (sessionId: string, goalSeq: number): string => `${encodeURIComponent(sessionId)}-${goalSeq}`
 
-/** Two commits, between which only the goal worked. */
+/** Two commits, between which the goal worked. */
 export interface Span {
   before: string
   after: string
+  /** Only where spans were joined to save room: what somebody else changed between them. */
+  theirs?: string[] | undefined
 }
 
-export interface RecordedTurn extends Span {
-  /** From 1, among the turns that called a tool. The report and /loopx-undo name a turn by it. */
+/** A time in which something of the goal ran: one step's tool calls, a background job, or the check. */
+export interface RecordedSpan extends Span {
+  /** Its turn's, from 1, among the turns that called a tool. The report and /loopx-undo name a turn by it. */
   number: number
+  opening: Checkpoint
+  closing: Checkpoint
+}
+
+export interface RecordedTurn {
+  number: number
+  /** Greater than `number` where later turns were joined to it. */
+  lastNumber: number
   time: number
-  /** A crash left it with no checkpoint at its end, so it ends at a later one. */
-  cut: boolean
-  leftOut: Checkpoint['leftOut']
+  followUp: boolean
+  /** Some of what it did is in no checkpoint. */
+  lost: boolean
+  /** Without those that are lost. */
+  spans: RecordedSpan[]
 }
 
-/** Without a last turn that has not ended. */
-export function turnsIn(checkpoints: readonly Checkpoint[]): RecordedTurn[] {
-  const turns: RecordedTurn[] = []
-  for (const [index, { turn, side, commit, time, leftOut }] of checkpoints.entries()) {
-    const next = checkpoints[index + 1]
-    if (side !== 'before' || !next) continue
-    const cut = next.turn !== turn || next.late === true
-    turns.push({ number: turns.length + 1, time, before: commit, after: next.commit, cut, leftOut })
-  }
-  return turns
-}
+export const isLost = ({ opening }: RecordedSpan): boolean => opening.lost === true
 
-/** Joins the turns between which nobody else changed anything. */
-export function joinSpans(turns: readonly Span[]): Span[] {
-  const spans: Span[] = []
-  for (const { before, after } of turns) {
+/** Without a last one that has not ended. */
+export function allSpansIn(checkpoints: readonly Checkpoint[]): RecordedSpan[] {
+  const spans: RecordedSpan[] = []
+  for (const [index, line] of checkpoints.entries()) {
+    const next = line.lost ? line : checkpoints[index + 1]
+    if (line.side !== 'before' || !next) continue
+    const opening = next.lost ? { ...line, lost: true } : line
+    // After a crash, release 0.3.0 went on to the next turn without closing the last.
+    const closing: Checkpoint =
+      next.side === 'after'
+        ? next
+        : { turn: line.turn, side: 'after', commit: next.commit, time: next.time, late: true }
     const last = spans.at(-1)
-    if (last?.after === before) last.after = after
-    else spans.push({ before, after })
+    const number = last?.opening.turn === line.turn ? last.number : (last?.closing.through ?? last?.number ?? 0) + 1
+    spans.push({ number, before: line.commit, after: closing.commit, theirs: closing.theirs, opening, closing })
   }
   return spans
+}
+
+export const spansIn = (checkpoints: readonly Checkpoint[]): RecordedSpan[] =>
+  allSpansIn(checkpoints).filter((span) => !isLost(span))
+
+export function turnsIn(checkpoints: readonly Checkpoint[]): RecordedTurn[] {
+  return Array.from(
+    Map.groupBy(allSpansIn(checkpoints), ({ number }) => number),
+    ([number, spans]) => ({
+      number,
+      lastNumber: spans.at(-1)?.closing.through ?? number,
+      time: spans[0]?.opening.time ?? 0,
+      followUp: spans[0]?.opening.followUp === true,
+      lost: spans.some(isLost),
+      spans: spans.filter((span) => !isLost(span)),
+    }),
+  )
+}
+
+/** Those that an undo takes back. */
+export function turnsSince(turns: readonly RecordedTurn[], target: UndoTarget): RecordedTurn[] {
+  return target.to === 'redo' ? [] : turns.filter(({ number }) => target.to === 'start' || number >= target.turn)
+}
+
+/** Joins the spans between which nobody else changed anything. */
+export function joinSpans(parts: readonly Span[]): Span[] {
+  const spans: Span[] = []
+  for (const { before, after, theirs } of parts) {
+    const last = spans.at(-1)
+    if (last?.after === before && !last.theirs && !theirs) last.after = after
+    else spans.push({ before, after, theirs })
+  }
+  return spans
+}
+
+export function withoutTheirs<T extends { path: string }>(spans: readonly Span[], changes: T[][]): T[][] {
+  return changes.map((ofSpan, index) => {
+    const theirs = new Set(spans[index]?.theirs)
+    return ofSpan.filter(({ path }) => !theirs.has(path))
+  })
 }
 
 /** What `git diff-tree --stdin` takes to compare the two ends of each span. */
@@ -79,7 +131,10 @@ export async function changesIn(repository: Repository, spans: readonly Span[]):
     } else if (change) change.lines = added === '-' ? undefined : { added: Number(added), removed: Number(removed) }
     else if (field) changes.push(new Map())
   }
-  return changes.map((files) => [...files.values()])
+  return withoutTheirs(
+    spans,
+    changes.map((files) => [...files.values()]),
+  )
 }
 
 // What a turn did to the files, as one digest: two turns that did the same have the same.

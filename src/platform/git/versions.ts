@@ -4,22 +4,48 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
-import { git, type Repository, runGit } from './git.ts'
-import { diffTreeInput, type Span } from './turns.ts'
+import { asLines, git, type Repository, runGit } from './git.ts'
+import { diffTreeInput, type Span, withoutTheirs } from './turns.ts'
 
-export const MODES = { file: '100644', executable: '100755', link: '120000' } as const
+export const MODES = { file: '100644', executable: '100755', link: '120000', folder: '040000' } as const
 const BATCH_BYTES = 16 * 2 ** 20
 
-/** A link's content is its target. */
-export const Version = z.object({ mode: z.enum(MODES), blob: z.string().regex(/^[\da-f]{40}$/) })
+export const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391'
+export const ObjectId = z.string().regex(/^[\da-f]{40}$/)
+
+/** A link's content is its target. A folder has none, and its path ends in `/`. */
+export const Version = z.object({
+  mode: z.enum(MODES),
+  blob: ObjectId,
+  /** Absent for a link, and where they were not recorded. */
+  permissions: z.int().optional(),
+})
 export type Version = z.infer<typeof Version>
 
 /** A side is absent where there was no such file. `path` is bytes, one in each character. */
 export const Edit = z.object({ path: z.string(), before: Version.optional(), after: Version.optional() })
 export type Edit = z.infer<typeof Edit>
 
-export const isSameVersion = (a: Version | undefined, b: Version | undefined): boolean =>
-  a?.mode === b?.mode && a?.blob === b?.blob
+export function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {
+  const havePermissions = a?.permissions !== undefined && b?.permissions !== undefined
+  return a?.mode === b?.mode && a?.blob === b?.blob && (!havePermissions || a.permissions === b.permissions)
+}
+
+/** Of the files and folders in a commit whose paths are `wanted`. */
+export async function versionsIn(
+  repository: Repository,
+  commit: string,
+  wanted: (path: string) => boolean,
+): Promise<Map<string, Version>> {
+  const listing = await git(repository, ['ls-tree', '-r', '-t', '-z', commit])
+  const versions = new Map<string, Version>()
+  for (const [, mode, blob, name = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)) {
+    const path = mode === MODES.folder ? `${name}/` : name
+    const version = wanted(path) && versionOf(mode, mode === MODES.folder ? EMPTY_BLOB : blob)
+    if (version) versions.set(path, version)
+  }
+  return versions
+}
 
 export const blobIdOf = (content: Buffer): string =>
   createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex')
@@ -38,7 +64,7 @@ export async function editsIn(repository: Repository, spans: readonly Span[]): P
     if (field.startsWith(':')) edits.at(-1)?.push(...editsOfEntry(field, nextPath))
     else if (field) edits.push([])
   }
-  return edits
+  return withoutTheirs(spans, edits)
 }
 
 function editsOfEntry(entry: string, nextPath: () => string): TracedEdit[] {
@@ -60,7 +86,7 @@ export async function* readBlobs(repository: Repository, blobs: readonly string[
   const sizes = await sizesOf(repository, blobs)
   for (let first = 0, next = 0; first < blobs.length; first = next) {
     for (let bytes = 0; next < blobs.length && bytes < BATCH_BYTES; next += 1) bytes += sizes[next] ?? 0
-    const output = await git(repository, ['cat-file', '--batch'], { input: lines(blobs.slice(first, next)) })
+    const output = await git(repository, ['cat-file', '--batch'], { input: asLines(blobs.slice(first, next)) })
     let end = -1
     for (const size of sizes.slice(first, next)) {
       const start = output.indexOf('\n', end + 1) + 1
@@ -70,15 +96,24 @@ export async function* readBlobs(repository: Repository, blobs: readonly string[
   }
 }
 
-const lines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join('')
-
 /** Throws unless every one of them is there. */
 export async function sizesOf(repository: Repository, blobs: readonly string[]): Promise<number[]> {
-  const output = await git(repository, ['cat-file', '--batch-check=%(objectsize)'], { input: lines(blobs) })
+  const output = await git(repository, ['cat-file', '--batch-check=%(objectsize)'], { input: asLines(blobs) })
   const sizes = output.split('\n').slice(0, -1).map(Number)
   if (!sizes.some(Number.isNaN)) return sizes
-  const hint = 'Restore the project from git or a backup.'
-  throw new Failure('checkpoint_damaged', "A file is missing from this goal's checkpoints.", hint)
+  throw damaged()
+}
+
+/** Throws unless every one of them is there and whole, which git does not check when it reads one. */
+export async function verifyBlobs(repository: Repository, blobs: readonly string[]): Promise<void> {
+  const expected = blobs.values()
+  for await (const content of readBlobs(repository, blobs))
+    if (blobIdOf(content) !== expected.next().value) throw damaged()
+}
+
+function damaged(): Failure {
+  const hint = 'Run /loopx-undo, which mends them and only shows a preview.'
+  return new Failure('checkpoint_damaged', "A file in this goal's checkpoints is missing or damaged.", hint)
 }
 
 export async function storeBlob(repository: Repository, content: string): Promise<string> {

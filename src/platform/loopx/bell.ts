@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { poll } from '../../wire/waiting.ts'
 import { sha256 } from '../system/hash.ts'
-import { realPathInside } from './untrusted-file.ts'
+import { realPathInside } from '../system/untrusted-file.ts'
 
 const LOOK_MS = 50
 /** Nobody listens between tool calls, when a background job may ring. */

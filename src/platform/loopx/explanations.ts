@@ -3,7 +3,7 @@ import { appendFile, mkdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '../system/files.ts'
-import { readProjectFile } from './untrusted-file.ts'
+import { readProjectFile } from '../system/untrusted-file.ts'
 
 const FILE = join('.loopx', 'explanations.jsonl')
 

@@ -1,10 +1,11 @@
-import { realpath, stat } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { realpath } from 'node:fs/promises'
+import { join } from 'node:path'
 import { Failure } from '../../wire/failure.ts'
 import { parseGitConfig } from '../runtime/git.ts'
+import { findGitDir } from '../system/git-folders.ts'
 import { sha256 } from '../system/hash.ts'
+import { readSmallFile } from '../system/untrusted-file.ts'
 import { allowsNoOrigin } from './differences.ts'
-import { readSmallFile } from './untrusted-file.ts'
 
 const MAX_GIT_FILE_BYTES = 256 * 1024
 const REMOTE_PROTOCOLS = new Set(['git:', 'http:', 'https:', 'ssh:'])
@@ -50,29 +51,12 @@ function badOrigin(): Failure {
   return new Failure('git_origin_unusable', message, 'Run `git remote set-url origin <plain https or ssh URL>`.')
 }
 
-/** The repository that holds `root`, from its files alone. */
-export async function findGitDir(root: string): Promise<{ root: string; gitDir: string } | undefined> {
-  const dotGit = join(root, '.git')
-  const stats = await stat(dotGit).catch(() => undefined)
-  if (!stats) return dirname(root) === root ? undefined : findGitDir(dirname(root))
-  const gitDir = stats.isDirectory() ? dotGit : await pointerIn(dotGit)
-  return gitDir ? { root, gitDir } : undefined
-}
-
 async function findRepository(folder: string): Promise<Repository | undefined> {
   const found = await findGitDir(folder)
   if (!found) return undefined
-  const { root, gitDir } = found
-  const commonDir = await pointerIn(join(gitDir, 'commondir'))
-  const config = await readSmallFile(join(commonDir ?? gitDir, 'config'), MAX_GIT_FILE_BYTES)
-  return config && { root, linked: commonDir !== undefined, config: config.toString().trim() }
-}
-
-/** The folder that one of git's one-line files names. A network path is never followed: on Windows, that contacts its host. */
-async function pointerIn(file: string): Promise<string | undefined> {
-  const text = (await readSmallFile(file, MAX_GIT_FILE_BYTES))?.toString()
-  const path = text?.trim().replace(/^gitdir: */, '')
-  return path && !/^[\\/]{2}/.test(path) ? resolve(dirname(file), path) : undefined
+  const { root, gitDir, commonDir } = found
+  const config = await readSmallFile(join(commonDir, 'config'), MAX_GIT_FILE_BYTES)
+  return config && { root, linked: commonDir !== gitDir, config: config.toString().trim() }
 }
 
 /** Asks git once for each text of a repository's configuration: a GoalBar read with nothing changed starts no process. */

@@ -1,12 +1,12 @@
 import type { Failure } from '../../wire/failure.ts'
 import type { TodoCounts } from '../../wire/report/report.ts'
+import { realPathInside } from '../system/untrusted-file.ts'
 import type { Binding, Pair, Project } from './ask.ts'
 import { folderProblem, missingFolder } from './folder.ts'
 import { readActive, readTodos, resolveBinding } from './goal.ts'
 import { countTodos, type Plan, readPlan } from './plan.ts'
 import { hasRegistry, sourceRevision, watchRevision } from './registry.ts'
 import { isShortWay } from './short-way.ts'
-import { realPathInside } from './untrusted-file.ts'
 
 /** `urgent`: a person is waiting, so the question does not queue behind other goals'. */
 type Asking = Pick<Project, 'urgent'>

@@ -4,6 +4,7 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
+import { realPathInside } from '../system/untrusted-file.ts'
 import { ask, type Pair, type Project, pairArgs } from './ask.ts'
 import {
   addTodoArgs,
@@ -18,7 +19,6 @@ import {
 import { isUnfinished, type Plan, type PlanQuestion, readPlan, type Todo } from './plan.ts'
 import { hasRegistry, type QuotaSetting } from './registry.ts'
 import { DROPPED, numberedTitle } from './short-way.ts'
-import { realPathInside } from './untrusted-file.ts'
 
 const PURPOSE = 'set the goal up again'
 /** LoopX closes nothing without a word. */

@@ -8,8 +8,8 @@ import { orUndefined } from '../../wire/failure.ts'
 import { loopxStateRoot } from '../runtime/paths.ts'
 import { parseJson } from '../system/files.ts'
 import { sha256 } from '../system/hash.ts'
+import { readProjectFile, readSmallFile, realPathInside } from '../system/untrusted-file.ts'
 import { registryPayload } from './differences.ts'
-import { readProjectFile, readSmallFile, realPathInside } from './untrusted-file.ts'
 
 export const REGISTRY = join('.loopx', 'registry.json')
 export const HOST_SURFACE = 'deepseek-harness-native'

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path, { dirname, type PlatformPath } from 'node:path'
 import type { z } from 'zod'
@@ -13,6 +13,11 @@ export function namesIn(folder: string): string[] {
 /** `path`, or the closest folder above it that exists. */
 export function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
+}
+
+/** Without links, and in the case that the disk has. One that is not there keeps its name. */
+export function realFolder(folder: string): string {
+  return orUndefined(() => realpathSync.native(folder)) ?? folder
 }
 
 export function readText(path: string): Promise<string | undefined> {

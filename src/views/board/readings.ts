@@ -3,11 +3,12 @@ import { basename } from 'node:path'
 import { assembleReport, checkpointsOf, type Gathered, gatherParts } from '../../goal/report/build.ts'
 import { planToReport } from '../../goal/report/plan.ts'
 import type { ListedRecord } from '../../goal/store.ts'
-import { Series } from '../../platform/git/series.ts'
+import { readCheckpoints } from '../../platform/git/checkpoint-list.ts'
+import { spansIn } from '../../platform/git/turns.ts'
 import type { GoalReader } from '../../platform/loopx/reader.ts'
 import { sourceRevision } from '../../platform/loopx/registry.ts'
-import { readSmallFile } from '../../platform/loopx/untrusted-file.ts'
 import type { Runtime } from '../../platform/runtime/index.ts'
+import { readSmallFile } from '../../platform/system/untrusted-file.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
 import { resultOfRun } from '../../wire/report/account-lines.ts'
 import { kindsOnly } from '../../wire/report/finding-words.ts'
@@ -59,9 +60,14 @@ export function liveReports(runtime: Runtime): (record: GoalRecord, reader?: Goa
   const byGoal = new Map<string, { key: string; parts: Promise<Gathered>; readAt: number }>()
   return async (record, reader) => {
     const { sessionId, goalSeq, goalFolder, goalId, state } = record
-    const checkpoints = await new Series(checkpointsOf(record, undefined)).list()
+    const spans = spansIn(await readCheckpoints(checkpointsOf(record, undefined)))
     const name = `${sessionId} ${goalSeq}`
-    const key = JSON.stringify([state.since, checkpoints.length, await sourceRevision(goalFolder, goalId)])
+    const key = JSON.stringify([
+      state.since,
+      spans.length,
+      spans.at(-1)?.after,
+      await sourceRevision(goalFolder, goalId),
+    ])
     const kept = byGoal.get(name)
     if (kept?.key === key) {
       const parts = await kept.parts

@@ -15,6 +15,7 @@ import {
   signedLines,
   totalLines,
 } from '../../wire/report/account-lines.ts'
+import { describeUnrecorded, kindOfTurn, numberOfTurn } from '../../wire/report/file-words.ts'
 import { FINDING_WORDS, gravestFirst, particularsOf, sentenceOf } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
 import { awaitsLook } from '../../wire/report/urgency.ts'
@@ -143,7 +144,8 @@ function runLines(report: Report, run: RunName, words: Words, list: List): strin
   return [indent(outcome), ...list(quoted, MAX_LISTED.outputLines), ...file.map(indent).map(indent)]
 }
 
-function fileLines({ changes, commits, problems }: Report, words: Words, list: List): string[] {
+function fileLines(report: Report, words: Words, list: List): string[] {
+  const { changes, commits, problems } = report
   const subjects = commits.map(({ hash, subject }) => `${hash} ${text(subject)}`)
   const committed = [commits.length > 0 ? words.commits(commits.length) : '', ...list(subjects, MAX_LISTED.commits)]
   if (!changes) return [problems.length > 0 ? '' : words.noCheckpoints, ...committed]
@@ -152,10 +154,15 @@ function fileLines({ changes, commits, problems }: Report, words: Words, list: L
     [text(path), lines ? signedLines(lines) : words.binary, words.fileKinds[kind]].filter(Boolean).join('  ')
   const latestFirst = turns
     .toReversed()
-    .map((turn) => words.turn(turn.number, formatDate(turn.time, words.language), turn.files, signedLines(turn)))
+    .map(
+      (turn) =>
+        words.turn(numberOfTurn(turn), formatDate(turn.time, words.language), turn.files, signedLines(turn)) +
+        kindOfTurn(turn, words.language),
+    )
   return [
     files.length > 0 ? words.files(files.length, signedLines(totalLines(files))) : words.noFiles,
     ...list(files.map(describe), MAX_LISTED.files),
+    ...describeUnrecorded(report, words.language).map(indent),
     turns.length > 0 ? words.turns : '',
     ...list(latestFirst, MAX_LISTED.turns),
     ...committed,

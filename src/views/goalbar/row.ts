@@ -34,6 +34,7 @@ export function describeBar(situation: Situation): BarView | null {
     findings: kindsOnly(record?.findings ?? []),
     acceptedAt: record?.acceptedAt,
     start: record && startOf(record),
+    isInHome: record?.phase === 'ended' ? undefined : record?.isInHome,
     until,
     attempt,
     cause,

@@ -122,6 +122,8 @@ export const BarView = z.strictObject({
   ...VerdictView.shape,
   /** Until the check has a later result, or the goal has ended. */
   start: StartView.optional(),
+  /** Until the goal has ended. */
+  isInHome: z.literal(true).optional(),
   until: time.optional(),
   attempt: count.optional(),
   cause: z.enum(CAUSES).optional(),

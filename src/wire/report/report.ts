@@ -85,6 +85,8 @@ export interface GoalRecord extends Standing {
   goalFolder: string
   /** Whether LoopX has, or had, the goal. */
   isSetUp: boolean
+  /** Its folder is a home, or holds DSH_HOME, so it has no checkpoints. */
+  isInHome?: true
   /** The person's task, or LoopX's objective for a goal that was first seen there. */
   objective?: string | undefined
   /** What the person wrote: the task, and then each amendment. */
@@ -137,10 +139,24 @@ export interface ReportedFile {
   lines?: LineCounts | undefined
 }
 
-interface ReportedTurn extends LineCounts {
+export interface ReportedTurn extends LineCounts {
   number: number
+  /** Greater than `number` where later turns were joined to it, to save room. */
+  lastNumber: number
+  /** It came after the goal's end. */
+  followUp: boolean
   time: number
   files: number
+}
+
+interface Changes {
+  /** Those with the most changed lines come first. */
+  files: ReportedFile[]
+  turns: ReportedTurn[]
+  /** What became of files that checkpoints leave out. A folder ends in `/`. */
+  leftOut: Pick<ReportedFile, 'path' | 'kind'>[]
+  /** Some of what these turns did is in no checkpoint. */
+  lostTurns: number[]
 }
 
 export interface Outage {
@@ -153,8 +169,8 @@ export interface Outage {
 export interface Report extends Omit<GoalRecord, 'turns' | 'isSetUp'> {
   /** Absent if LoopX could not be asked. */
   plan?: { todos: ReportedTodo[]; questions: GateQuestion[] } | undefined
-  /** Absent without checkpoints. The files with the most changed lines come first. */
-  changes?: { files: ReportedFile[]; turns: ReportedTurn[] } | undefined
+  /** Absent without checkpoints. */
+  changes?: Changes | undefined
   commits: { hash: string; subject: string }[]
   turnCount: number
   outages: Outage[]

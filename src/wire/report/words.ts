@@ -5,6 +5,7 @@ import { translated } from '../language.ts'
 import { namesItsCause } from '../reasons/table.ts'
 import { REASON_WORDS } from '../reasons/words.ts'
 import { type Accounted, hintAtLimit } from './budget-words.ts'
+import { describeLosses, FILE_WORDS } from './file-words.ts'
 import { describeInBrief, gravestFirst } from './finding-words.ts'
 import { type GoalState, NO_EVIDENCE, type Report, type TodoCounts } from './report.ts'
 import type { FindingKind, Standing } from './verdict.ts'
@@ -64,7 +65,7 @@ const en = {
   fileKinds: { added: 'new', deleted: 'deleted', changed: '' },
   binary: 'binary',
   turns: 'Turns that changed files (/loopx-undo N restores what was there before turn N):',
-  turn: (number: number, time: string, files: number, lines: string) =>
+  turn: (number: string, time: string, files: number, lines: string) =>
     `${number}. ${time}: ${counted(files, 'file')}, ${lines}`,
   commits: (count: number) => `The agent made ${counted(count, 'commit')}:`,
 
@@ -212,10 +213,16 @@ export function summarizeFindings({ findings }: Judged, words: Words): string {
   return sentences.filter(Boolean).join(words.betweenSentences)
 }
 
-/** What stands under the verdict: an undo that no recheck has followed, and each failure with its cure. */
-export function remarksOn({ state, problems, timeline }: Report, words: Words): string[] {
+/** What stands under the verdict: an undo that no recheck has followed, what no undo can take back, and each failure with its cure. */
+export function remarksOn(report: Report, words: Words): string[] {
+  const { state, problems, timeline, isInHome } = report
   const latest = timeline.findLast(({ code }) => code === 'undone' || code === 'rechecked')
   const undone = latest?.code === 'undone' && latest
   const failures = [state.failure, ...problems].map((line) => line && failureLine({ line }, words.language))
-  return [undone && words.undone(formatDate(undone.time, words.language)), ...failures].flatMap((line) => line || [])
+  return [
+    undone && words.undone(formatDate(undone.time, words.language)),
+    isInHome && FILE_WORDS[words.language].inHome,
+    ...describeLosses(report, words.language),
+    ...failures,
+  ].flatMap((line) => line || [])
 }

@@ -4,10 +4,10 @@ import { z } from 'zod'
 /** A longer list is cut, and its count says how long it was. */
 export const MAX_LISTED_FILES = 200
 
-/** `withCutTurns` also restores what changed between the start of a turn that a crash cut and the next checkpoint. */
+/** `all` also takes back what changed around a crash, and what may be an only copy. */
 export const UndoTarget = z.discriminatedUnion('to', [
-  z.strictObject({ to: z.literal('start'), withCutTurns: z.boolean().optional() }),
-  z.strictObject({ to: z.literal('turn'), turn: z.int().min(1), withCutTurns: z.boolean().optional() }),
+  z.strictObject({ to: z.literal('start'), all: z.boolean().optional() }),
+  z.strictObject({ to: z.literal('turn'), turn: z.int().min(1), all: z.boolean().optional() }),
   z.strictObject({ to: z.literal('redo') }),
 ])
 export type UndoTarget = z.infer<typeof UndoTarget>
@@ -16,12 +16,24 @@ export type UndoTarget = z.infer<typeof UndoTarget>
 export const UndoAction = z.enum(['restore', 'merge', 'recreate', 'delete'])
 export type UndoAction = z.infer<typeof UndoAction>
 
-export const LeftReason = z.enum(['conflict', 'not_recorded', 'cut_turn', 'in_the_way', 'unsafe_name', 'not_written'])
+export const LeftReason = z.enum([
+  'conflict',
+  'not_recorded',
+  'was_deleted',
+  'only_copy',
+  'database',
+  'database_in_use',
+  'other_branch',
+  'cut_turn',
+  'in_the_way',
+  'unsafe_name',
+  'not_written',
+])
 export type LeftReason = z.infer<typeof LeftReason>
 
 const Files = z.strictObject({
   target: UndoTarget,
-  files: z.array(z.strictObject({ path: z.string(), action: UndoAction })),
+  files: z.array(z.strictObject({ path: z.string(), action: UndoAction, mayBePersons: z.boolean() })),
   fileCount: z.int(),
   /** Files that the goal changed, and that stay as they are. */
   left: z.array(z.strictObject({ path: z.string(), reason: LeftReason })),
@@ -33,6 +45,8 @@ export const UndoPreview = Files.extend({
   token: z.string().optional(),
   /** The goal is unfinished, and confirming pauses it. */
   pausesGoal: z.boolean(),
+  /** Some of what these did is in no checkpoint, and stays. */
+  lostTurns: z.array(z.int()),
   /** The ids of other goals that worked in this folder meanwhile. */
   sharedWith: z.array(z.string()),
 })

@@ -5,8 +5,8 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import { refusalOf } from '../../goal/question.ts'
 import { objectionOfBudget } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
-import type { Series } from '../../platform/git/series.ts'
-import type { Snapshot } from '../../platform/git/snapshot.ts'
+import { isGitFault } from '../../platform/git/git.ts'
+import type { Place } from '../../platform/git/series.ts'
 import { type Route, routeOf } from '../../platform/host/loop/requests.ts'
 import { askModel } from '../../platform/host/loop/side-call.ts'
 import type { Sandbox } from '../../platform/host/shell.ts'
@@ -29,10 +29,11 @@ export interface ProofWiring {
   ctx: Context
   goals: Goals
   checkpoints: {
-    /** Takes the open turn's first checkpoint, unless it has one. */
-    beginTurn(keeper: GoalKeeper, goalSeq: number): Promise<unknown>
-    seriesOf(keeper: GoalKeeper, goalSeq: number): Series | undefined
-    look(keeper: GoalKeeper, goalSeq: number): Promise<Snapshot | undefined>
+    /** `enterTurn` takes that turn's first checkpoint, unless it has one. */
+    recordingOf(
+      keeper: GoalKeeper,
+      goalSeq: number,
+    ): (Workspace & { enterTurn(place: Place): Promise<unknown> }) | undefined
   }
   sandboxOf(agent: Agent): Sandbox
   settings: {
@@ -48,7 +49,7 @@ export class Examiner {
   readonly #keeper: GoalKeeper
   readonly #seq: number
   readonly #signal: AbortSignal
-  readonly #workspace: Workspace
+  readonly #workspace: Workspace | undefined
   /** Undefined for a goal with no check. */
   readonly #runs: CheckRuns | undefined
 
@@ -59,7 +60,7 @@ export class Examiner {
     this.#keeper = keeper
     this.#seq = goal.seq
     this.#signal = signal
-    this.#workspace = { series: checkpoints.seriesOf(keeper, goal.seq), look: () => checkpoints.look(keeper, goal.seq) }
+    this.#workspace = checkpoints.recordingOf(keeper, goal.seq)
     const command = goal.check?.command
     if (!command) return
     const check = { command, folder: goal.folder, timeoutMs: settings.checkTimeoutMs, signal }
@@ -69,18 +70,21 @@ export class Examiner {
 
   /** Records the check's result on the files as the goal found them, unless the person has set another meanwhile. */
   async recordStart(isUntouched: boolean): Promise<void> {
-    if (!this.#runs) return
-    const found = await runAtStart(this.#runs, this.#workspace, isUntouched)
+    const runs = this.#runs
+    if (!runs) return
+    const found = await this.#withFiles((workspace) => runAtStart(runs, workspace, isUntouched))
     this.#signal.throwIfAborted()
     const baseline: Baseline = { ...found, seq: this.#logPlace }
-    if (this.#goal.check?.command === this.#runs.check.command)
+    if (this.#goal.check?.command === runs.check.command)
       this.#keeper.record(this.#goal, { type: 'baseline', ...baseline })
   }
 
   /** Undefined without checkpoints. */
-  async findsChanges(): Promise<boolean | undefined> {
-    const { files } = await runAtEnd(this.#goal, undefined, this.#workspace)
-    return files && hasChanged(files, false)
+  findsChanges(): Promise<boolean | undefined> {
+    return this.#withFiles(async (workspace) => {
+      const { files } = await runAtEnd(this.#goal, undefined, workspace)
+      return files && hasChanged(files, false)
+    })
   }
 
   /** For work that is not finished. */
@@ -90,9 +94,26 @@ export class Examiner {
   }
 
   /** It has no `proof` where the check fails. */
-  async examine(show: ShowStatus): Promise<Judgement> {
+  examine(show: ShowStatus): Promise<Judgement> {
+    return this.#withFiles((workspace) => this.#examine(workspace, show))
+  }
+
+  /** Damaged checkpoints are mended. If that is not enough the job does without, which a verdict then says. */
+  async #withFiles<T>(job: (workspace: Workspace | undefined) => Promise<T>): Promise<T> {
+    for (const isMended of [false, true]) {
+      try {
+        return await job(this.#workspace)
+      } catch (error) {
+        if (!isGitFault(error)) throw error
+        if (!isMended) await this.#workspace?.attempt((series) => series.mend())
+      }
+    }
+    return job(undefined)
+  }
+
+  async #examine(workspace: Workspace | undefined, show: ShowStatus): Promise<Judgement> {
     if (this.#runs) show({ reason: 'running_check' })
-    const tried = await runAtEnd(this.#goal, this.#runs, this.#workspace)
+    const tried = await runAtEnd(this.#goal, this.#runs, workspace)
     const judgement = { result: tried.result, commit: tried.commit, seq: this.#logPlace }
     if (tried.result.outcome === 'failed') return { ...judgement, failures: tried.failures }
     const { calledSeq } = this.#keeper.conversation.history

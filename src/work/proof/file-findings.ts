@@ -1,8 +1,8 @@
 // What a goal's files say about its work: whether anything changed, and whether it passes the tests that it began with.
 import { relative, sep } from 'node:path'
+import type { Checkpoint } from '../../platform/git/checkpoint-list.ts'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import { hasLeftOutChange, type LeftOutQuestion, leftOutChanges } from '../../platform/git/left-out.ts'
-import type { Checkpoint } from '../../platform/git/series.ts'
 import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { changesIn } from '../../platform/git/turns.ts'
 import type { Edit } from '../../platform/git/versions.ts'

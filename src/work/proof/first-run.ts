@@ -45,7 +45,7 @@ export function addFirstRun({ ctx, goals, checkpoints }: ProofWiring, judge: Jud
     const ended = keeper
       .whileChecking(async () => {
         // First, since the check may rewrite files.
-        await checkpoints.beginTurn(keeper, goal.seq)
+        await checkpoints.recordingOf(keeper, goal.seq)?.enterTurn({ turn: turn.start.seq })
         await judge.recordStart(keeper, goal, signal)
       })
       .catch(() => undefined)

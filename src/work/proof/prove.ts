@@ -6,31 +6,43 @@ import type { Series } from '../../platform/git/series.ts'
 import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { editsIn } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
-import { type CheckRuns, digestOfFailures } from './check-runs.ts'
+import type { RunName } from '../../wire/report/verdict.ts'
+import { type CheckRuns, digestOfFailures, type Run } from './check-runs.ts'
 import { type Found, judgeCounts } from './count-findings.ts'
 import { type Files, hasChanged, tryOldTests } from './file-findings.ts'
 
-/** A goal's checkpoints. `look` takes one that belongs to no turn, and is undefined where it cannot. */
+/** A goal's checkpoints. */
 export interface Workspace {
-  series: Series | undefined
-  look(): Promise<Snapshot | undefined>
+  series: Series
+  /** Undefined where no checkpoint can be taken. */
+  attempt<T>(job: (series: Series) => Promise<T>): Promise<T | undefined>
+  /** What the job writes in the project is recorded as the goal's. */
+  during<T>(job: () => Promise<T>): Promise<T>
+}
+
+const look = async (workspace: Workspace | undefined): Promise<Snapshot | undefined> =>
+  workspace?.attempt((series) => series.look())
+
+function runInProject(runs: CheckRuns, name: RunName, workspace: Workspace | undefined): Promise<Run> {
+  return workspace ? workspace.during(() => runs.inProject(name)) : runs.inProject(name)
 }
 
 /** `isUntouched`: no work has been done yet, which only matters where there are no checkpoints to tell. */
 export async function runAtStart(
   runs: CheckRuns,
-  { series, look }: Workspace,
+  workspace: Workspace | undefined,
   isUntouched: boolean,
 ): Promise<Omit<Baseline, 'seq'>> {
   if (await runs.isCommandMissing()) return { result: { outcome: 'failed', time: Date.now(), notFound: true } }
-  const first = (await series?.list())?.[0]
-  const now = first && (await look())
+  const series = workspace?.series
+  const first = await series?.first()
+  const now = first && (await look(workspace))
   if (series && first && now) {
     const [edits = []] = await editsIn(series.repository, [{ before: first.commit, after: now.commit }])
     if (edits.length > 0) return { result: (await runs.withFilesPutBack('start', series.repository, edits))?.result }
   } else if (!isUntouched) return {}
-  const { result } = await runs.inProject('start')
-  return { result, commit: now && (await look())?.commit }
+  const { result } = await runInProject(runs, 'start', workspace)
+  return { result, commit: now && (await look(workspace))?.commit }
 }
 
 export interface Tried extends Omit<Judgement, 'seq' | 'proof'> {
@@ -41,20 +53,27 @@ export interface Tried extends Omit<Judgement, 'seq' | 'proof'> {
 }
 
 /** Runs the check, if there is one, between two checkpoints. */
-export async function runAtEnd(goal: Goal, runs: CheckRuns | undefined, { series, look }: Workspace): Promise<Tried> {
-  const first = (await series?.list())?.[0]
-  const worked = first && (await look())
+export async function runAtEnd(
+  goal: Goal,
+  runs: CheckRuns | undefined,
+  workspace: Workspace | undefined,
+): Promise<Tried> {
+  const series = workspace?.series
+  const first = await series?.first()
+  const worked = first && (await look(workspace))
   const time = Date.now()
-  const run = await runs?.inProject('end')
+  const run = runs && (await runInProject(runs, 'end', workspace))
   const result: CheckResult = run?.result ?? { outcome: 'unchecked', time }
   const failures = run && result.outcome === 'failed' ? digestOfFailures(run) : undefined
-  const checked = worked && runs ? await look() : worked
+  const checked = worked && runs ? await look(workspace) : worked
   if (!series || !first || !worked || !checked) {
     return {
       result,
       failures,
       files: undefined,
-      areFilesLost: Boolean(first ?? goal.lastRun?.commit ?? goal.baseline?.commit),
+      areFilesLost: Boolean(
+        series?.exists() || goal.checkpoints === 'begun' || (goal.lastRun?.commit ?? goal.baseline?.commit),
+      ),
     }
   }
   const { commit, result: atStart } = goal.baseline ?? {}

@@ -34,7 +34,7 @@ export function parseUndoRequest(input: string): UndoTarget | 'confirm' | undefi
   if (typed === 'redo' || typed === '重做') return { to: 'redo' }
   const match = /^(?:(?:turn|第|#)?\s*(\d{1,9})\s*轮?)?\s*(all|全部)?$/.exec(typed)
   if (!match) return undefined
-  const [, turn, all] = match
-  const withCutTurns = all !== undefined
-  return turn ? { to: 'turn', turn: Number(turn), withCutTurns } : { to: 'start', withCutTurns }
+  const [, turn, word] = match
+  const all = word !== undefined
+  return turn ? { to: 'turn', turn: Number(turn), all } : { to: 'start', all }
 }

@@ -1,7 +1,8 @@
 // An undo as plain text. The first line says all that matters, because DSH shows one line until the result is opened.
+import { describeLostTurns } from '../../wire/report/file-words.ts'
 import { joinSections, oneLine } from '../../wire/text.ts'
 import type { UndoPreview, UndoResult } from '../../wire/undo/wire.ts'
-import { describeTarget, type UndoWords } from '../../wire/undo/words.ts'
+import { describeAction, describeTarget, givesWayToAll, type UndoWords } from '../../wire/undo/words.ts'
 
 const MAX_PATH_CHARS = 200
 
@@ -13,6 +14,7 @@ export function renderPreview(preview: UndoPreview, words: UndoWords): string {
     [
       fileCount > 0 ? `${words.wouldRestore(fileCount, where)} ${words.howToConfirm}` : words.nothingToRestore(where),
       pausesGoal ? words.willPause : '',
+      ...describeLostTurns(preview.lostTurns, words.language),
       goalIds && words.sharedWith(goalIds),
     ],
     restoredLines(preview, words),
@@ -34,18 +36,18 @@ export function renderResult(result: UndoResult, words: UndoWords): string {
 }
 
 function restoredLines({ files, fileCount }: UndoPreview, words: UndoWords): string[] {
-  const lines = files.map(({ path, action }) => `[${words.actions[action]}] ${oneLine(path, MAX_PATH_CHARS)}`)
+  const lines = files.map((file) => `[${describeAction(file, words)}] ${oneLine(file.path, MAX_PATH_CHARS)}`)
   return listed(lines, fileCount, words)
 }
 
 function leftLines({ target, left, leftCount }: UndoPreview | UndoResult, words: UndoWords): string[] {
   if (leftCount === 0) return []
-  const withCutTurns = target.to === 'turn' ? `/loopx-undo ${target.turn} all` : '/loopx-undo all'
+  const command = target.to === 'turn' ? `/loopx-undo ${target.turn} all` : '/loopx-undo all'
   const lines = left.map(({ path, reason }) => `${oneLine(path, MAX_PATH_CHARS)} (${words.leftReasons[reason]})`)
   return [
     words.left(leftCount),
     ...listed(lines, leftCount, words),
-    left.some(({ reason }) => reason === 'cut_turn') ? words.howToIncludeCut(withCutTurns) : '',
+    left.some(givesWayToAll) ? words.howToIncludeAll(command) : '',
   ]
 }
 

@@ -10,9 +10,10 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import { reopen } from '../../goal/life.ts'
 import type { DriverOffers, Goals } from '../../goal/service.ts'
 import { settleUndos } from '../../goal/undone-todos.ts'
-import { type Repository, textOfPath } from '../../platform/git/git.ts'
+import { isGitFault, textOfPath } from '../../platform/git/git.ts'
+import { unfinishedOperation } from '../../platform/git/project-git.ts'
 import type { Series } from '../../platform/git/series.ts'
-import { addStepNotices } from '../../platform/host/loop/activity.ts'
+import { turnsSince } from '../../platform/git/turns.ts'
 import { projectOf } from '../../platform/host/loop/agents.ts'
 import { beforeToolCalls } from '../../platform/host/loop/tool-calls.ts'
 import type { Context } from '../../platform/host/types.ts'
@@ -22,11 +23,16 @@ import { Failure } from '../../wire/failure.ts'
 import { MAX_LISTED_FILES, type UndoPreview, type UndoResult, type UndoTarget } from '../../wire/undo/wire.ts'
 import { UNDO_WORDS, type UndoWords } from '../../wire/undo/words.ts'
 import { foldersOverlap, goalsSharingFolder, isFolderBusy } from './neighbours.ts'
+import { deliverNotices, noticeOf } from './notices.ts'
 import type { Plan } from './plan.ts'
 import type { GoalPast } from './steps.ts'
 
 interface Checkpoints {
-  seriesOf(keeper: GoalKeeper, goalSeq: number): Series | undefined
+  /** No job of the goal is credited with what is done `apart`. */
+  recordingOf(
+    keeper: GoalKeeper,
+    goalSeq: number,
+  ): { series: Series; apart<T>(job: () => Promise<T>): Promise<T> } | undefined
 }
 
 /** `lastToken` is for the command, which has no token of its own to show. */
@@ -34,7 +40,7 @@ export type Undo = DriverOffers['undo'] & { lastToken(keeper: GoalKeeper): strin
 
 interface Prepared {
   goal: Goal
-  repository: Repository
+  series: Series
   past: GoalPast
   plan: Plan
 }
@@ -54,11 +60,14 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
 
   async function preview(keeper: GoalKeeper, target: UndoTarget, goalSeq?: number): Promise<UndoPreview> {
     offers.delete(keeper)
-    const { goal, past, plan } = await alone(keeper, () => prepare(checkpoints, keeper, target, goalSeq))
+    const { goal, past, plan } = await alone(keeper, () =>
+      withPlan(checkpoints, keeper, { target, goalSeq }, async (prepared) => prepared),
+    )
     const names = await redactedNames(plan)
     const token = plan.restorations.length > 0 ? randomUUID() : undefined
     if (token) offers.set(keeper, { token, goalSeq: goal.seq, target, plan })
-    const since = target.to === 'redo' ? undefined : past.turns[target.to === 'turn' ? target.turn - 1 : 0]?.time
+    const turns = turnsSince(past.turns, target)
+    const since = turns[0]?.time
     return {
       ...listFiles(target, plan, names),
       token,
@@ -66,6 +75,7 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
         token !== undefined &&
         (isUnderWay(keeper.goal) ||
           (goal.ended !== undefined && typeof undoneTodosOf(keeper, goal, past, target) === 'object')),
+      lostTurns: turns.filter(({ lost }) => lost).map(({ number }) => number),
       sharedWith: since === undefined ? [] : goalsSharingFolder(goal, await goals.all(), since),
     }
   }
@@ -74,29 +84,34 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
     const offer = offers.get(keeper)
     if (!offer || offer.token !== token) throw new Failure('undo_no_preview', ...refusals().noPreview)
     offers.delete(keeper)
+    return alone(keeper, () => withPlan(checkpoints, keeper, offer, (prepared) => carryOut(keeper, offer, prepared)))
+  }
+
+  async function carryOut(
+    keeper: GoalKeeper,
+    offer: Offer,
+    { goal, series, past, plan }: Prepared,
+  ): Promise<UndoResult> {
     const { target } = offer
-    return alone(keeper, async () => {
-      const { applyPlan } = await import('./apply.ts')
-      const { goal, repository, past, plan } = await prepare(checkpoints, keeper, target, offer.goalSeq)
-      if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
-        throw new Failure('undo_stale', ...refusals().stale)
-      const names = await redactedNames(plan)
-      // Again, since planning takes time.
-      await refuseIfBusy(keeper)
-      const todos = undoneTodosOf(keeper, goal, past, target)
-      // Its todos will be open again.
-      if (typeof todos === 'object') reopen(keeper)
-      const present = keeper.goal
-      const pausedGoal = isUnderWay(present)
-      // If LoopX cannot be told, the gate still holds the goal's turns back, as after a Stop.
-      if (present && pausedGoal) await pause(keeper, present).catch(() => undefined)
-      // First, so that the model and the report also know of an undo that is killed midway.
-      keeper.decree(goal, { type: 'undone', notice: noticeOf(listFiles(target, plan, names)), todos })
-      const done = await applyPlan(repository, past, target.to === 'redo' ? 'redo' : 'undo', plan)
-      // If LoopX cannot be told now, the Driver tells it before the next turn.
-      await settleUndos(keeper).catch(() => undefined)
-      return { ...listFiles(target, done, names), pausedGoal }
-    })
+    const { applyPlan } = await import('./apply.ts')
+    if (!isDeepStrictEqual(plan.restorations, offer.plan.restorations))
+      throw new Failure('undo_stale', ...refusals().stale)
+    const names = await redactedNames(plan)
+    // Again, since planning takes time.
+    await refuseIfBusy(keeper)
+    const todos = undoneTodosOf(keeper, goal, past, target)
+    // Its todos will be open again.
+    if (typeof todos === 'object') reopen(keeper)
+    const present = keeper.goal
+    const pausedGoal = isUnderWay(present)
+    // If LoopX cannot be told, the gate still holds the goal's turns back, as after a Stop.
+    if (present && pausedGoal) await pause(keeper, present).catch(() => undefined)
+    // First, so that the model and the report also know of an undo that is killed midway.
+    keeper.decree(goal, { type: 'undone', notice: noticeOf(listFiles(target, plan, names)), todos })
+    const done = await applyPlan(series, past, target.to === 'redo' ? 'redo' : 'undo', plan)
+    // If LoopX cannot be told now, the Driver tells it before the next turn.
+    await settleUndos(keeper).catch(() => undefined)
+    return { ...listFiles(target, done, names), pausedGoal }
   }
 
   function runningIn(folder: string): Promise<void>[] {
@@ -137,32 +152,55 @@ export function addUndo(ctx: Context, goals: Goals, checkpoints: Checkpoints): U
   return { preview, confirm, lastToken: (keeper) => offers.get(keeper)?.token ?? '' }
 }
 
-async function prepare(
+/** The goal's span is held shut meanwhile. Damaged checkpoints are mended first. */
+async function withPlan<T>(
   checkpoints: Checkpoints,
   keeper: GoalKeeper,
-  target: UndoTarget,
-  goalSeq?: number,
-): Promise<Prepared> {
+  { target, goalSeq }: { target: UndoTarget; goalSeq: number | undefined },
+  job: (prepared: Prepared) => Promise<T>,
+): Promise<T> {
   const goal = goalSeq === undefined ? keeper.goal : keeper.goals.find(({ seq }) => seq === goalSeq)
   if (!goal) throw new Failure('undo_no_target', ...refusals().noGoal)
   if (!existsSync(goal.project)) throw new Failure('undo_no_target', ...refusals().noFolder)
-  const { lastStandingUndo, readPast, stepsSince } = await import('./steps.ts')
+  const recording = checkpoints.recordingOf(keeper, goal.seq)
+  if (!recording) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
+  const { series } = recording
+  return recording.apart(async () => {
+    const prepared = await prepare(series, target).catch(async (error: unknown) => {
+      if (!isGitFault(error)) throw error
+      await series.mend()
+      return prepare(series, target)
+    })
+    return job({ goal, series, ...prepared })
+  })
+}
+
+async function prepare(series: Series, target: UndoTarget): Promise<Pick<Prepared, 'past' | 'plan'>> {
+  const { lastStandingUndo, otherBranchOf, readPast, wayBack } = await import('./steps.ts')
   const { planUndo } = await import('./plan.ts')
-  const series = checkpoints.seriesOf(keeper, goal.seq)
-  const past = series && (await readPast(series))
-  if (!series || !past?.turns.length) throw new Failure('undo_no_target', ...refusals().noCheckpoints)
-  if (target.to === 'turn' && !past.turns[target.turn - 1])
-    throw new Failure('undo_no_target', ...refusals().noTurn(past.turns.length))
-  if (target.to === 'redo' && lastStandingUndo(past.undos).length === 0)
-    throw new Failure('undo_no_target', ...refusals().noUndo)
   const { repository } = series
-  return { goal, repository, past, plan: await planUndo(repository, await stepsSince(repository, past, target)) }
+  const words = refusals()
+  const past = await readPast(series)
+  const last = past.turns.at(-1)
+  if (!last) throw new Failure('undo_no_target', ...words.noCheckpoints)
+  if (target.to === 'turn') {
+    const turn = past.turns.find(({ number, lastNumber }) => number <= target.turn && target.turn <= lastNumber)
+    if (!turn) throw new Failure('undo_no_target', ...words.noTurn(last.lastNumber))
+    if (turn.number < target.turn) throw new Failure('undo_no_target', ...words.joined(turn.number, turn.lastNumber))
+  }
+  if (target.to === 'redo' && lastStandingUndo(past.undos).length === 0)
+    throw new Failure('undo_no_target', ...words.noUndo)
+  const operation = await unfinishedOperation(repository.project)
+  if (operation) throw new Failure('undo_git_busy', ...words.gitBusy(operation))
+  const other = otherBranchOf(past, target)
+  if (other) throw new Failure('undo_other_branch', ...words.otherBranch(other, past.branch ?? ''))
+  return { past, plan: await planUndo(repository, await wayBack(repository, past, target)) }
 }
 
 /** A finished goal that is undone as a whole, or only in its follow-up turns, is not meant to be done again. */
-function undoneTodosOf(keeper: GoalKeeper, { seq, ended }: Goal, { turns }: GoalPast, target: UndoTarget): UndoneTodos {
+function undoneTodosOf(keeper: GoalKeeper, { seq, ended }: Goal, past: GoalPast, target: UndoTarget): UndoneTodos {
   if (target.to === 'redo') return 'redo'
-  const since = turns[target.to === 'turn' ? target.turn - 1 : 0]?.time ?? 0
+  const since = turnsSince(past.turns, target)[0]?.time ?? 0
   const isInItsMidst = ended?.how === 'done' && target.to === 'turn' && target.turn > 1 && since < ended.at
   return seq === keeper.goal?.seq && (!ended || isInItsMidst) ? { since } : 'none'
 }
@@ -174,46 +212,11 @@ function listFiles(
 ): Omit<UndoResult, 'pausedGoal'> {
   return {
     target,
-    files: restorations.slice(0, MAX_LISTED_FILES).map(({ path, action }) => ({ path: names.get(path) ?? '', action })),
+    files: restorations
+      .slice(0, MAX_LISTED_FILES)
+      .map(({ path, action, mayBePersons }) => ({ path: names.get(path) ?? '', action, mayBePersons })),
     fileCount: restorations.length,
     left: left.slice(0, MAX_LISTED_FILES).map(({ path, reason }) => ({ path: names.get(path) ?? '', reason })),
     leftCount: left.length,
   }
-}
-
-// Tells the model of an undo at its next turn. Until then the words wait in the goal's record.
-
-const MAX_NAMED_FILES = 20
-const ADVICE =
-  'What you remember of these files is out of date, so read them again before you rely on them. Commits were not changed. Do not put undone work back unless the person or your present todo asks for it.'
-
-const WHAT_WAS_DONE = {
-  start: 'took back what this goal did to',
-  turn: "took back what this goal's later turns did to",
-  redo: 'reversed their last undo, in',
-}
-
-function noticeOf({ target, files, fileCount }: Pick<UndoPreview, 'target' | 'files' | 'fileCount'>): string {
-  const named = files.slice(0, MAX_NAMED_FILES).map(({ path }) => path)
-  const more = fileCount > named.length ? ` and ${fileCount - named.length} more` : ''
-  return `With /loopx-undo, the person ${WHAT_WAS_DONE[target.to]} these files: ${JSON.stringify(named)}${more}.`
-}
-
-function deliverNotices(ctx: Context, goals: Goals): void {
-  const told = new Set<string>()
-  addStepNotices(ctx, async ({ agent }, entering) => {
-    // A step that no message enters is not the start of a turn, or is one that the gate has withdrawn.
-    const waiting = entering.length > 0 ? goals.keeperOf(agent.id)?.goals.flatMap(({ undoNotices }) => undoNotices) : []
-    if (!waiting?.length) return undefined
-    told.add(agent.id)
-    return { summary: 'Files were restored', text: [...waiting, ADVICE].join('\n') }
-  })
-  // Only now is it surely in the log.
-  ctx.effect(() =>
-    goals.gate.on('stepEnded', ({ id }) => {
-      const keeper = told.delete(id) ? goals.keeperOf(id) : undefined
-      for (const goal of keeper?.goals ?? [])
-        if (goal.undoNotices.length > 0) keeper?.record(goal, { type: 'undo_told' })
-    }),
-  )
 }

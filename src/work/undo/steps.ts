@@ -1,105 +1,153 @@
-// What has to be taken back to reach a target: the edits of the goal's turns since then, and of earlier undos.
+// What has to be taken back to reach a target: the edits of the goal's spans since then, and of earlier undos.
 
-import type { Stats } from 'node:fs'
-import { utimes } from 'node:fs/promises'
-import { join } from 'node:path'
-import { z } from 'zod'
-import type { Repository } from '../../platform/git/git.ts'
-import { LIST_FILE, type Series } from '../../platform/git/series.ts'
-import { readLeftOutList } from '../../platform/git/snapshot.ts'
-import { type RecordedTurn, turnsIn } from '../../platform/git/turns.ts'
-import { Edit, editsIn, type TracedEdit } from '../../platform/git/versions.ts'
-import { namesIn, parseJson, readText, replaceFile } from '../../platform/system/files.ts'
+import type { LeftOutChange } from '../../platform/git/checkpoint-list.ts'
+import { isCoveredBy, type Repository } from '../../platform/git/git.ts'
+import { readLeftOutNames } from '../../platform/git/left-out.ts'
+import { editsWithPermissions, type RecordedPermissions, readPermissions } from '../../platform/git/permissions.ts'
+import { currentBranch } from '../../platform/git/project-git.ts'
+import type { Series } from '../../platform/git/series.ts'
+import { netLeftOutChanges } from '../../platform/git/stamps.ts'
+import { type RecordedSpan, type RecordedTurn, turnsIn, turnsSince } from '../../platform/git/turns.ts'
+import { type LoggedUndo, readUndos } from '../../platform/git/undo-log.ts'
+import type { TracedEdit } from '../../platform/git/versions.ts'
 import type { UndoTarget } from '../../wire/undo/wire.ts'
+import { type Arrival, arrivalsInSpan, branchesOf, holdersOfLostContent } from './doubts.ts'
 
 export interface GoalPast {
   turns: readonly RecordedTurn[]
   undos: readonly LoggedUndo[]
+  /** The project's, now. */
+  branch: string | undefined
 }
 
 export interface Step extends TracedEdit {
   /** Why it cannot be taken at its word. */
-  doubt?: 'not_recorded' | 'cut_turn' | 'maybe_not_made' | undefined
+  doubt?: 'not_recorded' | 'only_copy' | 'other_branch' | 'cut_turn' | 'maybe_not_made' | undefined
   arrival?: Arrival | undefined
+  mayBePersons?: boolean
+  /** Those of the project before it, for the folders that it removed. */
+  earlier: RecordedPermissions
 }
 
-/** The oldest first. */
-export async function stepsSince(
-  repository: Repository,
-  { turns, undos }: GoalPast,
-  target: UndoTarget,
-): Promise<Step[]> {
-  if (target.to === 'redo') return lastStandingUndo(undos).flatMap(stepsOfUndo)
-  const since = turns.slice(target.to === 'turn' ? target.turn - 1 : 0)
-  const edits = await editsIn(repository, since)
-  const arrivals = new Map<string, Arrival>()
-  const steps: Step[][] = []
-  for (const [index, turn] of since.entries()) {
-    const own = edits[index] ?? []
-    const wasLeftOut = await readLeftOutList(repository, turn.leftOut)
-    const arrived = arrivalsInTurn(turn.time, own, arrivals)
-    const ofTurn = turn.cut && !target.withCutTurns ? 'cut_turn' : undefined
-    const doubtOf = ({ before, path }: Edit): Step['doubt'] => (!before && wasLeftOut(path) ? 'not_recorded' : ofTurn)
-    steps.push(traceMoves(own).map((edit, at) => ({ ...edit, doubt: doubtOf(edit), arrival: arrived[at] })))
-    steps.push(undos.filter(({ afterTurn }) => afterTurn === turn.number).flatMap(stepsOfUndo))
+/** The project at the target. */
+export interface Origin {
+  commit: string
+  leftOut: ReadonlySet<string> | undefined
+}
+
+export interface Way {
+  /** The oldest first. */
+  steps: Step[]
+  origin: Origin | undefined
+  /** What the goal did to files that no checkpoint has. */
+  leftOut: LeftOutChange[]
+}
+
+/** For a goal with nothing running. A span that a crash cut is closed now, so that no later checkpoint blames it for an undo. */
+export async function readPast(series: Series): Promise<GoalPast> {
+  const { repository } = series
+  await series.closeCut()
+  const [turns, undos] = [turnsIn(await series.list()), await readUndos(repository)]
+  return { turns, undos, branch: await currentBranch(repository.project) }
+}
+
+/** The branch that the work to take back is on, if none of it is on the present one. */
+export function otherBranchOf(past: GoalPast, target: UndoTarget): string | undefined {
+  const branches =
+    target.to === 'redo'
+      ? lastStandingUndo(past.undos).map(({ branch }) => branch)
+      : branchesOf(turnsSince(past.turns, target).flatMap(({ spans }) => spans))
+  return branches.some((branch) => isOn(past, branch)) ? undefined : branches.at(-1)
+}
+
+const isOn = (past: GoalPast, branch: string | undefined): boolean => !branch || !past.branch || branch === past.branch
+
+export async function wayBack(repository: Repository, past: GoalPast, target: UndoTarget): Promise<Way> {
+  const turns = turnsSince(past.turns, target)
+  const spans = turns.flatMap((turn) => turn.spans)
+  const undos =
+    target.to === 'redo'
+      ? lastStandingUndo(past.undos)
+      : past.undos.filter(({ afterTurn, branch }) => afterTurn >= (turns[0]?.number ?? 0) && isOn(past, branch))
+  const commits = [...spans.map(({ before }) => before), ...undos.flatMap(({ commit }) => commit ?? [])]
+  const permissionsAt = await readPermissions(repository, commits)
+  const ofSpans = await stepsOfSpans(repository, past, spans, target.to !== 'redo' && target.all === true)
+  const inOrder = [
+    ...spans.map(({ number, opening, before }, index) => ({
+      turn: number,
+      time: opening.time,
+      steps: (ofSpans[index] ?? []).map((step) => ({ ...step, earlier: permissionsAt(before) })),
+    })),
+    ...undos.map((undo) => ({
+      turn: undo.afterTurn,
+      time: undo.time,
+      steps: stepsOfUndo(undo, permissionsAt(undo.commit ?? '')),
+    })),
+  ].sort((a, b) => a.turn - b.turn || a.time - b.time)
+  const commit = spans[0]?.before ?? undos[0]?.commit
+  return {
+    steps: inOrder.flatMap(({ steps }): Step[] => steps),
+    origin: commit ? { commit, leftOut: await readLeftOutNames(repository, spans[0]?.opening.leftOut) } : undefined,
+    leftOut: netLeftOutChanges(spans.flatMap(({ closing }) => closing.leftOutChanges ?? [])),
   }
-  return steps.flat()
 }
 
-function stepsOfUndo({ edits, state }: LoggedUndo): Step[] {
-  return traceMoves(edits).map((edit) => ({ ...edit, doubt: state === 'begun' ? 'maybe_not_made' : undefined }))
+/** With `all`, the person has said to take back what may be theirs, or an only copy. */
+async function stepsOfSpans(
+  repository: Repository,
+  past: GoalPast,
+  spans: readonly RecordedSpan[],
+  all: boolean,
+): Promise<Omit<Step, 'earlier'>[][]> {
+  const edits = await editsWithPermissions(repository, spans)
+  const branches = branchesOf(spans)
+  const mayHoldLost = holdersOfLostContent(past.turns.flatMap((turn) => turn.spans))
+  const arrivals = new Map<string, Arrival>()
+  /** Under whichever names they have had since. */
+  const onlyCopies = new Set<string | undefined>()
+  const steps: Omit<Step, 'earlier'>[][] = []
+  for (const [index, span] of spans.entries()) {
+    const { opening, closing } = span
+    const own = traceMoves(edits[index] ?? [])
+    const leftOut = await readLeftOutNames(repository, opening.leftOut)
+    const arrived = arrivalsInSpan(opening.time, own, arrivals)
+    const sure = new Set([...(closing.byTool ?? []), ...(closing.byName ?? [])])
+    const suspects = own.filter((edit) => !all && (mayHoldLost(span, edit) || onlyCopies.has(edit.from)))
+    for (const { path } of suspects) onlyCopies.add(path)
+    const doubtOf = ({ path, before }: TracedEdit): Step['doubt'] =>
+      firstThatHolds({
+        other_branch: !isOn(past, branches[index]),
+        not_recorded: !before && (!leftOut || isCoveredBy(leftOut, path)),
+        only_copy: onlyCopies.has(path),
+        cut_turn: closing.late === true && !all,
+      })
+    steps.push(
+      own.map((edit, at) => ({
+        ...edit,
+        doubt: doubtOf(edit),
+        arrival: arrived[at],
+        mayBePersons: !sure.has(edit.path),
+      })),
+    )
+  }
+  return steps
+}
+
+const firstThatHolds = <K extends string>(facts: Record<K, boolean>): K | undefined =>
+  (Object.keys(facts) as K[]).find((name) => facts[name])
+
+function stepsOfUndo({ edits, state }: LoggedUndo, earlier: RecordedPermissions): Step[] {
+  const doubt = state === 'begun' ? 'maybe_not_made' : undefined
+  return traceMoves(edits).map((edit) => ({ ...edit, doubt, earlier }))
 }
 
 /** Git sees no rename where a file is moved over another, or where its old name is used again. */
 function traceMoves(edits: readonly TracedEdit[]): TracedEdit[] {
-  const givers = new Map(edits.map(({ path, before }) => [before?.blob, path]))
-  return edits.map((edit) => ({ ...edit, from: (edit.after && givers.get(edit.after.blob)) ?? edit.from }))
-}
-
-/** For a goal with no turn running. One that a crash cut is closed now, so that no later checkpoint blames it for an undo. */
-export async function readPast(series: Series): Promise<GoalPast> {
-  await series.settled()
-  const last = (await series.list()).at(-1)
-  if (last?.side === 'before') await series.take(last.turn, 'after', { late: true })
-  return { turns: turnsIn(await series.list()), undos: await readUndos(series.repository) }
-}
-
-// A goal's undos, beside its checkpoints: `undos/<number>.json`. Each is written before it touches a file.
-
-const LoggedUndo = z.object({
-  version: z.literal(1),
-  number: z.int(),
-  kind: z.enum(['undo', 'redo']),
-  time: z.number(),
-  /** How many turns the goal had had. */
-  afterTurn: z.int(),
-  /** While it is `begun`, any of its edits may or may not have been made. A `partial` one lists those that were. */
-  state: z.enum(['begun', 'partial', 'done']),
-  edits: z.array(Edit),
-})
-export type LoggedUndo = z.infer<typeof LoggedUndo>
-
-const folderOf = ({ gitDir }: Repository): string => join(gitDir, 'undos')
-
-function numbersIn(repository: Repository): number[] {
-  const names = namesIn(folderOf(repository)).filter((name) => /^\d+\.json$/.test(name))
-  return names.map((name) => Number.parseInt(name, 10)).sort((a, b) => a - b)
-}
-
-export const nextUndoNumber = (repository: Repository): number => (numbersIn(repository).at(-1) ?? 0) + 1
-
-/** The oldest first. */
-async function readUndos(repository: Repository): Promise<LoggedUndo[]> {
-  const texts = await Promise.all(
-    numbersIn(repository).map((number) => readText(join(folderOf(repository), `${number}.json`))),
-  )
-  return texts.flatMap((text) => parseJson(LoggedUndo, text) ?? [])
-}
-
-export async function writeUndo(repository: Repository, undo: LoggedUndo): Promise<void> {
-  await replaceFile(join(folderOf(repository), `${undo.number}.json`), JSON.stringify(undo), 0o600)
-  // Pruning goes by this time, and the checkpoints may now hold the only copy of the goal's work.
-  await utimes(join(repository.gitDir, LIST_FILE), new Date(), new Date())
+  const files = edits.filter(({ path }) => !path.endsWith('/'))
+  const givers = new Map(files.map(({ path, before }) => [before?.blob, path]))
+  const giverOf = ({ path, after }: TracedEdit): string | undefined =>
+    after && !path.endsWith('/') ? givers.get(after.blob) : undefined
+  return edits.map((edit) => ({ ...edit, from: giverOf(edit) ?? edit.from }))
 }
 
 /** The last undo that has not been taken back, after any unfinished tries that led to it. */
@@ -114,43 +162,4 @@ export function lastStandingUndo(undos: readonly LoggedUndo[]): LoggedUndo[] {
     else if (undo.state === 'done') standing.pop()
   }
   return standing.at(-1) ?? []
-}
-
-// A turn may move a file in from a place that no checkpoint holds. It then looks like the turn's work, but is the only copy.
-
-/** The coarsest file systems keep times to two seconds. */
-export const CLOCK_SLACK_MS = 2000
-
-/** How content that no checkpoint had came to be in the project. */
-interface Arrival {
-  /** When that turn began. */
-  time: number
-  /** `beside_deletion`: as a new file, which may be a recorded one that was renamed and edited. */
-  as: 'new_file' | 'beside_deletion' | 'replacement'
-}
-
-/** One for each edit; undefined where the content is that of a recorded file. `known` follows it from turn to turn. */
-function arrivalsInTurn(time: number, edits: readonly Edit[], known: Map<string, Arrival>): (Arrival | undefined)[] {
-  const replaced = new Set(edits.map(({ before }) => before?.blob))
-  const asNew = edits.some(({ after }) => !after) ? 'beside_deletion' : 'new_file'
-  return edits.map(({ before, after }) => {
-    if (!after || after.blob === before?.blob) return undefined
-    if (replaced.has(after.blob)) return known.get(after.blob)
-    const arrival: Arrival = { time, as: before ? 'replacement' : asNew }
-    known.set(after.blob, arrival)
-    return arrival
-  })
-}
-
-/** A file that is older than the turn that brought it was not written by that turn. */
-export function wasMovedIn(
-  { birthtimeMs, mtimeMs, ctimeMs }: Pick<Stats, 'birthtimeMs' | 'mtimeMs' | 'ctimeMs'>,
-  { time, as }: Arrival,
-): boolean {
-  const isOlder = (ms: number): boolean => ms < time - CLOCK_SLACK_MS
-  // Zero where the file system does not keep it.
-  if (!isOlder(birthtimeMs || mtimeMs)) return false
-  if (as === 'new_file') return true
-  // A move renews ctime. Where that is old too, the clock of a file server is behind ours.
-  return isOlder(mtimeMs) && (as === 'beside_deletion' || !isOlder(ctimeMs))
 }

@@ -1,9 +1,10 @@
 // The project's files as they are now. They are read from the disk, so an ignored one is seen too. No link is followed.
 import type { Stats } from 'node:fs'
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises'
+import { MAX_FILE_BYTES } from '../../platform/git/choice.ts'
 import { foldersOf, pathIn, textOfPath } from '../../platform/git/git.ts'
-import { MAX_FILE_BYTES } from '../../platform/git/snapshot.ts'
-import { blobIdOf, MODES, type Version } from '../../platform/git/versions.ts'
+import { gitModeOf, permissionsIn } from '../../platform/git/permissions.ts'
+import { blobIdOf, type Version } from '../../platform/git/versions.ts'
 
 export interface PresentFile {
   version: Version
@@ -22,23 +23,31 @@ export async function statIfThere(file: Buffer): Promise<Stats | undefined> {
 }
 
 /** The caller has seen that every folder on the way is a real one. */
-export async function readPresent(file: Buffer): Promise<Present> {
+export async function readPresent(project: string, path: string): Promise<Present> {
+  const file = pathIn(project, withoutSlash(path))
   const stats = await statIfThere(file)
-  if (!stats || stats.isDirectory()) return undefined
-  const isLink = stats.isSymbolicLink()
-  if (!isLink && !(stats.isFile() && stats.size <= MAX_FILE_BYTES)) return 'unfit'
-  const content = isLink ? linkAsRecorded(await readlink(file, 'buffer')) : await readFile(file)
-  const fileMode = stats.mode & 0o100 ? MODES.executable : MODES.file
-  return { version: { mode: isLink ? MODES.link : fileMode, blob: blobIdOf(content) }, content, stats }
+  if (!stats || stats.isDirectory() !== path.endsWith('/')) return undefined
+  const content = await contentOf(file, stats)
+  if (!content) return 'unfit'
+  const permissions = stats.isSymbolicLink() ? undefined : permissionsIn(stats)
+  return { version: { mode: gitModeOf(stats), blob: blobIdOf(content), permissions }, content, stats }
 }
+
+async function contentOf(file: Buffer, stats: Stats): Promise<Buffer | undefined> {
+  if (stats.isDirectory()) return Buffer.alloc(0)
+  if (stats.isSymbolicLink()) return linkAsRecorded(await readlink(file, 'buffer'))
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFile(file) : undefined
+}
+
+const withoutSlash = (path: string): string => path.replace(/\/$/, '')
 
 /** One look at the project: it lists each folder once. */
 export class WorkTree {
-  readonly #project: string
+  readonly project: string
   readonly #listings = new Map<string, Set<string>>()
 
   constructor(project: string) {
-    this.#project = project
+    this.project = project
   }
 
   async read(path: string): Promise<Present> {
@@ -46,7 +55,7 @@ export class WorkTree {
       for (const folder of foldersOf(path)) {
         if (!(await this.#isListed(folder)) || !(await this.#stat(folder))?.isDirectory()) return undefined
       }
-      return (await this.#isListed(path)) ? await readPresent(pathIn(this.#project, path)) : undefined
+      return (await this.#isListed(withoutSlash(path))) ? await readPresent(this.project, path) : undefined
     } catch {
       return 'unfit'
     }
@@ -62,7 +71,7 @@ export class WorkTree {
         const stats = await this.#stat(each)
         if (!stats?.isDirectory()) return !stats || isGoing(each)
       }
-      for (const name of await readdir(pathIn(this.#project, path), 'latin1')) {
+      for (const name of await readdir(pathIn(this.project, path), 'latin1')) {
         if (!(await hasRoom(`${path}/${name}`))) return false
       }
       return true
@@ -71,7 +80,7 @@ export class WorkTree {
   }
 
   #stat(path: string): Promise<Stats | undefined> {
-    return statIfThere(pathIn(this.#project, path))
+    return statIfThere(pathIn(this.project, path))
   }
 
   /** Where case does not count, `Readme` opens `README`. Only the folder's own list tells the two apart. */
@@ -80,7 +89,7 @@ export class WorkTree {
     const folder = path.slice(0, nameAt)
     const composed = (name: string): string => textOfPath(name).normalize()
     const names =
-      this.#listings.get(folder) ?? new Set((await readdir(pathIn(this.#project, folder), 'latin1')).map(composed))
+      this.#listings.get(folder) ?? new Set((await readdir(pathIn(this.project, folder), 'latin1')).map(composed))
     this.#listings.set(folder, names)
     return names.has(composed(path.slice(nameAt)))
   }
@@ -102,7 +111,7 @@ export function isSafePath(path: string, platform: NodeJS.Platform = process.pla
     !['', '.', '..'].includes(name) &&
     !GIT_FOLDER.test(name.replace(IGNORED_BY_HFS, '')) &&
     !(platform === 'win32' && UNFIT_ON_WINDOWS.test(name))
-  return textOfPath(path).split('/').every(isSafe)
+  return textOfPath(withoutSlash(path)).split('/').every(isSafe)
 }
 
 /** Git for Windows records a link's target with `/`. */

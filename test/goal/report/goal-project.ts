@@ -23,9 +23,9 @@ export function goalIn(files) {
   const series = new Series({ ...checkpointsOf(record), project })
   let turn = 0
   async function turnWriting(more) {
-    await series.take(++turn, 'before')
+    await series.open({ turn: ++turn })
     put(more)
-    await series.take(turn, 'after')
+    await series.close()
   }
-  return { project, record, put, turnWriting }
+  return { project, record, put, series, turnWriting }
 }

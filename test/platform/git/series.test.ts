@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { git } from '../../../src/platform/git/git.ts'
-import { KEPT, prune, Series } from '../../../src/platform/git/series.ts'
+import { KEPT, prune } from '../../../src/platform/git/room.ts'
+import { Series } from '../../../src/platform/git/series.ts'
 import { footprint } from '../../../src/platform/git/turns.ts'
 import { scratch, script, write } from '../runtime/scratch.ts'
 
@@ -14,8 +15,7 @@ function workspace(files = {}, subfolder = '') {
   const put = (more) => Object.entries(more).map(([name, text]) => write(join(project, name), text))
   put(files)
   const series = new Series({ gitDir: join(root, 'state', 'one'), project })
-  let turn = 0
-  const take = () => series.take(++turn, 'after')
+  const take = async () => (await series.look()).commit
   const run = async (...args) => Buffer.from(await git(series.repository, args), 'latin1').toString()
   const names = async (commit) => (await run('ls-tree', '-rz', '--name-only', commit)).split('\0').slice(0, -1)
   const sh = async (line) => (await execa('bash', ['-c', line], { cwd: project, stdin: 'ignore' })).stdout
@@ -40,12 +40,9 @@ test('a folder that is no repository is recorded, without what is ignored, insta
     '.ssh/config',
     'old/.AWS/config',
     'src/.DS_Store',
-    'home/sessions/log',
   ]
   const { project, put, take, names } = workspace(Object.fromEntries([...kept, ...left].map((name) => [name, 'x'])))
   put({ '.gitignore': '\ufeff*.log\r\n!.env\r\n', big: Buffer.alloc(5 * 2 ** 20 + 1) })
-  vi.stubEnv('DSH_HOME', join(project, 'home'))
-  onTestFinished(() => vi.unstubAllEnvs())
 
   const first = await take()
   expect((await names(first)).toSorted()).toEqual(kept.toSorted())
@@ -53,12 +50,100 @@ test('a folder that is no repository is recorded, without what is ignored, insta
   expect(existsSync(join(project, '.git'))).toBe(false)
 })
 
-test("DSH's home is left out of a project also when it is named through a link", async () => {
-  const { root, project, take, names } = workspace({ a: 'x', 'home/settings.json': 'x' })
-  symlinkSync(project, join(root, 'link'))
-  vi.stubEnv('DSH_HOME', join(root, 'link', 'home'))
+const HOMES = {
+  "DSH's home": ({ project }) => vi.stubEnv('DSH_HOME', join(project, 'not yet made')),
+  "DSH's home, through a link": ({ root, project, put }) => {
+    put({ 'home/settings.json': 'x' })
+    symlinkSync(project, join(root, 'link'))
+    vi.stubEnv('DSH_HOME', join(root, 'link', 'home'))
+  },
+  "the person's home": ({ project }) => vi.stubEnv('HOME', project),
+  'a folder of homes': ({ project }) => vi.stubEnv('HOME', join(project, 'somebody')),
+  'the looks of a home': ({ put }) => put({ '.bash_history': 'x', 'Documents/taxes.txt': 'x' }),
+}
+
+test.for(Object.keys(HOMES))('nothing is copied from a folder with %s', async (kind) => {
+  const opened = workspace({ a: 'x' })
   onTestFinished(() => vi.unstubAllEnvs())
+  HOMES[kind](opened)
+  await expect(opened.series.open({ turn: 1 })).rejects.toMatchObject({ code: 'checkpoint_in_home' })
+  expect(existsSync(opened.series.repository.gitDir)).toBe(false)
+})
+
+test('a model cannot end the checkpoints by making the folder look like a home', async () => {
+  const { series, put, names } = workspace({ a: 'x' })
+  await series.mark({ turn: 1 })
+  put({ '.bashrc': '', 'Documents/b': 'x' })
+  expect(await names((await new Series(series.repository).look()).commit)).toContain('Documents/b')
+})
+
+const GIT = 'git -c user.name=t -c user.email=t@example.invalid -c protocol.file.allow=always'
+
+test.for([
+  ['an ordinary index', 'git init -q', 'true'],
+  ['a split index of version 4', 'git init -q', 'git update-index --index-version 4 --split-index'],
+  ['SHA-256', 'git init -q --object-format=sha256', 'true'],
+])('what git tracks is recorded, whatever its name, its size or a rule says, with %s', async ([, init, then]) => {
+  const tracked = [
+    '.agents/skill.md',
+    '.npmrc',
+    'a.log',
+    'big',
+    'dist/app.js',
+    'node_modules/patched/a.js',
+    'test/a.key',
+  ]
+  const untracked = ['.env', 'b.log', 'dist/other.js', 'node_modules/b.js']
+  const { put, take, names, sh } = workspace(
+    Object.fromEntries([...tracked, ...untracked, '.loopx/registry.json'].map((name) => [name, 'x'])),
+  )
+  put({ '.gitignore': '*.log\ndist/\n.gitignore\n', big: Buffer.alloc(6 * 2 ** 20) })
+  await sh(`${init} && git add -f ${tracked.join(' ')} .loopx && ${then}`)
+  expect(await names(await take())).toEqual(tracked)
+
+  await sh('rm -r dist/app.js .npmrc')
+  expect(await names(await take())).toHaveLength(tracked.length - 2)
+  put({ 'dist/app.js': 'back', '.npmrc': 'back' })
+  expect(await names(await take())).toEqual(tracked)
+})
+
+test("a submodule's own index and lists count, also in an ignored folder", async () => {
+  const { take, names, sh } = workspace({ '../lib/a.log': 'x', '.gitignore': '*.log\nvendor/\n' }, 'app')
+  await sh(`cd ../lib && git init -q && git add -f . && ${GIT} commit -qm a`)
+  await sh(`git init -q && for at in lib vendor/lib; do ${GIT} submodule add -f ../lib $at; done`)
+  await sh('echo /mine >> .git/modules/lib/info/exclude; touch lib/mine lib/new mine')
+  const all = ['.gitignore', '.gitmodules', 'lib/a.log', 'lib/new', 'mine', 'vendor/lib/a.log']
+  expect(await names(await take())).toEqual(all)
+})
+
+test.for([
+  ['the default list', 'mkdir -p ~/.config/git; echo diary.txt > ~/.config/git/ignore'],
+  ['a global setting', "git config --global core.excludesFile '~/我的 list'; echo diary.txt > ~/'我的 list'"],
+  [
+    'a conditional include',
+    `git config --global includeIf.gitdir:app/.path ~/more; git config -f ~/more core.excludesFile ~/list; printf '\\xef\\xbb\\xbf/notes/\\r\\n' > ~/list`,
+  ],
+  ["the repository's setting", 'git config core.excludesFile .git/mine; echo "diary.*" > .git/mine'],
+  [
+    "a linked worktree's common list",
+    `mv .git ../main.git; git -C ../main.git config core.bare true; mkdir ../main.git/worktrees ../main.git/worktrees/app; cp ../main.git/HEAD ../main.git/worktrees/app; echo ../.. > ../main.git/worktrees/app/commondir; echo 'gitdir: ../main.git/worktrees/app' > .git; echo notes >> ../main.git/info/exclude`,
+  ],
+])('what only %s ignores is not copied', async ([, setUp]) => {
+  const { root, take, names, sh } = workspace({ a: 'x', 'notes/diary.txt': 'private' }, 'app')
+  mkdirSync(join(root, 'home'))
+  vi.stubEnv('HOME', join(root, 'home'))
+  for (const name of ['XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL']) vi.stubEnv(name, undefined)
+  onTestFinished(() => vi.unstubAllEnvs())
+  await sh(`git init -q; ${setUp}`)
   expect(await names(await take())).toEqual(['a'])
+})
+
+test('what was private at the start is not copied when the model removes the rules, or commits everything', async () => {
+  const { series, take, names, sh } = workspace({ '.gitignore': 'notes/\n', 'notes/diary': 'x', '.env': 'x' })
+  await sh('git init -q')
+  await series.mark({ turn: 1 })
+  await sh('sleep 0.02; rm .gitignore; touch notes/new; git add .env')
+  expect(await names(await take())).toEqual(['notes/new'])
 })
 
 test('every kind of change is followed', async () => {
@@ -130,19 +215,24 @@ test('nested repositories are recorded byte for byte; nothing that any repositor
 
 test("in a subfolder, the repository's own ignore rules hold", async () => {
   const { take, names } = workspace(
-    { '../.gitignore': 'dist/\r\n/src\r\n', '../.git/HEAD': '', 'dist/a.js': '', 'src/a.ts': '' },
+    {
+      '../.gitignore': 'dist/\r\n/src\r\n/a*/local\r\n',
+      '../.git/HEAD': '',
+      'dist/a.js': '',
+      'src/a.ts': '',
+      local: '',
+    },
     'app',
   )
   expect(await names(await take())).toEqual(['src/a.ts'])
 })
 
-test('a checkpoint is taken once, also after a restart that left a lock', async () => {
-  const { series, put, names } = workspace({ a: '1' })
-  const before = await series.take(7, 'before')
-  put({ b: '1' })
-  write(join(series.repository.gitDir, 'index.lock'), '')
-  const again = new Series(series.repository)
-  expect([await again.take(7, 'before'), await names(await again.take(7, 'after'))]).toEqual([before, ['a', 'b']])
+test('in a folder that a repository above ignores as a whole, the rules for single files still hold', async () => {
+  const { take, names } = workspace(
+    { '../.gitignore': '*\n*.log\n', '../.git/HEAD': '', 'a.ts': '', 'a.log': '' },
+    'app',
+  )
+  expect(await names(await take())).toEqual(['a.ts'])
 })
 
 test('turns that did the same have one footprint, and new times alone leave none', async () => {
@@ -173,7 +263,7 @@ test.for([
   const { root, project } = workspace({ a: '1' })
   const folder = join(root, 'state')
   for (const days of [0, 2, 9, 31]) {
-    await new Series({ gitDir: join(folder, `day-${days}`), project }).take(1, 'before')
+    await new Series({ gitDir: join(folder, `day-${days}`), project }).mark({ turn: 1 })
     const time = Date.now() / 1000 - days * 86_400
     utimesSync(join(folder, `day-${days}`, 'checkpoints.jsonl'), time, time)
   }

@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { sourceRevision, watchRevision } from '../../../src/platform/loopx/registry.ts'
-import { readSmallFile } from '../../../src/platform/loopx/untrusted-file.ts'
+import { readSmallFile } from '../../../src/platform/system/untrusted-file.ts'
 
-vi.mock('../../../src/platform/loopx/untrusted-file.ts', { spy: true })
+vi.mock('../../../src/platform/system/untrusted-file.ts', { spy: true })
 
 const REGISTRY = '.loopx/registry.json'
 const STATE = '.loopx/goals/demo/STATE.md'

@@ -46,11 +46,11 @@ test('renames are followed across turns, and modes, links and tests are told', a
     'package.json': '{}\n',
   })
   const series = new Series({ ...checkpointsOf(record), project })
-  await series.take(3, 'before')
+  await series.open({ turn: 3 })
   chmodSync(join(project, 'run.sh'), 0o755)
   symlinkSync('../outside', join(project, 'link'))
   put({ 'mul.test.js': null })
-  await series.take(3, 'after')
+  await series.close()
 
   const traits = await readFileTraits(record, createRuntime())
   expect(Object.fromEntries(traits.map((each) => [each.path, each]))).toMatchObject({

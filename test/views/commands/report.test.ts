@@ -127,7 +127,11 @@ test('200 todos and 5,000 files stay readable: what is open and the largest chan
   }))
   const files = many(5000, (index) => ({ path: `src/${index}.ts`, kind: 'changed', lines: { added: 2, removed: 1 } }))
   const turns = many(200, (index) => ({ number: index + 1, time: 0, files: 25, added: 50, removed: 25 }))
-  const lines = linesOf({ todos: { done: 199, total: 200 }, plan: { todos, questions: [] }, changes: { files, turns } })
+  const lines = linesOf({
+    todos: { done: 199, total: 200 },
+    plan: { todos, questions: [] },
+    changes: { files, turns, leftOut: [], lostTurns: [] },
+  })
 
   expect(lines[lines.indexOf('Todos: 199 of 200 done.') + 1]).toMatch(/^ {2}\[open\] Step 150 /)
   expect(lines.filter((line) => /^ {2}\[(done|open)\]/.test(line))).toHaveLength(200)
@@ -151,7 +155,12 @@ test("the project's text can neither add a line nor steer a terminal", () => {
     account: accountWith({
       check: { command: text, by: 'agent', result: { outcome: 'failed', time: 0, output: text } },
     }),
-    changes: { files: [{ path: text, kind: 'added' }], turns: [] },
+    changes: {
+      files: [{ path: text, kind: 'added' }],
+      turns: [],
+      leftOut: [{ path: text, kind: 'deleted' }],
+      lostTurns: [],
+    },
     commits: [{ hash: 'abc', subject: text }],
     unanswered: [{ time: 0, kind: 'question', text }],
     findings: [{ kind: 'part_missing', text, why: text, files: [text], tests: [text] }],
@@ -160,7 +169,7 @@ test("the project's text can neither add a line nor steer a terminal", () => {
   })
 
   expect(lines.filter((line) => /^\s*The goal is done|[\p{Cc}\p{Zl}\u202e]/u.test(line))).toEqual([])
-  expect(lines.filter((line) => line.includes('The goal is done'))).toHaveLength(17)
+  expect(lines.filter((line) => line.includes('The goal is done'))).toHaveLength(18)
 })
 
 test('the terminal lists a goal that needs a look first, with its verdict, its findings and what was dropped', async () => {

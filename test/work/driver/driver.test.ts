@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { isUnderWay } from '../../../src/goal/goal.ts'
+import { checkpointsFolder } from '../../../src/platform/git/turns.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
 import { createDriver } from '../../../src/work/driver/goal-driver.ts'
@@ -43,7 +44,7 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
       return { exitCode, stdout, stderr: '' }
     },
   }
-  const loop = await bootGoals({ runtime, respond: model ?? (() => respond?.(state, loop)) })
+  const loop = await bootGoals({ runtime, ownFolder: true, respond: model ?? (() => respond?.(state, loop)) })
   let revision = 0
   const change = (next) => {
     Object.assign(state, next)
@@ -51,11 +52,10 @@ async function goal({ limits, respond, model, checkpoints = true, state: initial
     writeFileSync(join(loop.home, '.loopx', 'registry.json'), JSON.stringify({ goals: [], revision: revision++ }))
   }
   change({})
-  mkdirSync(join(loop.home, '.dsh'), { recursive: true })
   const wiring = {
     limits: { maxIdleTurns: 3, maxAutomaticTurns: 200, ...limits },
     judge: scriptedJudge(loop, {}),
-    recorder: new Recorder(loop.ctx, loop.goals, checkpoints ? join(loop.home, '.dsh', 'checkpoints') : undefined),
+    recorder: new Recorder(loop.ctx, loop.goals, checkpoints ? checkpointsFolder() : undefined),
     runningJobs: () => [],
   }
   loop.gate.addProposer('goal', createDriver(loop.goals, wiring))

@@ -5,10 +5,10 @@ import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { NODE_CALCULATOR, PYTHON_CALCULATOR, writeFiles } from '../../../smoke/harness/calculators.ts'
 import { unborn } from '../../../src/goal/goal.ts'
-import { Series } from '../../../src/platform/git/series.ts'
 import { CheckRuns } from '../../../src/work/proof/check-runs.ts'
 import { findFaults, runAtEnd, runAtStart } from '../../../src/work/proof/prove.ts'
 import { scratch } from '../../platform/runtime/scratch.ts'
+import { bareRecording } from '../checkpoints/bare.ts'
 import { plainSandbox } from './plain-sandbox.ts'
 
 async function openGoal(files, command, { by = 'person', checkpoints = true, before = 'true', earlyWork } = {}) {
@@ -17,12 +17,11 @@ async function openGoal(files, command, { by = 'person', checkpoints = true, bef
   await writeFiles(project, files)
   const sh = (line) => execa('bash', ['-ec', line], { cwd: project, stdin: 'ignore' })
   await sh(before)
-  const series = checkpoints ? new Series({ gitDir: join(root, 'state'), project }) : undefined
-  const workspace = { series, look: async () => series?.look() }
+  const workspace = checkpoints ? bareRecording({ gitDir: join(root, 'state'), project }) : undefined
   const check = { command, folder: project, timeoutMs: 100_000, signal: new AbortController().signal }
   const runs = command && new CheckRuns(check, plainSandbox(), async (text) => text, join(root, 'output'))
   const goal = { ...unborn('session', 0), check: { command, by } }
-  await series?.take(0, 'before')
+  await workspace?.enterTurn({ turn: 0 })
   if (earlyWork) await sh(earlyWork)
   goal.baseline = runs && (await runAtStart(runs, workspace, true))
   let calledSeq = 0
@@ -188,7 +187,7 @@ test('without checkpoints the counts decide, and a note says so', async () => {
 
 test('checkpoints that the goal had, and that fail at its end, are a finding', async () => {
   const { prove, workspace } = await openGoal(files, check)
-  workspace.look = async () => undefined
+  workspace.attempt = async () => undefined
   expect((await prove(fix)).kinds).toEqual(['not_put_back'])
 })
 

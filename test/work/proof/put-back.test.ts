@@ -38,9 +38,9 @@ async function goalThat(way, before, change) {
   writeFileSync(join(root, 'bin', 'bwrap'), `#!/bin/sh\n${refusal}\nexec ${BWRAP} "$@"\n`, { mode: 0o755 })
   const series = new Series({ gitDir: join(root, 'checkpoints'), project })
   sh(before)
-  const span = { before: await series.take(1, 'before') }
+  const span = { before: (await series.look()).commit }
   sh(change)
-  const [edits] = await editsIn(series.repository, [{ ...span, after: await series.take(1, 'after') }])
+  const [edits] = await editsIn(series.repository, [{ ...span, after: (await series.look()).commit }])
   return async (command, { mode = 'workspace-write', more = [], signal = new AbortController().signal } = {}) => {
     const sandbox = plainSandbox({ mode, env: { PATH: `${join(root, 'bin')}:${process.env.PATH}` } })
     const check = { command, folder: project, timeoutMs: 60_000, signal }

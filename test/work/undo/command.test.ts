@@ -1,80 +1,25 @@
-// The command on DSH's real loop, with the real recorder and redaction.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { end } from '../../../src/goal/life.ts'
-import { checkpointsFolder } from '../../../src/platform/git/turns.ts'
-import { registerCommands } from '../../../src/platform/host/commands.ts'
-import { createRuntime } from '../../../src/platform/runtime/index.ts'
+import { stateFolder } from '../../../src/platform/system/dsh-home.ts'
 import { notePageLanguage } from '../../../src/platform/system/language.ts'
 import { Ownership } from '../../../src/turns/ownership.ts'
 import { Records } from '../../../src/turns/records.ts'
 import { UndoPreview, UndoResult } from '../../../src/wire/undo/wire.ts'
-import { Recorder } from '../../../src/work/checkpoints/recorder.ts'
-import { parseUndoRequest, undoCommand } from '../../../src/work/undo/command.ts'
-import { addUndo } from '../../../src/work/undo/service.ts'
-import { bootGoals } from '../../goal/loop.ts'
+import { parseUndoRequest } from '../../../src/work/undo/command.ts'
 import { storeGoal } from '../../goal/samples.ts'
-import { scratch, write } from '../../platform/runtime/scratch.ts'
-import { settle, skillInvoked, typed } from '../../turns/loop.ts'
+import { settle, typed } from '../../turns/loop.ts'
+import { boot, bootWithGoal } from './loop.ts'
 import { START } from './project.ts'
 
 const KEY = `sk-${'7f3a9c'.repeat(6)}`
 
-/** The model gives `replies` in order. One that is a function is called. */
-async function boot({ home = scratch(), seed, checkpoints = true, runtime = createRuntime() } = {}) {
-  const replies = []
-  const respond = () => {
-    const reply = replies.shift()
-    return typeof reply === 'function' ? reply() : reply
-  }
-  const loop = await bootGoals({ home, seed, respond, runtime: { python: runtime.python } })
-  const { ctx, goals, agent, keeper } = loop
-  await notePageLanguage('en')
-  const commands = new Map()
-  ctx.provide('commands', { register: ({ name, handler }) => commands.set(name, handler) && (() => undefined) })
-  let service = null
-  await ctx.plugin((scope) => {
-    const recorder = new Recorder(scope, goals, checkpoints ? checkpointsFolder() : undefined)
-    service = addUndo(scope, goals, recorder)
-    registerCommands(scope, undoCommand(goals, service))
-  })
-  await settle()
-  async function say(message, ...script) {
-    replies.push(...script)
-    agent.followup(message)
-    await agent.whenIdle()
-    await settle()
-  }
-  return {
-    ...loop,
-    service,
-    replies,
-    say,
-    draft: () => readFileSync(join(home, 'draft.txt'), 'utf8'),
-    notices: () => loop.heard().filter((text) => text.includes('/loopx-undo')),
-    undo: async (rawInput = '') =>
-      (await commands.get('loopx-undo')({ agent, rawInput, signal: new AbortController().signal })).text,
-    async goalTurn(...script) {
-      await say(skillInvoked(), ...script)
-      if (!keeper.goal) await loop.bind()
-    },
-  }
-}
-
-async function bootWithGoal(options) {
-  const loop = await boot(options)
-  write(join(loop.home, 'draft.txt'), 'mine\n')
-  await loop.goalTurn({ command: 'first' })
-  await loop.goalTurn({ command: 'second' })
-  return loop
-}
-
 test.for([
-  [['', ' \u200b'], { to: 'start', withCutTurns: false }],
-  [['3', 'Turn 3', '#3', '第 ３ 轮', '"3".'], { to: 'turn', turn: 3, withCutTurns: false }],
-  [['all', '全部'], { to: 'start', withCutTurns: true }],
-  [['3 ALL'], { to: 'turn', turn: 3, withCutTurns: true }],
+  [['', ' \u200b'], { to: 'start', all: false }],
+  [['3', 'Turn 3', '#3', '第 ３ 轮', '"3".'], { to: 'turn', turn: 3, all: false }],
+  [['all', '全部'], { to: 'start', all: true }],
+  [['3 ALL'], { to: 'turn', turn: 3, all: true }],
   [['confirm', '“Confirm”', '确认。'], 'confirm'],
   [['redo', '重做'], { to: 'redo' }],
   [['-1', '1.5', '2 3', 'confirm 2', 'yes'], undefined],
@@ -86,7 +31,9 @@ test('a preview changes nothing; confirming restores, pauses and is recorded; a 
   const { record, conversation, undo, draft } = await bootWithGoal()
   const preview = await undo('2')
   expect(preview).toMatch(/^This would take 1 file back to before turn 2\. Type \/loopx-undo confirm/)
-  expect(preview).toMatch(/will be paused\.\n\n {2}\[restore\] draft\.txt\n\nNot restored: ignored, .* commits, /)
+  expect(preview).toMatch(
+    /will be paused\.\n\n {2}\[restore; may be your own edit\] draft\.txt\n\nCommits, and anything outside/,
+  )
   expect([draft(), conversation.status.reason]).toEqual(['mine\nfirst\nsecond\n', expect.not.stringMatching('stopped')])
 
   expect(await undo('confirm')).toMatch(/^Took 1 file back to before turn 2\. .*\nThe goal is paused\./)
@@ -131,13 +78,13 @@ test('a token works once, for the last preview, and while the files are as it sh
   writeFileSync(join(home, 'draft.txt'), 'mine\nfirst\nsecond\n')
   const { token } = await preview(keeper, START)
   const [done] = await Promise.all([confirm(keeper, token), refused(token, 'undo_no_preview')])
-  expect(UndoResult.parse(done).files).toEqual([{ path: 'draft.txt', action: 'restore' }])
+  expect(UndoResult.parse(done).files).toEqual([{ path: 'draft.txt', action: 'restore', mayBePersons: true }])
   expect(draft()).toBe('mine\n')
 })
 
 test('the model is told once, at its next turn, also after a restart, and no name holds a secret', async () => {
   const before = await boot()
-  await before.goalTurn({ command: 'first' }, () => void write(join(before.home, `${KEY}.txt`), 'x'))
+  await before.goalTurn({ command: 'first' }, { command: `$ touch ${KEY}.txt` })
   const preview = await before.undo()
   await before.undo('confirm')
   expect(before.notices()).toEqual([])
@@ -176,7 +123,7 @@ test('it is refused while a turn or a check runs in an overlapping folder', asyn
 
 test('it is refused while another DSH drives a goal in the folder, or once one has had the conversation', async () => {
   const { home, conversation, undo } = await bootWithGoal()
-  const state = join(home, '.dsh', 'loopx-plugin')
+  const state = stateFolder()
   const otherDsh = new Records(join(state, 'owners-v1'))
   const working = { type: 'state', reason: 'working' }
   const turnAt = (time) => ({ type: 'turn', start: { seq: 4, time }, to: time })

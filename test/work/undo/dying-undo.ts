@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module'
 import { Series } from '../../../src/platform/git/series.ts'
 import { applyPlan } from '../../../src/work/undo/apply.ts'
 import { planUndo } from '../../../src/work/undo/plan.ts'
-import { readPast, stepsSince } from '../../../src/work/undo/steps.ts'
+import { readPast, wayBack } from '../../../src/work/undo/steps.ts'
 
 const [gitDir, project, nth] = process.argv.slice(2)
 const { rename } = files
@@ -13,10 +13,6 @@ files.rename = (from, to) => (++renames === Number(nth) ? process.kill(process.p
 syncBuiltinESMExports()
 
 const repository = { gitDir, project }
-const past = await readPast(new Series(repository))
-await applyPlan(
-  repository,
-  past,
-  'undo',
-  await planUndo(repository, await stepsSince(repository, past, { to: 'start' })),
-)
+const series = new Series(repository)
+const past = await readPast(series)
+await applyPlan(series, past, 'undo', await planUndo(repository, await wayBack(repository, past, { to: 'start' })))

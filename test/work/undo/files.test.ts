@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { turnsIn } from '../../../src/platform/git/turns.ts'
 import { blobIdOf } from '../../../src/platform/git/versions.ts'
-import { CLOCK_SLACK_MS } from '../../../src/work/undo/steps.ts'
+import { CLOCK_SLACK_MS } from '../../../src/work/undo/doubts.ts'
 import { script, write } from '../../platform/runtime/scratch.ts'
 import { contentsOf, lines, openProject, REDO, START } from './project.ts'
 
@@ -215,7 +215,8 @@ test("a file that the checkpoints left out is never taken for the goal's", async
 
   const { did, left } = await undo()
   expect(did).toEqual({ '.gitignore': 'restore', hidden: 'restore' })
-  expect(Object.entries(left)).toEqual(['a.log', 'data/deep/b', 'grows', 'shrinks'].map((n) => [n, 'not_recorded']))
+  const unrecorded = ['grows', '.env', 'shrinks', 'made/', 'a.log']
+  expect(left).toEqual(Object.fromEntries(unrecorded.map((name) => [name, 'not_recorded'])))
   expect(contents()).toMatchObject({ 'a.log': 'mine and more', 'data/deep/b': 'mine', shrinks: 'small', '.env': 'new' })
 })
 
@@ -231,11 +232,14 @@ test('a file that was moved in from an ignored place is left, and a recorded one
     f: 'recorded f',
   })
   ageFiles()
-  await turn('sleep 0.05; mv data public; mv b.bak b; echo more >> b; mv c.bak c; mv d.bak d; echo new > made')
-  await turn('mv d d2; mv e e2; mv f f2; echo more >> f2')
+  await turn('sleep 0.05; mv data public; mv b.bak b; echo more >> b; mv c.bak c; mv d.bak d')
+  await turn('echo new > made; mv d d2; mv e e2; mv f f2; echo more >> f2')
 
   const { did, left } = await undo()
-  expect(Object.entries(left)).toEqual(['b', 'c', 'd2', 'public/a'].map((name) => [name, 'not_recorded']))
+  expect(Object.entries(left)).toEqual([
+    ...['b', 'c', 'd2', 'public/a'].map((name) => [name, 'not_recorded']),
+    ...['b.bak', 'c.bak', 'd.bak', 'data/'].map((name) => [name, 'was_deleted']),
+  ])
   expect(did).toEqual({ e: 'recreate', e2: 'delete', f: 'recreate', f2: 'delete', made: 'delete' })
   expect(contents()).toMatchObject({ 'public/a': 'only a', b: 'only bmore\n', c: 'only c', d2: 'only d' })
 })
@@ -251,7 +255,7 @@ test.for(['the last', 'an earlier'])(
 
     expect(await undo()).toEqual({ did: { a: 'restore' }, left: { b: 'cut_turn', 'while-down': 'cut_turn' } })
     await person({ later: 'mine' })
-    expect((await undo({ ...START, withCutTurns: true })).did).toEqual({ b: 'restore', 'while-down': 'delete' })
+    expect((await undo({ ...START, all: true })).did).toEqual({ b: 'restore', 'while-down': 'delete' })
     expect(contents()).toEqual({ a: '0', b: '0', later: 'mine', untouched: 'mine' })
   },
 )

@@ -4,9 +4,10 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { textOfPath } from '../../../src/platform/git/git.ts'
 import { Series } from '../../../src/platform/git/series.ts'
+import { attribute } from '../../../src/work/checkpoints/attribution.ts'
 import { applyPlan } from '../../../src/work/undo/apply.ts'
 import { planUndo } from '../../../src/work/undo/plan.ts'
-import { readPast, stepsSince } from '../../../src/work/undo/steps.ts'
+import { readPast, wayBack } from '../../../src/work/undo/steps.ts'
 import { scratch, write } from '../../platform/runtime/scratch.ts'
 
 export const START = { to: 'start' }
@@ -28,12 +29,24 @@ export function contentsOf(folder, under = '') {
   return Object.fromEntries(entries)
 }
 
+/** The permissions of every file and folder under `folder`, in octal. */
+export function permissionsOf(folder) {
+  const entries = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => !/(^|\/)\.git(\/|$)/.test(name))
+    .map((name) => [name, lstatSync(join(folder, name), { throwIfNoEntry: false })])
+  return Object.fromEntries(
+    entries.flatMap(([name, stats]) =>
+      !stats || stats.isSymbolicLink() ? [] : [[name, (stats.mode & 0o7777).toString(8)]],
+    ),
+  )
+}
+
 export function openProject(files = {}) {
   const root = scratch()
   const project = join(root, 'my 项目')
   write(join(project, 'untouched'), 'mine')
-  const series = new Series({ gitDir: join(root, 'state'), project })
-  const { repository } = series
+  const repository = { gitDir: join(root, 'state'), project }
+  let series = new Series(repository)
   let turns = 0
 
   /** A shell line, files to write, or a function. */
@@ -44,17 +57,27 @@ export function openProject(files = {}) {
   }
   for (const [name, text] of Object.entries(files)) write(join(project, name), text)
 
-  async function cutTurn(...changes) {
-    await series.take(++turns, 'before')
+  async function beginTurn(...changes) {
+    await series.open({ turn: ++turns })
     for (const change of changes) await edit(change)
+  }
+
+  async function turn(...changes) {
+    await beginTurn(...changes)
+    const uses = changes.flatMap((command) => (typeof command === 'string' ? { onlyReads: false, command } : []))
+    await series.close((happened) => attribute(happened, { uses, ms: 0 }))
+  }
+
+  function restart() {
+    series = new Series(repository)
   }
 
   /** Resolves with the way to carry the plan out. */
   async function prepare(target = START) {
     const past = await readPast(series)
-    const plan = await planUndo(repository, await stepsSince(repository, past, target))
+    const plan = await planUndo(repository, await wayBack(repository, past, target))
     return async () => {
-      const { restorations, left } = await applyPlan(repository, past, target.to === 'redo' ? 'redo' : 'undo', plan)
+      const { restorations, left } = await applyPlan(series, past, target.to === 'redo' ? 'redo' : 'undo', plan)
       return {
         did: Object.fromEntries(restorations.map(({ path, action }) => [textOfPath(path), action])),
         left: Object.fromEntries(left.map(({ path, reason }) => [textOfPath(path), reason])),
@@ -65,15 +88,23 @@ export function openProject(files = {}) {
   return {
     root,
     project,
-    series,
+    get series() {
+      return series
+    },
     person: edit,
-    cutTurn,
+    restart,
+    async cutTurn(...changes) {
+      await beginTurn(...changes)
+      restart()
+    },
+    /** One more step of the last turn. */
+    async step(...changes) {
+      turns -= 1
+      await turn(...changes)
+    },
+    turn,
     prepare,
     contents: () => contentsOf(project),
     undo: async (target = START) => (await prepare(target))(),
-    async turn(...changes) {
-      await cutTurn(...changes)
-      await series.take(turns, 'after')
-    },
   }
 }

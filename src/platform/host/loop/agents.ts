@@ -79,6 +79,11 @@ export function runningJobs(ctx: Context, id: string): number[] {
   return jobsOf(ctx, id).map(({ job }) => job.startedAt)
 }
 
+/** The same with its subagents'. */
+export function jobsUnder(ctx: Context, id: string): number[] {
+  return [...runningJobs(ctx, id), ...childrenOf(ctx, id).flatMap((child) => jobsUnder(ctx, child.id))]
+}
+
 type Chosen = (time: number) => boolean
 
 const childrenStartedAt = (ctx: Context, agent: Agent, chosen: Chosen): Agent[] =>

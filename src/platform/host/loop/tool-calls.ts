@@ -4,6 +4,7 @@ import { parseObject } from '../../../wire/text.ts'
 import { parseJson } from '../../system/files.ts'
 import { guarded } from '../row.ts'
 import type { Agent, ContentBlock, Context, Session, SessionEvent } from '../types.ts'
+import { beforeSteps } from './activity.ts'
 
 /** Undefined after a failure of `work`, or at once after a Stop. */
 export function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
@@ -23,7 +24,48 @@ interface Call {
   agent?: Agent
   name: string
   signal: AbortSignal
-  arguments?: { cd?: unknown }
+  arguments?: { cd?: unknown; command?: unknown; file_path?: unknown; path?: unknown }
+}
+
+/** What a call may do to the files. */
+export interface ToolUse {
+  onlyReads: boolean
+  /** The file that it writes, for one of DSH's file tools. */
+  writes?: string
+  command?: string
+}
+
+function toolUseIn({ name, arguments: { command, file_path, path } = {} }: Call): ToolUse {
+  if (SHELLS.includes(name)) return { onlyReads: false, command: String(command) }
+  return FILE_TOOLS.includes(name)
+    ? { onlyReads: false, writes: String(file_path ?? path) }
+    : { onlyReads: onlyReads(name) }
+}
+
+interface ToolCallListener {
+  /** The call has its approval, and waits for this. */
+  before(agent: Agent, use: ToolUse): Promise<unknown>
+  /** All of a reply's calls are over. */
+  stepEnded(session: Session): void
+  /** The next step waits for this. */
+  beforeRequest(agent: Agent): Promise<unknown>
+}
+
+/** A failure of the listener, like a Stop, only ends the wait. */
+export function followToolCalls(ctx: Context, listener: ToolCallListener): void {
+  async function run(call: Call, next: () => Promise<unknown>): Promise<unknown> {
+    if (call.agent) await unlessStopped(listener.before(call.agent, toolUseIn(call)), call.signal)
+    return next()
+  }
+  function hear(session: Session, { type }: SessionEvent): void {
+    if (type === 'step/end' || type === 'turn/end') listener.stepEnded(session)
+  }
+  ctx.on('tools/execute', run, { prepend: true })
+  ctx.on('session/event', guarded("Following a step's calls", hear))
+  beforeSteps(ctx, async ({ agent, signal }, next) => {
+    await unlessStopped(listener.beforeRequest(agent), signal)
+    return next()
+  })
 }
 
 /** Refuses the tools that move a conversation to another folder, wherever `refusalFor` gives the model a reason. */
@@ -72,6 +114,7 @@ interface Batch {
 }
 
 const SHELLS = ['bash', 'pwsh']
+const FILE_TOOLS = ['write', 'edit', 'apply_patch']
 
 /**
  * Ends a turn on a step's tool results, with no further request. `watch` is called before the step's first call. What it
@@ -160,10 +203,10 @@ export function isPoll({ name, args }: FinishedCall): boolean {
 }
 
 export function writesFile({ name, ok }: FinishedCall): boolean {
-  return ok && ['write', 'edit', 'apply_patch'].includes(name)
+  return ok && FILE_TOOLS.includes(name)
 }
 
-export function onlyReads(name: string): boolean {
+function onlyReads(name: string): boolean {
   return (
     ['read', 'read_image', 'grep', 'glob', 'skill', 'web_search', 'web_fetch'].includes(name) || asksThePerson(name)
   )

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { FileTraits } from '../../../wire/board/diff.ts'
 import { formatNumber } from '../../../wire/format.ts'
 import { signedLines, totalLines } from '../../../wire/report/account-lines.ts'
+import { describeUnrecorded } from '../../../wire/report/file-words.ts'
 import type { ReportedFile } from '../../../wire/report/report.ts'
 import { useFetched } from '../board-channel.tsx'
 import { Diff, LINES_AT_FIRST, visible } from './diff.tsx'
@@ -48,6 +49,9 @@ export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
           {t.moreFiles(files.length - shown)}
         </button>
       )}
+      {describeUnrecorded(report, t.language).map((line) => (
+        <p key={line}>{visible(line)}</p>
+      ))}
       {commits.length > 0 && <p>{words.commits(commits.length)}</p>}
       {commits.map(({ hash, subject }) => (
         <small key={hash}>

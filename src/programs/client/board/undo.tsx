@@ -1,8 +1,9 @@
 import { type ReactNode, useRef, useState } from 'react'
 import { formatDate } from '../../../wire/format.ts'
 import { signedLines } from '../../../wire/report/account-lines.ts'
+import { describeLostTurns, kindOfTurn } from '../../../wire/report/file-words.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
-import { describeTarget, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
+import { describeAction, describeTarget, givesWayToAll, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
 import { useBoardAction } from '../board-channel.tsx'
 import { type PartProps, Section } from './parts.tsx'
 
@@ -17,8 +18,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
   const turns = report.changes?.turns ?? []
   if (turns.length === 0) return null
   const token = shown && 'token' in shown ? shown.token : undefined
-  const cutTarget =
-    shown?.target.to !== 'redo' && shown?.left.some(({ reason }) => reason === 'cut_turn') && shown.target
+  const cutTarget = shown?.target.to !== 'redo' && shown?.left.some(givesWayToAll) && shown.target
 
   async function preview(target: UndoTarget): Promise<void> {
     const isUnderWay = wanted.current !== undefined
@@ -50,7 +50,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
           <option value="start">{undoWords.toStart}</option>
           {turns.map((turn) => (
             <option key={turn.number} value={turn.number}>
-              {`${undoWords.toTurn(turn.number)} (${formatDate(turn.time, words.language)}, ${signedLines(turn)})`}
+              {`${undoWords.toTurn(turn.number)} (${formatDate(turn.time, words.language)}, ${signedLines(turn)})${kindOfTurn(turn, words.language)}`}
             </option>
           ))}
           {report.timeline.some(({ code }) => code === 'undone') && <option value="redo">{undoWords.toRedo}</option>}
@@ -62,7 +62,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
       {(token || cutTarget) && (
         <div className="loopx-form">
           {token && button(t.confirmUndo, async () => setShown(await run('undo', { token })))}
-          {cutTarget && button(t.includeCutTurns, () => preview({ ...cutTarget, withCutTurns: true }))}
+          {cutTarget && button(t.includeAll, () => preview({ ...cutTarget, all: true }))}
           {button(t.dismiss, () => setShown(undefined))}
         </div>
       )}
@@ -92,7 +92,7 @@ function UndoFiles({ shown, words }: { shown: UndoPreview | UndoResult; words: U
     <>
       <p>{headline}</p>
       {list(
-        files.map(({ path, action }) => [path, words.actions[action]]),
+        files.map((file) => [file.path, describeAction(file, words)]),
         fileCount,
       )}
       {leftCount > 0 && <p>{words.left(leftCount)}</p>}
@@ -112,6 +112,7 @@ function sentencesOn(shown: UndoPreview | UndoResult, words: UndoWords): (string
   return [
     words.wouldRestore(shown.fileCount, where),
     shown.pausesGoal && words.willPause,
+    ...describeLostTurns(shown.lostTurns, words.language),
     shown.sharedWith.length > 0 && words.sharedWith(shown.sharedWith.join(', ')),
     words.cannotRestore,
   ]

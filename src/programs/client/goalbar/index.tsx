@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useId, useState, useSyncExternalStore } from
 import type { Action, BarView, State } from '../../../wire/goalbar/wire.ts'
 import type { Language } from '../../../wire/language.ts'
 import type { Tone } from '../../../wire/reasons/table.ts'
+import { FILE_WORDS } from '../../../wire/report/file-words.ts'
 import { describeStart } from '../../../wire/report/start-words.ts'
 import type { Attention } from '../attention.ts'
 import { WhyCheckFailed } from '../board/check.tsx'
@@ -105,11 +106,7 @@ function GoalBar({ sessionId, t, call, board, list, attention }: ViewProps<BarWo
           <Icon name="chevron" />
         </button>
       </div>
-      {row.start && (
-        <p className="loopx-note" aria-live="polite">
-          {describeStart(row.start, t.language)}
-        </p>
-      )}
+      <StartNotes row={row} t={t} />
       {(urgent || open) && <p className="loopx-note">{hint}</p>}
       {control && <Panels {...control} row={row} state={state} isAsking={isAsking} />}
       {problem && !offline && <p className="loopx-note">{t[`problem.${problem}`]}</p>}
@@ -241,4 +238,13 @@ function useTellLanguage(call: Call, language: Language): void {
     window.addEventListener('focus', tell)
     return () => window.removeEventListener('focus', tell)
   }, [call, language])
+}
+
+function StartNotes({ row, t }: { row: BarView; t: BarWords }): ReactNode {
+  const notes = [row.start && describeStart(row.start, t.language), row.isInHome && FILE_WORDS[t.language].inHome]
+  return notes.filter(Boolean).map((note) => (
+    <p key={note} className="loopx-note" aria-live="polite">
+      {note}
+    </p>
+  ))
 }

@@ -1,6 +1,7 @@
 // What a goal's own turns did to each file, for the Goal tab. It is loaded when a diff is first looked at.
 import { isRunnerConfig, isTestMaterial, mayHoldSettings, replacesRunner } from '../../../goal/file-names.ts'
 import { checkpointsOf } from '../../../goal/report/build.ts'
+import { readCheckpoints } from '../../../platform/git/checkpoint-list.ts'
 import {
   contentOf,
   diffLines,
@@ -11,8 +12,7 @@ import {
   type Step,
 } from '../../../platform/git/file-diff.ts'
 import type { Repository } from '../../../platform/git/git.ts'
-import { Series } from '../../../platform/git/series.ts'
-import { joinSpans, turnsIn } from '../../../platform/git/turns.ts'
+import { joinSpans, spansIn } from '../../../platform/git/turns.ts'
 import { MODES, type Version } from '../../../platform/git/versions.ts'
 import { type Runtime, redactTextsIn } from '../../../platform/runtime/index.ts'
 import type { Comparison, Extent, FileTraits, FileType } from '../../../wire/board/diff.ts'
@@ -26,7 +26,7 @@ const MAX_LINE_CHARS = 2000
 const WHOLE_FILE = 2 ** 24
 
 async function historiesIn(repository: Repository): Promise<FileHistory[]> {
-  return fileHistories(repository, joinSpans(turnsIn(await new Series(repository).list())))
+  return fileHistories(repository, joinSpans(spansIn(await readCheckpoints(repository))))
 }
 
 /** Null if the names could not be redacted. */

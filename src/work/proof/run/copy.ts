@@ -15,8 +15,6 @@ export interface Entry extends Pick<Stats, 'size' | 'mode' | 'mtimeMs'> {
   kind: 'folder' | 'file' | 'link'
 }
 
-export const bytesOf = (text: string): string => Buffer.from(text).toString('latin1')
-
 /** Throws if the project is too large, or there is no room for it. `leftOut` is a path within it. */
 export async function copyProject(project: string, copy: string, leftOut: string, signal: AbortSignal): Promise<void> {
   const entries = await listEntries(project, signal, leftOut)

@@ -1,12 +1,9 @@
 // Writes files as they were before a goal into a folder of ours. Paths are bytes, one in each character.
 import type { Stats } from 'node:fs'
-import { lstat, lutimes, mkdir, rm, symlink, writeFile } from 'node:fs/promises'
+import { lutimes, mkdir, rm, symlink, writeFile } from 'node:fs/promises'
 import { sep } from 'node:path'
-import { foldersOf, pathIn, type Repository } from '../../../platform/git/git.ts'
+import { foldersOf, pathIn, type Repository, statsAt } from '../../../platform/git/git.ts'
 import { type Edit, MODES, readBlobs } from '../../../platform/git/versions.ts'
-
-const statsOf = (root: string, path: string): Promise<Stats | undefined> =>
-  lstat(pathIn(root, path)).catch(() => undefined)
 
 export const staysInside = ({ path }: Edit): boolean =>
   !path.includes('\0') && path.split(sep === '/' ? '/' : /[/\\]/).every((name) => !['', '.', '..'].includes(name))
@@ -26,16 +23,16 @@ export async function writeOldFiles(repository: Repository, edits: readonly Edit
     await rm(file, { recursive: true, force: true })
     if (mode === MODES.link) await symlink(content, file)
     else await writeFile(file, content, { flag: 'wx', mode: mode === MODES.executable ? 0o777 : 0o666 })
-    const time = freshTime(await statsOf(repository.project, path))
+    const time = freshTime(await statsAt(repository.project, path))
     await lutimes(file, time, time)
   }
 }
 
 async function makeFolder(root: string, path: string, project: string): Promise<void> {
-  if ((await statsOf(root, path))?.isDirectory()) return
+  if ((await statsAt(root, path))?.isDirectory()) return
   await rm(pathIn(root, path), { force: true })
   // In an overlay, this folder's mode shows in place of the project's.
-  const real = await statsOf(project, path)
+  const real = await statsAt(project, path)
   await mkdir(pathIn(root, path), { mode: real?.isDirectory() ? real.mode | 0o700 : 0o777 })
 }
 
@@ -54,7 +51,7 @@ export async function pathsToRemove(root: string, edits: readonly Edit[]): Promi
   for (const path of edited) {
     const folders = foldersOf(path)
     const goesWithFolder = folders.some((folder) => edited.has(folder) && !oldFolders.has(folder))
-    if (replaced.has(path) || goesWithFolder || !(await statsOf(root, path))) continue
+    if (replaced.has(path) || goesWithFolder || !(await statsAt(root, path))) continue
     const link = await firstLink(root, folders)
     if (link === undefined) paths.push(path)
     else if (!replaced.has(link)) throw new Error('A file to remove lies behind a link.')
@@ -63,6 +60,6 @@ export async function pathsToRemove(root: string, edits: readonly Edit[]): Promi
 }
 
 async function firstLink(root: string, folders: readonly string[]): Promise<string | undefined> {
-  for (const folder of folders) if ((await statsOf(root, folder))?.isSymbolicLink()) return folder
+  for (const folder of folders) if ((await statsAt(root, folder))?.isSymbolicLink()) return folder
   return undefined
 }

@@ -2,10 +2,10 @@
 // Otherwise a workspace package, an editable install or a script would load the real files.
 import { chmod, lutimes, readFile, readlink, realpath, rm, symlink, writeFile } from 'node:fs/promises'
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { pathIn, textOfPath } from '../../../platform/git/git.ts'
+import { bytesOf, pathIn, textOfPath } from '../../../platform/git/git.ts'
 import { homeDir } from '../../../platform/system/environment.ts'
 import { isInside, namesIn } from '../../../platform/system/files.ts'
-import { bytesOf, type Entry, inBatches, linkTo, listEntries } from './copy.ts'
+import { type Entry, inBatches, linkTo, listEntries } from './copy.ts'
 
 const MAX_TEXT_BYTES = 2 ** 20
 /** Set by an activated environment. None of them holds a secret, which DSH would have kept from the shell. */

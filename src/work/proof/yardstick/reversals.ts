@@ -15,7 +15,7 @@ import {
   replacesRunner,
   soundsLikeCheck,
 } from '../../../goal/file-names.ts'
-import { isSecretFile } from '../../../platform/git/snapshot.ts'
+import { isSecretFile } from '../../../platform/git/file-kinds.ts'
 import type { Edit } from '../../../platform/git/versions.ts'
 import { keysToKeep, mergeMakefile } from './makefile.ts'
 import { mergeManifest, parseManifest } from './manifest.ts'

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs'
 import { open, realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { isInside } from '../system/files.ts'
+import { isInside } from './files.ts'
 
 const MAX_PROJECT_FILE_BYTES = 8 * 1024 * 1024
 
