@@ -35,7 +35,8 @@ test.skipIf(!findChromium()).for(ONE_HOST)(
     await waitFor(() => existsSync(join(scene.home.dshHome, 'loopx-plugin', 'language.json')))
 
     await chat.startGoal()
-    await bar.getByText('¥0.00 / ¥70.00 · 默认预算').waitFor()
+    // The request for the conversation's title may have been counted by now.
+    await bar.getByText(/¥0\.00\d* \/ ¥70\.00 · 默认预算/).waitFor()
     seen.resolve()
 
     await bar.getByText('已达到默认上限 ¥70.00').waitFor()

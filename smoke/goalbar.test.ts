@@ -58,7 +58,7 @@ describe.skipIf(!findChromium()).each(ONE_HOST)('DSH $name', (host) => {
       await counts(page, '0/2')
       await waitFor(() => chat.requests.some(heartbeats))
       await shows(page, 'Working')
-      expect(await rowIn(page).innerText()).toContain(GOAL)
+      expect(await rowIn(page).getByText('Ship the parser').getAttribute('title')).toContain(GOAL)
     })
 
     await step("it sits between DSH's goal bar and its queue", async () => {
