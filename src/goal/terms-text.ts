@@ -26,7 +26,7 @@ const en = {
   output: 'From its output:',
   wholeOutput: (file: string) => `All of it: ${file}`,
   tooLong: (chars: number): Refusal => [
-    `A command is at most ${chars} characters.`,
+    `A command is at most ${counted(chars, 'character')}.`,
     'Put it in a script, and name that.',
   ],
 
@@ -95,7 +95,7 @@ export const TERMS_WORDS = translated(en, {
   notFound: '但 Shell 找不到它的第一个词：请更正，除非目标会安装该命令。',
   output: '输出摘录：',
   wholeOutput: (file) => `完整输出：${file}`,
-  tooLong: (chars) => [`命令最多 ${chars} 个字符。`, '请把它写进脚本，再给出脚本名。'],
+  tooLong: (chars) => [`命令最多 ${formatNumber(chars)} 个字符。`, '请把它写进脚本，再给出脚本名。'],
 
   setup: (isSet) =>
     isSet

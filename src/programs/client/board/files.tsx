@@ -39,7 +39,7 @@ export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
               startsOpen={areOpen && !isLarge(file)}
               summary={<FileSummary {...props} file={file} />}
             >
-              <Diff {...props} path={file.path} />
+              {hasOutgrown(file) ? <small>{t.outgrown}</small> : <Diff {...props} path={file.path} />}
             </Disclosure>
           </li>
         ))}
@@ -77,13 +77,16 @@ function withTraits(files: readonly ReportedFile[], traits: readonly FileTraits[
 
 const isLarge = ({ lines }: ListedFile): boolean => lines !== undefined && lines.added + lines.removed > LINES_AT_FIRST
 
+/** The checkpoints no longer hold it, so its diff would read as a deletion. */
+const hasOutgrown = ({ kind, was, is }: ListedFile): boolean => kind === 'changed' && was !== undefined && !is
+
 function FileSummary({ file, report, words, t }: PartProps & { file: ListedFile }): ReactNode {
   const { path, renamedFrom, role, kind, lines, was, is } = file
   const type = is ?? was
   const facts = [
     renamedFrom ? t.renamed : words.fileKinds[kind],
     was && is && was !== is ? `${t.fileTypes[was]} → ${t.fileTypes[is]}` : type && type !== 'file' && t.fileTypes[type],
-    !lines && words.binary,
+    !lines && !hasOutgrown(file) && words.binary,
     isLarge(file) && t.large,
   ]
   const isInFinding = report.findings.some(
