@@ -105,6 +105,8 @@ export type Change =
   | { type: 'stop'; seq: number }
   | { type: 'paused'; reason: PauseReason }
   | { type: 'revived' }
+  /** It begins to wait for a folder that another goal holds, or waits no longer. */
+  | { type: 'folder'; waits: boolean }
   | { type: 'ended'; how: Ending; seq: number }
   /** Whether a done goal has todos that were added since. They wait for Start. */
   | ({ type: 'todos_added'; open: boolean } & TodoCounts)

@@ -208,6 +208,10 @@ function phaseAfter(goal: Goal, event: GoalEvent): Part {
   switch (event.type) {
     case 'stop':
       return { stopSeq: event.seq }
+    case 'folder': {
+      const over = goal.folderWaits.map((wait) => ({ to: event.at, ...wait }))
+      return { folderWaits: event.waits ? [...over, { from: event.at }] : over }
+    }
     case 'state':
       return { state: stateOf(event.reason, { until: event.until, cause: event.cause, failure: event.failure }) }
     case 'bound':

@@ -9,9 +9,10 @@ import type { Redact } from '../platform/runtime/index.ts'
 import type { Status } from '../turns/proposals.ts'
 import { type Happening, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Change } from './events.ts'
-import { type Goal, isUnderWay } from './goal.ts'
+import { type Goal, isUnderWay, waitedForFolderAt, waitsForFolder } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { newGoalId } from './life.ts'
+import { taskIn } from './typed/task.ts'
 
 const RETRY_REDACTING_MS = 60_000
 /** The gate's last word about another phase or another goal, or no word yet. It is about to give a new one. */
@@ -24,9 +25,6 @@ const OUTDATED: Reason[] = [
   'other_conversation',
   'goal_files_missing',
 ]
-
-/** What the person wrote, without the command. */
-export const taskIn = (text: string): string => text.replace(/(^|\s)\/loopx(\s+|$)/, '$1').trim()
 
 export class Follower {
   readonly #keeper: GoalKeeper
@@ -87,7 +85,7 @@ export class Follower {
 
   spent(usage: Usage): void {
     const { goal } = this.#keeper
-    if (goal && !goal.ended) this.#keeper.record(goal, { type: 'spent', ...usage })
+    if (goal && !goal.ended && !waitsForFolder(goal)) this.#keeper.record(goal, { type: 'spent', ...usage })
   }
 
   /** Resolves when the texts that are being redacted are in the record. */
@@ -113,7 +111,10 @@ export class Follower {
     const usages = new UsageFold()
     const missed = ownEvents(conversation.agent.session)
       .flatMap((event) => usages.add(event) ?? [])
-      .filter(({ seq = 0, time }) => seq > countedSeq && time >= goal.startedAt && time <= until)
+      .filter(
+        ({ seq = 0, time }) =>
+          seq > countedSeq && time >= goal.startedAt && time <= until && !waitedForFolderAt(goal, time),
+      )
     this.#keeper.record(goal, ...missed.map((usage): Change => ({ type: 'spent', ...usage })))
   }
 
@@ -153,12 +154,13 @@ export class Follower {
 
   /** Undefined while the earlier state stands. During a Pause the conversation may be in another: a chat can fail too. */
   #ownStatus({ phase, pausedFor }: Pick<Goal, 'phase' | 'pausedFor'>): Status | undefined {
-    const { acting, workingGoal, conversation } = this.#keeper
+    const { goal, acting, workingGoal, conversation } = this.#keeper
     const { status } = conversation
     if (acting) return acting.action === 'pause' ? { reason: 'pausing' } : undefined
     if (pausedFor && !workingGoal) return { reason: pausedFor }
     // A turn that waits for the person never ends by itself, paused or not.
     if (pausedFor) return TRAITS[status.reason].needsPerson ? status : { reason: 'pausing' }
+    if (waitsForFolder(goal) && conversation.agent.status === 'running') return { reason: 'waiting_folder' }
     if (phase === 'setting_up' && status.reason === 'working') return { reason: 'setting_up' }
     if (phase === 'setting_up' && status.reason === 'no_goal') return { reason: 'not_set_up' }
     return OUTDATED.includes(status.reason) ? undefined : status
@@ -175,11 +177,11 @@ export class Follower {
 
   /** Redacting starts Python, so it is done once for each text, and no turn waits for it. */
   #redactTexts(): void {
-    const { goal, conversation } = this.#keeper
+    const { goal } = this.#keeper
     if (!goal || this.#redacting || Date.now() < this.#redactAgainAt) return
-    const isNew = ({ id, time, text }: { id: string; time: number; text: string }): boolean =>
-      time >= goal.startedAt && !goal.words.some(({ messageId }) => messageId === id) && taskIn(text) !== ''
-    const said = isUnderWay(goal) ? conversation.history.said.filter(isNew) : []
+    const isNew = ({ id, text }: { id: string; text: string }): boolean =>
+      !goal.words.some(({ messageId }) => messageId === id) && taskIn(text) !== ''
+    const said = isUnderWay(goal) ? this.#keeper.saidToGoal.filter(isNew) : []
     const command = goal.check?.shown === undefined ? goal.check?.command : undefined
     const needsObjective = goal.loopx !== undefined && goal.objective === undefined && goal.words.length === 0
     if (said.length === 0 && !command && !needsObjective) return

@@ -40,6 +40,8 @@ export interface Goal
   ended?: { how: Ending; at: number; seq: number } | undefined
   state: GoalState
   stopSeq: number
+  /** When it waited for its folder. What the conversation said and spent then is not the goal's. */
+  folderWaits: { from: number; to?: number }[]
 
   /** A term that no turn or check has `used` passes on to the next goal. */
   check?: ({ command: string | null; by: 'person' | 'agent'; shown?: string; used: boolean } & TermSource) | undefined
@@ -98,6 +100,7 @@ export function unborn(sessionId: string, seq: number): Goal {
     phase: 'setting_up',
     state: { reason: 'setting_up', since: 0 },
     stopSeq: -1,
+    folderWaits: [],
     time: { workedMs: 0, waitedMs: 0, countedUntil: 0 },
     turns: [],
     timeline: [],
@@ -123,6 +126,12 @@ export const isUnderWay = (goal: Goal | undefined): boolean => goal?.phase === '
 
 export const isInTurnOf = ({ turns }: Goal, time: number): boolean =>
   turns.some(({ from, to }) => time >= from && time <= to)
+
+export const waitsForFolder = (goal: Goal | undefined): boolean =>
+  goal !== undefined && !goal.ended && goal.folderWaits.some(({ to }) => to === undefined)
+
+export const waitedForFolderAt = ({ folderWaits }: Goal, time: number): boolean =>
+  folderWaits.some(({ from, to = Number.POSITIVE_INFINITY }) => time >= from && time < to)
 
 /** Its terms or a Stop may be missing, so it waits for the person. */
 export const isDamaged = (goal: Goal): boolean => goal.lost > goal.lossAccepted

@@ -4,16 +4,18 @@ import type { Agent } from '../platform/host/types.ts'
 import type { GoalReader } from '../platform/loopx/reader.ts'
 import type { Redact } from '../platform/runtime/index.ts'
 import type { Conversation } from '../turns/conversation.ts'
+import type { TypedText } from '../turns/history.ts'
 import { Persistence } from '../turns/persist.ts'
 import type { Status } from '../turns/proposals.ts'
 import type { Action } from '../wire/goalbar/wire.ts'
 import { TRAITS } from '../wire/reasons/table.ts'
 import type { EventFile } from './event-file.ts'
 import type { Change, Defaults, GoalEvent } from './events.ts'
-import { type Goal, isUnderWay, presentGoal } from './goal.ts'
+import { type Goal, isUnderWay, presentGoal, waitedForFolderAt, waitsForFolder } from './goal.ts'
 import { PlanCopier } from './plan-copy.ts'
 import { stateOf } from './record.ts'
 import type { GoalStore } from './store.ts'
+import { invokesLoopx } from './typed/task.ts'
 
 /** Names this process, and so stays the same when the rows are loaded afresh. */
 const PROCESS = `${process.pid}-${Math.round(performance.timeOrigin)}`
@@ -84,8 +86,9 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   get inGoalTurn(): boolean {
     const { open, invoked, settingUp } = this.conversation.history
     if (!open || !invoked) return false
-    if (invoked.seq > open.start.seq) return true
     const { goal } = this
+    if (waitsForFolder(goal)) return false
+    if (invoked.seq > open.start.seq) return true
     // A turn that a Pause lets finish keeps its limits.
     const goesOn = isUnderWay(goal) || goal?.lastTurnSeq === open.start.seq
     if (open.automatic === undefined) return goesOn && !open.notice
@@ -109,9 +112,10 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
     return !tookOver || (agent.session.header.createdAt ?? 0) < tookOver.time ? goal : undefined
   }
 
-  /** The goal that the open turn works on, or between turns the one under way. */
+  /** The goal that the open turn works on, or between turns the one under way, unless it waits for its folder. */
   get workingGoal(): Goal | undefined {
     const { goal } = this
+    if (waitsForFolder(goal)) return undefined
     return isUnderWay(goal) || goal?.lastTurnSeq === this.conversation.history.open?.start.seq ? goal : undefined
   }
 
@@ -128,6 +132,22 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
       reason !== status.reason && TRAITS[reason].tone === 'moving' && this.conversation.ownership.isLost()
     if (isAnothers) return { reason: 'other_process' }
     return reason === status.reason ? status : { reason }
+  }
+
+  /** Whether the goal has waited for its folder, and has yet to get the turn that sets it up. */
+  get awaitsSetUp(): boolean {
+    const { goal, conversation } = this
+    if (goal?.phase !== 'setting_up' || goal.folderWaits.length === 0) return false
+    return waitsForFolder(goal) || conversation.history.settingUp
+  }
+
+  /** What the person has written to the present goal. A chat during a wait for its folder is no part of that. */
+  get saidToGoal(): TypedText[] {
+    const { goal, conversation } = this
+    if (!goal) return []
+    return conversation.history.said.filter(
+      ({ time, text }) => time >= goal.startedAt && (invokesLoopx(text) || !waitedForFolderAt(goal, time)),
+    )
   }
 
   /** The terms that the next goal will be born with. */

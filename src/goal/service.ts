@@ -16,6 +16,7 @@ import type { GoalRecord } from '../wire/report/report.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../wire/undo/wire.ts'
 import { type Answer, answer, cancel, press, type Reach } from './actions.ts'
 import type { Defaults } from './events.ts'
+import { Folders } from './folders.ts'
 import { Follower } from './follower.ts'
 import { type Goal, presentGoal } from './goal.ts'
 import { GoalKeeper } from './keeper.ts'
@@ -54,6 +55,7 @@ export function sharedGoals(ctx: Context, runtime?: Runtime): Goals {
 export class Goals {
   readonly gate: Gate
   readonly runtime: Runtime
+  readonly folders: Folders
   /** Undefined while the Driver's row is off. */
   driver: DriverOffers | undefined
 
@@ -70,9 +72,25 @@ export class Goals {
     this.#ctx = ctx
     this.gate = gate
     this.runtime = runtime
+    this.folders = new Folders(gate.records)
     this.#store = new GoalStore((sessionId) => gate.records.heldByLiveOther(sessionId))
     const follower = ({ id }: Pick<Conversation, 'id'>): Follower | undefined => this.#open.get(id)?.follower
+    const withKeeper =
+      (act: (keeper: GoalKeeper) => void) =>
+      ({ id }: Conversation): void => {
+        const keeper = this.keeperOf(id)
+        if (keeper) act(keeper)
+      }
     this.#unsubscribe = [
+      // Before the follower, which must know whether a turn that begins is the goal's.
+      gate.on(
+        'stateChanged',
+        withKeeper((keeper) => this.folders.follow(keeper)),
+      ),
+      gate.on(
+        'held',
+        withKeeper((keeper) => this.folders.followDecision(keeper)),
+      ),
       gate.on('opened', (conversation) => this.#adopt(conversation)),
       gate.on('closed', ({ id }) => this.#forget(id)),
       gate.on('stateChanged', (conversation) => follower(conversation)?.catchUp(true)),
@@ -221,6 +239,8 @@ export class Goals {
       conversation,
     )
     const keeper = new GoalKeeper(conversation, reader, this.#store, () => this.driver?.defaults, this.#redact)
+    const followFolder = guarded("Holding a goal's folder", () => this.folders.follow(keeper))
+    keeper.on('opened', followFolder).on('changed', followFolder)
     const open = { keeper, follower: new Follower(keeper, this.#redact), watch: new LoopxWatch(keeper) }
     this.#open.set(conversation.id, open)
     keeper.on('changed', ({ seq }) => {
@@ -233,7 +253,9 @@ export class Goals {
   }
 
   #forget(sessionId: string): void {
-    this.#open.get(sessionId)?.keeper.close()
+    const keeper = this.keeperOf(sessionId)
+    if (keeper) this.folders.leave(keeper)
+    keeper?.close()
     this.#open.delete(sessionId)
   }
 }

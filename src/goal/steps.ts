@@ -6,11 +6,11 @@ import { sayFailure } from '../platform/host/row.ts'
 import type { Redact } from '../platform/runtime/index.ts'
 import { isWoken } from '../turns/history.ts'
 import { isStopped, lastStopAt } from '../turns/stop.ts'
-import { taskIn } from './follower.ts'
 import { isUnderWay } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { giveBirth } from './life.ts'
 import { readProjectTerms } from './project-terms.ts'
+import { invokesLoopx, taskIn } from './typed/task.ts'
 import type { LoopxWatch } from './watch.ts'
 
 /** Why we end a turn. Logs hold these, so they never change. */
@@ -22,6 +22,7 @@ export type EndCause =
   | 'stuck'
   | 'budget'
   | 'check-not-found'
+  | 'folder-taken'
   | 'repeating'
   | 'too-many-steps'
 
@@ -82,7 +83,7 @@ export async function beforeStep(
 async function hearTask({ keeper, watch, redact }: StepWiring, step: Step, decision: StepDecision): Promise<void> {
   if (decision.kind !== 'enter' || !decision.messages.some(({ source }) => invokesSkill(source, 'loopx'))) return
   const typed = decision.messages.filter(({ source }) => isTyped(source))
-  const message = typed.find((each) => taskIn(textOf(each)) !== textOf(each).trim())
+  const message = typed.find((each) => invokesLoopx(textOf(each)))
   const task = message && taskIn(textOf(message))
   const start = keeper.conversation.history.open?.start
   if (!task || !start) return

@@ -14,6 +14,7 @@ import { termsCommands } from '../views/commands/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
 import { answerBell } from '../work/driver/bell.ts'
+import { holdForFolders } from '../work/driver/folder-wait.ts'
 import { createDriver } from '../work/driver/goal-driver.ts'
 import { addGuidance, prepareModelShell } from '../work/driver/guidance.ts'
 import { endRecordedTurns } from '../work/driver/turn-end.ts'
@@ -64,6 +65,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   const recorder = new Recorder(ctx, goals, settings.checkpoints ? checkpointsFolder() : undefined)
   const undo = addUndo(ctx, goals, recorder)
   const awake = addKeepAwake(ctx, goals, settings)
+  holdForFolders(ctx, goals)
   addGuidance(ctx, goals, settings.protocol === 'short')
   const proof = { ctx, goals, checkpoints: recorder, sandboxOf: (agent: Agent) => sandboxOf(ctx, agent), settings }
   const judge = new Judge(proof)

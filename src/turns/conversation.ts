@@ -26,6 +26,8 @@ export interface GateEvents {
   stopMarked: [conversation: Conversation]
   moved: [conversation: Conversation]
   stateChanged: [conversation: Conversation, before: Status]
+  /** A decision has started no turn. It comes also where the state is the same as before. */
+  held: [conversation: Conversation]
   /** From here the open turn is a goal's. It comes after `turnStarted`. */
   skillInvoked: [conversation: Conversation]
   closed: [conversation: Conversation]
@@ -80,7 +82,10 @@ export class Conversation implements Subject {
       inputPending: () => hasInput(agent),
       personIsActing: () => this.#commands.size > 0 || this.#pauses > 0 || this.#answers > 0,
       takeOwnership: () => this.ownership.take(),
-      held: (status) => this.#show(status),
+      held: (status) => {
+        this.#show(status)
+        wiring.emit('held', this)
+      },
     })
     this.journal.personWrote(this.history.typed.time)
     this.journal.onRecord = (code) => wiring.emit('recorded', this, code)

@@ -58,6 +58,16 @@ export class Records {
     return this.#others().some((folder) => existsSync(join(folder, file)) && isLocked(`${folder}.lock`))
   }
 
+  /** This process's name, of which any other can ask `isAlive`. */
+  livingOwner(): string {
+    this.#own()
+    return this.#owner
+  }
+
+  isAlive(owner: string): boolean {
+    return owner === this.#owner || isLocked(join(this.#folder, `${owner}.lock`))
+  }
+
   /** Takes over dead owners' records. A rename has one winner, so two starts never both get a conversation. */
   claim(wanted: (id: string) => boolean): Claim[] {
     const claims: Claim[] = []

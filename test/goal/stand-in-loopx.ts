@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { vi } from 'vitest'
 import { TRAITS } from '../../src/wire/reasons/table.ts'
+import { holdForFolders } from '../../src/work/driver/folder-wait.ts'
 import { createDriver } from '../../src/work/driver/goal-driver.ts'
 import { checkWokenTurns } from '../../src/work/driver/woken.ts'
 import { enforceLimits } from '../../src/work/limits/enforce.ts'
@@ -96,6 +97,7 @@ export async function bootDriven({ home, loopx, runtime, ...options }) {
   const driver = createDriver(goals, { limits, judge, recorder, runningJobs: () => [] })
   let deciding = 0
   enforceLimits(ctx, goals)
+  holdForFolders(ctx, goals)
   goals.addStepCheck(checkWokenTurns(goals, { limits, recorder, runningJobs: () => [] }))
   loop.gate.addProposer('goal', {
     propose(...question) {

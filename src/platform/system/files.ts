@@ -78,3 +78,9 @@ export function isInside(folder: string, other: string, paths: PlatformPath = pa
   const way = paths.relative(folder, other)
   return way.split(paths.sep)[0] !== '..' && !paths.isAbsolute(way)
 }
+
+/** Whether one is the other, or lies in it, once links are followed. */
+export function foldersOverlap(a: string, b: string, paths: PlatformPath = path): boolean {
+  const [realA, realB] = [realFolder(a), realFolder(b)]
+  return isInside(realA, realB, paths) || isInside(realB, realA, paths)
+}

@@ -33,6 +33,7 @@ export const TRAITS = {
 
   waiting_subagents: WAITING,
   waiting_jobs: WAITING,
+  waiting_folder: WAITING,
   waiting_quota: WAITING,
   waiting_schedule: WAITING,
   retrying: WAITING,

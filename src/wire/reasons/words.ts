@@ -14,6 +14,10 @@ const reasonsEn: ReasonTexts = {
     label: 'Waiting for a job',
     hint: "The goal goes on when the agent's background job ends, or at the time shown.",
   },
+  waiting_folder: {
+    label: 'Waiting for the folder',
+    hint: 'Another goal is working in this folder, and this one goes on after it. Type /loopx-queue alone to give it a branch of its own.',
+  },
   waiting_quota: {
     label: 'Waiting for quota',
     hint: "The goal goes on when LoopX's quota returns, or when you raise it.",
@@ -160,6 +164,10 @@ const reasonsZh: ReasonTexts = {
   running_check: { label: '正在验收', hint: '正在运行目标的验收命令。' },
   reviewing: { label: '正在评审', hint: '评审模型正在对照你的要求检查改动。' },
   waiting_subagents: { label: '等待子代理', hint: '后台子代理结束后会自动继续。' },
+  waiting_folder: {
+    label: '等待文件夹',
+    hint: '另一个目标正在此文件夹中工作，之后此目标会继续。只输入 /loopx-queue 即可让它在自己的分支上运行。',
+  },
   waiting_jobs: { label: '等待后台任务', hint: '智能体的后台任务结束后，或到了所示时间，目标会继续。' },
   waiting_quota: { label: '等待配额', hint: 'LoopX 配额恢复或调高后会自动继续。' },
   waiting_schedule: { label: '等待调度', hint: '到 LoopX 安排的时间会自动继续。' },

@@ -139,6 +139,8 @@ class GoalDriver {
     const rebound = await keeper.reader.watchBinding()
     const obstacle = findObstacle(keeper)
     if (obstacle) return obstacle
+    // The gate holds it until the folder is free, and the check then runs at its first step.
+    if (keeper.awaitsSetUp) return turnWithoutLoopx(setUpText(keeper))
     if (wasSetUpCut(keeper, 'check-not-found'))
       return (await this.#wiring.judge.prepare(keeper, { signal, show })) ?? turnWithoutLoopx(setUpText(keeper))
     const pair = await findOwnGoal(keeper, signal)
@@ -192,7 +194,9 @@ class GoalDriver {
     const idleTurns = await noteProgress(keeper, { todos }, this.#wiring, signal)
     const isHeld = !admission.run && admission.why === 'paused'
     const unready = isHeld ? undefined : await this.#wiring.judge.prepare(keeper, asking)
-    if (unready) return watchingToo(unready, changed)
+    // A goal that LoopX holds back says why, and its new check can wait.
+    const needsNoFolder = unready?.reason === 'waiting_folder' && !admission.run && !isFinished(admission)
+    if (unready && !needsNoFolder) return watchingToo(unready, changed)
     if (isFinished(admission)) return this.#judgeFinished(asking, { admission, source, idleTurns, turnId })
     if (!admission.run) return this.#waitFor(admission, asking)
     this.#waits.reset()

@@ -1,7 +1,7 @@
 // Leads the model to `loopx-goal` in the turns that the person starts. LoopX's skill is left as it is.
 
 import { join } from 'node:path'
-import { type Goal, isUnderWay } from '../../goal/goal.ts'
+import { type Goal, isUnderWay, waitsForFolder } from '../../goal/goal.ts'
 import { askingOf, idsOf } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import { addStepNotices, type Notice } from '../../platform/host/loop/activity.ts'
@@ -117,7 +117,7 @@ export function prepareModelShell(ctx: Context, goals: Goals): void {
       DSH_LOOPX_PROJECT: loopxFolderOf(keeper),
       DSH_LOOPX_BELL: bellOf(loopxFolderOf(keeper), conversation.id),
       DSH_LOOPX_GOAL: goal && isUnderWay(goal) ? idsOf(goal).goalId : undefined,
-      DSH_LOOPX_UNDRIVEN: conversation.id === agent.id ? undefined : '1',
+      DSH_LOOPX_UNDRIVEN: conversation.id === agent.id && !waitsForFolder(goal) ? undefined : '1',
       DSH_LOOPX_WROTE_AT: String(wroteInThisTurnAt(conversation.history)),
       DSH_LOOPX_CACHES: writesOnlyItsFolder(ctx, agent) ? caches : undefined,
     }

@@ -52,7 +52,7 @@ function checkLines({ goal, conversation: { history } }: GoalKeeper): string[] {
 /** The `/loopx` message and its instructions are in the conversation already. */
 export function setUpText(keeper: GoalKeeper): string {
   return [
-    'The goal has waited for the person, and goes on now. Set it up as the messages above say.',
+    'The goal has waited, and goes on now. Set it up as the `/loopx` message above and its instructions say.',
     ...checkLines(keeper),
   ].join('\n\n')
 }
@@ -115,8 +115,8 @@ async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Pr
 }
 
 /** As it was typed: the model has seen these already, and the record's copy is redacted. */
-function saidSinceRequest({ goal, conversation: { history } }: GoalKeeper): string[] {
-  return history.said.filter(({ time }) => goal && time >= goal.startedAt).map(({ text }) => text)
+function saidSinceRequest({ saidToGoal }: GoalKeeper): string[] {
+  return saidToGoal.map(({ text }) => text)
 }
 
 function sinceLastTurn({ goal }: GoalKeeper): TimelineEntry['code'][] {

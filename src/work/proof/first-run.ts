@@ -1,4 +1,4 @@
-// Runs the check in the turn that `/loopx` began, before the model can change a file, while the person is still there.
+// Runs the check in the turn that sets a goal up, before the model can change a file, while the person is still there.
 import pTimeout from 'p-timeout'
 import { describeCheckToModel } from '../../goal/check-briefing.ts'
 import type { Goal } from '../../goal/goal.ts'
@@ -57,10 +57,11 @@ export function addFirstRun({ ctx, goals, checkpoints }: ProofWiring, judge: Jud
 
   addStepNotices(ctx, async (step) => {
     const keeper = goals.keeperOf(step.agent.id)
-    const { goal } = keeper ?? {}
+    const goal = keeper?.workingGoal
     const turn = keeper?.conversation.history.open
     if (!keeper || !goal || !turn) return undefined
-    const isNewborn = goal.phase === 'setting_up' && goal.startedAt === turn.start.time && !runOf(step.agent.id)
+    const isFirstTurn = goal.startedAt === turn.start.time || (keeper.awaitsSetUp && !goal.baseline)
+    const isNewborn = goal.phase === 'setting_up' && isFirstTurn && !runOf(step.agent.id)
     if (isNewborn && goal.check?.command) {
       await pTimeout(begin(keeper, goal, turn, step).ended, { milliseconds: FIRST_REQUEST_WAIT_MS, message: false })
     }

@@ -45,6 +45,8 @@ export class Judge {
     await this.takeExplanations(keeper, signal)
     const { goal } = keeper
     if (goal?.check?.command && !goal.baseline) {
+      const folderWait = this.#wiring.goals.folders.claim(keeper)
+      if (folderWait) return folderWait
       show({ reason: 'running_check' })
       await this.recordStart(keeper, goal, signal)
       show({ reason: 'deciding' })
@@ -67,8 +69,11 @@ export class Judge {
     if (!goal) return { reason: 'no_goal' }
     let judgement = standingRunOf(keeper, goal)
     try {
-      if (!judgement || !awaitsTheModel(goal, judgement))
+      if (!judgement || !awaitsTheModel(goal, judgement)) {
+        const folderWait = this.#wiring.goals.folders.claim(keeper)
+        if (folderWait) return folderWait
         judgement = await this.#examine(keeper, goal, { signal, show })
+      }
     } catch (error) {
       // Anything else, such as a full disk, may pass, and the Driver tries again.
       if (!hasFailureCode(error, 'no_sandbox')) throw error
@@ -84,7 +89,7 @@ export class Judge {
   /** The goal stops with todos open, perhaps only because the model did not record them. The report then has the check's word. */
   async checkUnfinished(keeper: GoalKeeper, { signal, show }: Deciding): Promise<void> {
     const { goal } = keeper
-    if (!goal?.check?.command || standingRunOf(keeper, goal)) return
+    if (!goal?.check?.command || standingRunOf(keeper, goal) || this.#wiring.goals.folders.claim(keeper)) return
     show({ reason: 'running_check' })
     try {
       const judgement = await (await this.#examinerOf(keeper, goal, signal)).checkOnly()

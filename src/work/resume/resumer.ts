@@ -54,12 +54,13 @@ export class Resumer implements ResumeProposer {
   }
 
   /** Wakes the conversations of dead owners. The gate then decides about each as about any other. */
-  async pickUp(signal: AbortSignal): Promise<void> {
+  async pickUp(goals: Goals, signal: AbortSignal): Promise<void> {
     const { records } = this.#gate
     const wanted = (id: string): boolean =>
       isTarget(this.#settings, id) && !this.#gate.get(id)?.ownership.isLost() && !records.heldByLiveOther(id)
     // One at a time: waking reads a whole log.
-    for (const claim of records.claim(wanted)) if (!signal.aborted) await this.#wake(claim)
+    for (const claim of await inOrderOfFolders(records.claim(wanted), goals))
+      if (!signal.aborted) await this.#wake(claim)
   }
 
   /** For a conversation that no process had work for, so that there is no record to claim. */
@@ -90,6 +91,17 @@ export class Resumer implements ResumeProposer {
   }
 }
 
+/** The goals that held their folders come first, and then those that waited for one, as they had stood in line. */
+async function inOrderOfFolders(claims: readonly Claim[], goals: Goals): Promise<Claim[]> {
+  const waitingSince = new Map<Claim, number>()
+  for (const claim of claims) {
+    // A fault here is met again, and shown, when the conversation opens.
+    const wait = (await goals.glanceAt(claim.id).catch(() => undefined))?.()?.folderWaits.at(-1)
+    if (wait && !wait.to) waitingSince.set(claim, wait.from)
+  }
+  return claims.toSorted((a, b) => (waitingSince.get(a) ?? 0) - (waitingSince.get(b) ?? 0))
+}
+
 function announce(id: string, resumed: boolean, why: string): void {
   say(resumed ? `Resumed ${id} (${why}).` : `Left ${id} as it is (${why}).`)
 }
@@ -115,10 +127,10 @@ export async function pickUpAfterBoot(
   const deadline = Date.now() + settings.bootGraceMs
   await sleep(settings.initialDelayMs, signal)
   if (signal.aborted) return
-  await resumer.pickUp(signal)
+  await resumer.pickUp(goals, signal)
   const sleepers = await findSleepers(goals)
   await poll(signal, async () => {
-    if (Date.now() < deadline) await resumer.pickUp(signal)
+    if (Date.now() < deadline) await resumer.pickUp(goals, signal)
     for (const id of await takeResumed(sleepers, goals, signal)) await resumer.pickUpSleeper(id)
     return sleepers.size > 0 || Date.now() < deadline ? settings.pollIntervalMs : undefined
   })

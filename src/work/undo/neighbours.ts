@@ -1,17 +1,11 @@
 // Who else works in a conversation's folder, in one above it or in one inside it.
 
-import path, { type PlatformPath } from 'node:path'
 import type { Goals } from '../../goal/service.ts'
 import { liveAgents, projectOf } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
-import { isInside, realFolder } from '../../platform/system/files.ts'
+import { foldersOverlap } from '../../platform/system/files.ts'
 import { isProving, TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
-
-export function foldersOverlap(a: string, b: string, paths: PlatformPath = path): boolean {
-  const [realA, realB] = [realFolder(a), realFolder(b)]
-  return isInside(realA, realB, paths) || isInside(realB, realA, paths)
-}
 
 /** Any turn, subagent or check of this DSH; of another DSH, only a goal's. */
 export function isFolderBusy(ctx: Context, goals: Goals, records: readonly GoalRecord[], folder: string): boolean {

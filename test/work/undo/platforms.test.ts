@@ -1,7 +1,7 @@
 import { win32 } from 'node:path'
 import { expect, test } from 'vitest'
+import { foldersOverlap } from '../../../src/platform/system/files.ts'
 import { wasMovedIn } from '../../../src/work/undo/doubts.ts'
-import { foldersOverlap } from '../../../src/work/undo/neighbours.ts'
 import { isSafePath, linkAsRecorded } from '../../../src/work/undo/work-tree.ts'
 
 const bytes = (text) => Buffer.from(text).toString('latin1')
