@@ -38,6 +38,7 @@ export default {
     layer('platform/host', 'platform/system/(dsh-home|environment|error-log|files|hash|language|waiting)\\.ts$'),
     layer('platform/loopx', 'platform/(runtime|system)/'),
     layer('platform/git', 'platform/(runtime|system)/'),
+    layer('platform/copies', 'platform/(git|host|runtime|system)/'),
     layer('platform/saved-settings', 'platform/(host|system)/'),
 
     layer('programs/cli', '(views|work|goal|turns|platform)/'),

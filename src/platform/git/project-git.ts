@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { homeDir, withoutVariables } from '../system/environment.ts'
 import { findGitDir, type GitFolders } from '../system/git-folders.ts'
-import { runProcess } from '../system/process.ts'
+import { type RunResult, runProcess } from '../system/process.ts'
 import { readSmallFile } from '../system/untrusted-file.ts'
 import { git, gitProgram, namesInOutput, type Repository, runGit } from './git.ts'
 
@@ -36,18 +36,26 @@ export async function readGitSettings(root: string): Promise<GitSettings> {
   }
 }
 
-/** What their index has in `folder`, sorted. Git takes its configuration from the common folder, which is one of ours. */
-export async function listTracked(
+/** Runs a git command that only reads their index and their files. */
+export type ReadIndex = (args: readonly string[], input?: string) => Promise<RunResult>
+
+/** It runs in `folder`. Git takes its configuration from the common folder, which is one of ours. */
+export async function openIndex(
   ours: Repository,
   folder: string,
   { root, gitDir, commonDir }: GitFolders,
   { objectFormat }: GitSettings,
-): Promise<string[]> {
+): Promise<ReadIndex> {
   const reader = { ...ours, project: folder, gitDir: join(ours.gitDir, `reader-${objectFormat}`) }
   await git(reader, ['init', '--quiet', '--template=', `--object-format=${objectFormat}`])
   const theirs = { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_OBJECT_DIRECTORY: join(commonDir, 'objects') }
-  const { stdout } = await runGit(reader, ['ls-files', '-z'], { env: { ...theirs, GIT_COMMON_DIR: reader.gitDir } })
-  return namesInOutput(stdout)
+  return (args, input = '') => runGit(reader, args, { input, env: { ...theirs, GIT_COMMON_DIR: reader.gitDir } })
+}
+
+/** What their index has in that folder, sorted. */
+export async function listTracked(...place: Parameters<typeof openIndex>): Promise<string[]> {
+  const readIndex = await openIndex(...place)
+  return namesInOutput((await readIndex(['ls-files', '-z'])).stdout)
 }
 
 /** A detached HEAD is named by its commit. Undefined outside a repository. */

@@ -41,6 +41,9 @@ export interface Sandbox {
   run(command: SandboxedCommand): Promise<ShellResult>
 }
 
+/** One word for bash. */
+export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
+
 interface Shell {
   resolve(request: object): object
   /** Before DSH 0.2. */

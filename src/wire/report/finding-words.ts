@@ -21,6 +21,7 @@ const en = {
   sentences: {
     undone_since: 'The verdict is out of date: an undo has changed files since the proof',
     changed_since: 'The verdict is out of date: a follow-up turn may have changed files since the proof',
+    loads_original: "The check loads code from your own folder, so it does not prove the goal's copy",
     old_tests_fail: 'The check passes only with changed tests or test settings, and fails with the original ones',
     old_tests_miss_names: 'The original tests use names or files that are gone',
     not_put_back: 'The check could not be run with the tests as they were at the start',
@@ -84,6 +85,7 @@ export const FINDING_WORDS = translated(en, {
   sentences: {
     undone_since: '结论已过期：验收之后，撤销改动了文件',
     changed_since: '结论已过期：验收之后，后续轮次可能改动了文件',
+    loads_original: '验收命令加载了你自己文件夹中的代码，因此不能证明目标副本中的工作',
     old_tests_fail: '验收只在测试或测试配置被改动后才通过，换回原有的则不通过',
     old_tests_miss_names: '原有测试用到的名称或文件已不存在',
     not_put_back: '未能用开始时的测试运行验收命令',

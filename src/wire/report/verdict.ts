@@ -21,6 +21,8 @@ export const FINDING_KINDS = [
   'undone_since',
   /** A follow-up turn did. */
   'changed_since',
+  /** In the goal's own copy, the check loads the original's code. `files` has the path or the variable at fault. */
+  'loads_original',
   /** With `files` as they were at the start, `tests` expect other results. */
   'old_tests_fail',
   /** The same, but every failure is of a name or a file that is gone. */

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import type { Goal } from '../../goal/goal.ts'
 import { goalFolder } from '../../goal/paths.ts'
+import { findWayToOriginal } from '../../platform/copies/leaks.ts'
 import type { Repository } from '../../platform/git/git.ts'
 import type { Edit } from '../../platform/git/versions.ts'
 import type { Sandbox } from '../../platform/host/shell.ts'
@@ -50,6 +51,11 @@ export class CheckRuns {
 
   async isCommandMissing(): Promise<boolean> {
     return (await findMissingCommand(this.#sandbox, this.check)) !== undefined
+  }
+
+  findWayToOriginal(original: string, copy: string): Promise<string | undefined> {
+    const { check } = this
+    return findWayToOriginal({ original, copy, check, sandbox: this.#sandbox, signal: check.signal })
   }
 
   async inProject(name: RunName): Promise<Run> {

@@ -6,7 +6,7 @@ import type { Series } from '../../platform/git/series.ts'
 import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { editsIn } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
-import type { RunName } from '../../wire/report/verdict.ts'
+import type { Finding, RunName } from '../../wire/report/verdict.ts'
 import { type CheckRuns, digestOfFailures, type Run } from './check-runs.ts'
 import { type Found, judgeCounts } from './count-findings.ts'
 import { type Files, hasChanged, tryOldTests } from './file-findings.ts'
@@ -98,8 +98,15 @@ export async function findFaults(
   if (areFilesLost && runs) findings.push({ kind: 'not_put_back' })
   else if (!files) notes.push({ kind: 'no_checkpoints' })
   if (files && !(await hasChanged(files, true))) findings.push({ kind: 'nothing_changed' })
+  findings.push(...(await findLeak(goal, runs)))
   if (await isFlaky(goal, files, calledSeq)) findings.push({ kind: 'flaky' })
   return { findings, notes, withOldTests: oldTests?.result }
+}
+
+/** The model can make a way to the original at any time, so it is looked for again at the end. */
+async function findLeak({ branch, project }: Goal, runs: CheckRuns | undefined): Promise<Finding[]> {
+  const way = branch && (await runs?.findWayToOriginal(branch.original, project))
+  return way ? [{ kind: 'loads_original', files: [way] }] : []
 }
 
 /** Whether the run before failed, or was flaky itself, and nothing has been done since. */

@@ -232,3 +232,12 @@ test.each([
   expect((await goal.prove('echo work > a')).kinds).toBe('fails')
   expect((await mend(goal)).kinds).toEqual([])
 })
+
+test("a check that passes on the original's code is a finding of a goal on a branch", async () => {
+  const { goal, project, prove } = await openGoal({ answer: '5' }, 'grep -q 4 answer')
+  const original = scratch()
+  await writeFiles(original, { answer: '4' })
+  Object.assign(goal, { project, branch: { original } })
+  const { findings } = await prove(`ln -sf '${original}/answer' answer`)
+  expect(findings).toContainEqual({ kind: 'loads_original', files: ['answer'] })
+})

@@ -5,9 +5,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import which from 'which'
 import { Series } from '../../../src/platform/git/series.ts'
 import { editsIn } from '../../../src/platform/git/versions.ts'
+import { sweepScratchFolders } from '../../../src/platform/system/scratch.ts'
 import { holdsMountPoint } from '../../../src/work/proof/run/mounts.ts'
 import { runWithFilesPutBack } from '../../../src/work/proof/run/put-back.ts'
-import { sweepScratchFolders } from '../../../src/work/proof/run/scratch.ts'
 import { plainSandbox } from './plain-sandbox.ts'
 
 const BWRAP = which.sync('bwrap', { nothrow: true })

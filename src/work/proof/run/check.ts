@@ -1,7 +1,7 @@
 // Runs a goal's check in its agent's sandbox.
-import type { Sandbox } from '../../../platform/host/shell.ts'
+import { quoted, type Sandbox } from '../../../platform/host/shell.ts'
 import { MAX_OUTPUT_BYTES, takeOutput } from './output.ts'
-import { bareFirstWord, quoted, scriptOf } from './script.ts'
+import { bareFirstWord, scriptOf } from './script.ts'
 
 export interface Check {
   command: string

@@ -1,8 +1,7 @@
 // A second bubblewrap inside DSH's sandbox, in which other files show at the project's own path.
-import type { Sandbox } from '../../../platform/host/shell.ts'
+import { quoted, type Sandbox } from '../../../platform/host/shell.ts'
 import { isInside, readText } from '../../../platform/system/files.ts'
 import { type Check, type RawRun, runCheck } from './check.ts'
-import { quoted } from './script.ts'
 
 const MOUNTED = 'mounted'
 

@@ -2,18 +2,18 @@
 // first that works is taken: an overlay on the project, a copy shown at the project's path, or a copy re-pointed.
 import { mkdir, realpath, rm, writeFile } from 'node:fs/promises'
 import { join, parse, relative, sep } from 'node:path'
+import { copyProject, inBatches } from '../../../platform/copies/files.ts'
+import { Move } from '../../../platform/copies/move.ts'
 import { bytesOf, pathIn, type Repository, textOfPath } from '../../../platform/git/git.ts'
 import type { Edit } from '../../../platform/git/versions.ts'
-import type { Sandbox, SandboxedCommand } from '../../../platform/host/shell.ts'
+import { quoted, type Sandbox, type SandboxedCommand } from '../../../platform/host/shell.ts'
 import { stateFolder } from '../../../platform/system/dsh-home.ts'
 import { isInside } from '../../../platform/system/files.ts'
+import { withScratchFolder } from '../../../platform/system/scratch.ts'
 import { type Check, type RawRun, runCheck } from './check.ts'
-import { copyProject, inBatches } from './copy.ts'
 import { holdsMountPoint, runMounted } from './mounts.ts'
 import { pathsToRemove, staysInside, writeOldFiles } from './old-files.ts'
-import { Move, repoint } from './repoint.ts'
-import { withScratchFolder } from './scratch.ts'
-import { quoted } from './script.ts'
+import { repoint } from './repoint.ts'
 
 /** An overlay writes to memory, and cannot rename a folder that the project already had. */
 const OUR_LIMITS =

@@ -1,5 +1,6 @@
 // The bash text that runs a check, and what can be read from a check without running it.
 import type { Pipeline, SyntaxNode } from 'unbash'
+import { quoted } from '../../../platform/host/shell.ts'
 
 /** A writer that gets this far after its reader has gone is taken for an endless one, such as `yes`. */
 const MAX_DRAINED_BYTES = 64 * 2 ** 20
@@ -24,8 +25,6 @@ interface Insertion {
   at: number
   text: string
 }
-
-export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
 /** The check gets a bash of its own, so that a syntax error quotes the person's line and not ours. */
 export async function scriptOf(command: string): Promise<string> {

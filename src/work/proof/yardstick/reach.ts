@@ -9,11 +9,11 @@ import {
   resolveIn,
   soundsLikeCheck,
 } from '../../../goal/file-names.ts'
+import { callsIn, OWN_FOLDER, UNKNOWN } from '../../../platform/system/shell-calls.ts'
 import { filesThatEndTargets, followTargets, includesOf, parseMakefile } from './makefile.ts'
 import { type Manifest, parseManifest, type Route, routesTo } from './manifest.ts'
 import { filesOfModule, helpersOf } from './mentions.ts'
 import { givesVerdict, standardsAmong, type Use } from './roles.ts'
-import { callsIn, OWN_FOLDER, UNKNOWN } from './shell.ts'
 import type { Tree } from './tree.ts'
 import {
   INTERPRETERS,

@@ -7,7 +7,7 @@ import {
   soundsExpected,
   soundsLikeCheck,
 } from '../../../goal/file-names.ts'
-import { type Call, UNKNOWN } from './shell.ts'
+import { type Call, UNKNOWN } from '../../../platform/system/shell-calls.ts'
 import { operandsOf, READERS } from './words.ts'
 
 const USUAL_ENTRY = /^(?:app|main|__main__|cli|index|server|solution)(?:\.\w+)?$/

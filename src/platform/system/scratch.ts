@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto'
 import { chmod, mkdir, readdir, realpath, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { stateFolder } from '../../../platform/system/dsh-home.ts'
-import { discardLeftover, namesIn } from '../../../platform/system/files.ts'
-import { isLocked, withLock } from '../../../platform/system/lock.ts'
+import { stateFolder } from './dsh-home.ts'
+import { discardLeftover, namesIn } from './files.ts'
+import { isLocked, withLock } from './lock.ts'
 
 const scratchRoot = (): string => join(stateFolder(), 'scratch')
 const lockOf = (folder: string): string => `${folder}.lock`

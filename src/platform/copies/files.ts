@@ -1,7 +1,7 @@
 // A faithful copy of a project, with all that git ignores. Paths in it are bytes, one in each character.
 import { constants, type Stats } from 'node:fs'
 import { copyFile, lstat, mkdir, readdir, readlink, stat, statfs, symlink, utimes } from 'node:fs/promises'
-import { pathIn } from '../../../platform/git/git.ts'
+import { pathIn } from '../git/git.ts'
 
 const MAX_ENTRIES = 250_000
 const MAX_BYTES = 4 * 2 ** 30
@@ -17,11 +17,25 @@ export interface Entry extends Pick<Stats, 'size' | 'mode' | 'mtimeMs'> {
 
 /** Throws if the project is too large, or there is no room for it. `leftOut` is a path within it. */
 export async function copyProject(project: string, copy: string, leftOut: string, signal: AbortSignal): Promise<void> {
-  const entries = await listEntries(project, signal, leftOut)
+  const entries = await listEntries(project, signal, { leftOut })
   const bytes = entries.reduce((sum, { size }) => sum + size, 0)
   const { bavail, bsize } = await statfs(copy)
   if (bytes > MAX_BYTES) throw new Error('The project is too large to copy.')
-  if (bytes + entries.length * BLOCK_BYTES + SPARE_BYTES > bavail * bsize) throw new Error('No room for a copy.')
+  if (diskUsedBy(entries) + SPARE_BYTES > bavail * bsize) throw new Error('No room for a copy.')
+  await copyEntries(project, copy, entries, signal)
+}
+
+export function diskUsedBy(entries: readonly Entry[]): number {
+  return entries.reduce((sum, { size }) => sum + Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES, 0)
+}
+
+/** Reflinks where the disk has them, and never hard links. A link keeps its text. */
+export async function copyEntries(
+  project: string,
+  copy: string,
+  entries: readonly Entry[],
+  signal: AbortSignal,
+): Promise<void> {
   for (const { path, mode } of entries.filter(({ kind }) => kind === 'folder')) {
     signal.throwIfAborted()
     await mkdir(pathIn(copy, path), { mode: mode | 0o700 })
@@ -43,20 +57,32 @@ export async function linkTo(target: Buffer, link: Buffer, leadsTo = target): Pr
   await symlink(target, link, isFolder ? 'junction' : 'file')
 }
 
+interface Listing {
+  /** Those paths in `root`, with all that they hold, in place of all of it. */
+  only?: readonly string[]
+  leftOut?: string
+  maxEntries?: number
+}
+
 /** A folder comes before what it holds. No link is followed, and sockets, pipes and devices are left out. */
-export async function listEntries(root: string, signal: AbortSignal, leftOut?: string): Promise<Entry[]> {
+export async function listEntries(
+  root: string,
+  signal: AbortSignal,
+  { only, leftOut, maxEntries = MAX_ENTRIES }: Listing = {},
+): Promise<Entry[]> {
   const entries: Entry[] = []
-  const folders = ['']
-  for (const folder of folders) {
-    const names = (await readdir(pathIn(root, folder), 'latin1').catch(unlessOutOfReach)) ?? []
-    if (entries.length + names.length > MAX_ENTRIES) throw new Error('The project has too many files to copy.')
-    const paths = names.map((name) => folder + name).filter((path) => path !== leftOut)
-    await inBatches(paths, signal, async (path) => {
-      const stats = await lstat(pathIn(root, path)).catch(unlessOutOfReach)
+  const pathsIn = async (folder: string): Promise<string[]> =>
+    ((await readdir(pathIn(root, folder), 'latin1').catch(unlessOutOfReach)) ?? []).map((name) => folder + name)
+  for (let level = only ?? (await pathsIn('')); level.length > 0; ) {
+    if (entries.length + level.length > maxEntries) throw new Error('The project has too many files to copy.')
+    const below: string[][] = []
+    await inBatches(level, signal, async (path) => {
+      const stats = path === leftOut ? undefined : await lstat(pathIn(root, path)).catch(unlessOutOfReach)
       const kind = stats && kindOf(stats)
       if (kind) entries.push({ path, kind, size: stats.size, mode: stats.mode, mtimeMs: stats.mtimeMs })
-      if (kind === 'folder') folders.push(`${path}/`)
+      if (kind === 'folder') below.push(await pathsIn(`${path}/`))
     })
+    level = below.flat()
   }
   return entries
 }

@@ -15,11 +15,14 @@ const MAX_SUBSHELLS = 8
 const MAX_LOOP_VALUES = 100
 /** These pass output on for a person to read, and decide nothing. */
 const PAGERS = new Set(['tail', 'head', 'tee', 'cat', 'less', 'more'])
+const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'VIRTUAL_ENV', 'UV_PROJECT_ENVIRONMENT']
 
 export interface Call {
   words: string[]
   /** The arguments of each `cd` that is in effect, in order. */
   cds: string[]
+  /** What the script has set for it, of the variables by which programs and modules are found. */
+  searchPaths: Record<string, string>
   /** Another command reads what this one prints. */
   outputIsRead: boolean
   /** It reads what another command prints. */
@@ -52,6 +55,7 @@ export function callsIn(script: string): Call[] {
 class ScriptReader {
   readonly calls: Call[] = []
   readonly #variables = new Map<string, string[]>()
+  #searchPaths: Call['searchPaths'] = {}
 
   visit(node: SyntaxNode, scope: Scope): void {
     if (this.calls.length > MAX_CALLS || scope.subshells > MAX_SUBSHELLS) return
@@ -60,11 +64,15 @@ class ScriptReader {
     else if (node.type === 'TestCommand') this.#test(node, scope)
     else {
       if (node.type === 'For') this.#variables.set(node.name.value, node.wordlist?.flatMap(this.#valuesOf) ?? [])
-      if (node.type === 'Assignment' && node.value.type === 'Word') {
-        this.#variables.set(node.name, this.#valuesOf(node.value))
-      }
+      if (node.type === 'Assignment' && node.value.type === 'Word') this.#assign(node.name, node.value)
       this.#children(node, scopeInside(node, scope))
     }
+  }
+
+  #assign(name: string, value: Word): void {
+    const values = this.#valuesOf(value)
+    this.#variables.set(name, values)
+    if (SEARCH_PATHS.includes(name)) this.#searchPaths = { ...this.#searchPaths, [name]: values[0] ?? '' }
   }
 
   #children(node: SyntaxNode, scope: Scope): void {
@@ -85,10 +93,11 @@ class ScriptReader {
     this.#children(node, scope)
     const sides = this.calls.slice(first)
     if (sides.some(({ words }) => words[0] !== 'cat')) for (const side of sides) side.isCompared = true
-    this.calls.push({ ...scope, cds: [...scope.cds], words: ['test'], reads: [], writes: [] })
+    this.calls.push({ ...scope, cds: [...scope.cds], words: ['test'], searchPaths: {}, reads: [], writes: [] })
   }
 
   #command(node: Command, scope: Scope): void {
+    const lasting = this.#searchPaths
     if (['test', '['].includes(node.name?.value ?? '')) this.#test(node, scope)
     else this.#children(node, scope)
     if (!node.name) return
@@ -104,11 +113,13 @@ class ScriptReader {
       ...scope,
       words,
       cds: [...scope.cds],
+      searchPaths: this.#searchPaths,
       outputIsRead: scope.outputIsRead || writes.length > 0,
       readsOutput: scope.readsOutput || args.some(({ text }) => text.startsWith('<(')),
       reads: this.#filesOf(node.redirects, ['<']),
       writes,
     })
+    if (name !== 'export') this.#searchPaths = lasting
   }
 
   #filesOf(redirects: readonly Redirection[], operators: string[]): string[] {
