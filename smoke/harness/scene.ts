@@ -64,6 +64,11 @@ export async function openScene(host: Host, options: SceneOptions = {}) {
       return scene.dsh
     },
 
+    /** Answers every conversation that works in a goal's copy of a repository. */
+    answerCopies(script: Script): void {
+      scripts.set('/loopx-plugin/copies/', script)
+    },
+
     /** A new conversation in a new project folder, or in the `subfolder` of one. */
     async chat(script: Script, { agentPreset, subfolder = '' }: { agentPreset?: string; subfolder?: string } = {}) {
       projects += 1

@@ -57,7 +57,13 @@ export async function press({ keeper, watch }: Reach, action: Action, shown: Pai
   // A Pause is never refused for a Start that is still under way.
   if (earlier && !(action === 'pause' && earlier.action === 'start')) return 'action_in_flight'
   if (!goal || (goal.ended && (goal.ended.how !== 'done' || goal.seq !== keeper.goal?.seq))) return 'binding_mismatch'
+  if (goal.phase === 'queued') return pressQueued(keeper, goal, action)
   if (action === 'start' ? keeper.conversation.agent.status === 'running' : goal.ended) return 'not_actionable'
+  return carryOut({ keeper, watch }, action, goal)
+}
+
+async function carryOut({ keeper, watch }: Reach, action: Action, goal: Goal): Promise<ActionOutcome> {
+  const earlier = keeper.acting
   const { promise: ended, resolve: end } = Promise.withResolvers<void>()
   keeper.noteAction({ action, ended })
   try {
@@ -70,6 +76,13 @@ export async function press({ keeper, watch }: Reach, action: Action, shown: Pai
     if (keeper.acting?.ended === ended) keeper.noteAction(undefined)
     end()
   }
+}
+
+/** Start puts one whose set-up has failed back in the queue. */
+function pressQueued(keeper: GoalKeeper, goal: Goal, action: Action): ActionOutcome {
+  if (action !== 'start' || goal.state.reason !== 'setup_failed') return 'not_actionable'
+  keeper.decree(goal, { type: 'queue_stage', reason: 'queued' })
+  return 'applied'
 }
 
 /** If LoopX does not have the goal yet, or cannot be told, the goal is held as after a Stop. */

@@ -1,10 +1,12 @@
 // All that can happen to a goal. Stored records hold these, so a type and its fields never change their meaning.
 
+import type { Access } from '../platform/host/conversations.ts'
 import type { Pair } from '../platform/loopx/ask.ts'
 import type { Plan } from '../platform/loopx/plan.ts'
 import type { NewIds } from '../platform/loopx/rebuild.ts'
 import type { QuotaSetting } from '../platform/loopx/registry.ts'
 import type { LogPlace } from '../turns/history.ts'
+import type { BranchView, QueueNews } from '../wire/branches/branch.ts'
 import type {
   Account,
   CheckResult,
@@ -14,7 +16,7 @@ import type {
   TodoCounts,
   Unanswered,
 } from '../wire/report/report.ts'
-import type { Explanation, Proof } from '../wire/report/verdict.ts'
+import type { Explanation, FindingKind, Proof, Verdict } from '../wire/report/verdict.ts'
 import type { DefaultLimit, Limits } from './limits.ts'
 import type { Prices, SpentRequest } from './spend.ts'
 
@@ -26,6 +28,17 @@ export type PlanCopy = Omit<Plan, 'check'> & { quota?: QuotaSetting | undefined 
 
 /** Why a goal that has not ended gets no turns until something outside changes. */
 export type PauseReason = 'paused' | 'other_conversation' | 'goal_files_missing' | 'no_goal'
+
+export type QueueStage = 'queued' | 'queue_budget' | 'preparing' | 'setup_failed'
+
+/** `id` names the branch and the copy. A later goal of the same conversation goes on with both. */
+export interface Branch extends Partial<Omit<BranchView, 'name'>> {
+  id: string
+  original: string
+  base: string
+  /** What the verdict was before a merge, until the proof has run again. */
+  unproved?: { verdict: Verdict; findings: FindingKind[] } | undefined
+}
 
 export type Ending = 'done' | 'cancelled' | 'replaced'
 
@@ -77,6 +90,26 @@ export type UndoneTodos = { since: number } | 'none' | 'redo'
 export type Change =
   /** `project` is the folder that checkpoints cover, and `folder` the one in it where the work and the check run. */
   | { type: 'born'; goalId: string; project: string; folder: string; startedAt: number }
+  /** It waits for a conversation. One that `isAlone` was started from a terminal, and takes no place in the queue. */
+  | { type: 'queued'; access: Access; isAlone?: true | undefined }
+  | { type: 'placed'; order: number }
+  | { type: 'reworded'; text: string }
+  /** `result` is that of a set-up command that failed. */
+  | { type: 'queue_stage'; reason: QueueStage; failure?: string | undefined; result?: CheckResult | undefined }
+  /** News of the whole queue, kept with the goal that brought it about. */
+  | { type: 'queue_news'; news: QueueNews }
+  /** Its conversation has taken up the task. */
+  | { type: 'began'; start: LogPlace }
+  | { type: 'on_branch'; branch: Branch }
+  | { type: 'copied'; bytes: number }
+  | ({ type: 'published' } & Pick<Branch, 'commit' | 'held' | 'failure' | 'bytes'>)
+  /** The copy is about to get files that no proof has seen. */
+  | { type: 'merged'; before: NonNullable<Branch['unproved']> }
+  | { type: 'conflicted'; files: string[] }
+  /** The branch that it came from has its work. */
+  | { type: 'landed' }
+  | { type: 'discarded' }
+  | { type: 'copy_removed' }
   /** What the person wrote: first the task, then each amendment. */
   | { type: 'said'; messageId: string; text: string }
   /** LoopX's own objective, for a goal that we first saw there. */
@@ -156,6 +189,14 @@ export type GoalEvent = Change & { at: number }
 
 const VITAL: Change['type'][] = [
   'born',
+  'queued',
+  'began',
+  'reworded',
+  'on_branch',
+  'copied',
+  'merged',
+  'discarded',
+  'copy_removed',
   'carried',
   'said',
   'bound',

@@ -3,6 +3,7 @@
 import { isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { TodoCounts } from '../wire/report/report.ts'
 import { type GoalState, hasPlanMoved, unfinishedIn } from '../wire/report/report.ts'
+import { branchAfter, isAllowedByQueue, queueAfter } from './branch-fold.ts'
 import type { GoalEvent, Judgement, Progress } from './events.ts'
 import type { Goal } from './goal.ts'
 import { planAfter } from './plan-fold.ts'
@@ -17,7 +18,7 @@ export function fold(before: Goal, events: readonly GoalEvent[]): Goal {
   // The two long lists are copied once and then grown in place. Every other part is replaced when it changes.
   const goal = { ...before, turns: [...before.turns], timeline: [...before.timeline] }
   for (const event of events) {
-    if (!isAllowed(goal, event)) continue
+    if (!(isAllowedByQueue(goal, event) ?? isAllowed(goal, event))) continue
     goal.time = timeAt(goal, event.at, event.type === 'opened')
     apply(goal, event)
   }
@@ -85,6 +86,7 @@ function isAllowed({ ended, phase, loopx }: Goal, event: GoalEvent): boolean {
 
 function apply(goal: Goal, event: GoalEvent): void {
   Object.assign(goal, identityAfter(goal, event), termsAfter(goal, event), phaseAfter(goal, event))
+  Object.assign(goal, queueAfter(goal, event), branchAfter(goal, event))
   const entry = timelineEntryOf(goal, event)
   Object.assign(goal, workAfter(goal, event), proofAfter(goal, event), planAfter(goal, event))
   if (entry) goal.timeline.push({ time: event.at, ...entry })
@@ -300,12 +302,16 @@ function timelineEntryOf(goal: Goal, event: GoalEvent): Omit<Goal['timeline'][nu
       return { code: event.code, cause: event.cause }
     case 'ended':
     case 'todos_added':
+    case 'queued':
+    case 'queue_stage':
+    case 'discarded':
       return { code: goal.state.reason }
     case 'undone':
     case 'restored':
     case 'sent_back':
     case 'rechecked':
     case 'accepted':
+    case 'merged':
       return { code: event.type }
     case 'follow_up':
       return event.stage === 'changed' ? { code: 'followed_up' } : undefined

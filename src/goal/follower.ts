@@ -9,7 +9,7 @@ import type { Redact } from '../platform/runtime/index.ts'
 import type { Status } from '../turns/proposals.ts'
 import { type Happening, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Change } from './events.ts'
-import { type Goal, isUnderWay, waitedForFolderAt, waitsForFolder } from './goal.ts'
+import { firstTurnSeqOf, type Goal, isUnderWay, waitedForFolderAt, waitsForFolder } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { newGoalId } from './life.ts'
 import { taskIn } from './typed/task.ts'
@@ -46,7 +46,7 @@ export class Follower {
   catchUp(isNews = false): void {
     const keeper = this.#keeper
     const { goal, conversation } = keeper
-    if (!goal || this.#isRecording || conversation.ownership.isLost()) return
+    if (!goal || goal.phase === 'queued' || this.#isRecording || conversation.ownership.isLost()) return
     this.#isRecording = true
     try {
       keeper.record(goal, ...this.#missingBirth(goal))
@@ -127,7 +127,7 @@ export class Follower {
       changes.push({ type: 'defaults', ...defaults })
     if (invoked && invoked.time > goal.invokedAt) changes.push({ type: 'invoked', time: invoked.time })
     // The turn that set it up may be over by the time that we first see it.
-    if (last?.start.seq === goal.seq && goal.turns.length === 0 && invoked)
+    if (last?.start.seq === firstTurnSeqOf(goal) && goal.turns.length === 0 && invoked)
       changes.push({ type: 'turn', start: last.start, to: last.end.time })
     if (open && keeper.inGoalTurn && keeper.workingGoal && goal.turns.at(-1)?.to !== latest.time)
       changes.push({ type: 'turn', start: open.start, to: latest.time })

@@ -1,6 +1,9 @@
-import type { Account, GoalRecord, GoalState, Phase, TodoCounts } from '../wire/report/report.ts'
+import type { Access } from '../platform/host/conversations.ts'
+import type { QueueNews } from '../wire/branches/branch.ts'
+import type { Account, CheckResult, GoalRecord, GoalState, Phase, TodoCounts } from '../wire/report/report.ts'
 import type {
   Baseline,
+  Branch,
   Defaults,
   Ending,
   Judgement,
@@ -34,6 +37,20 @@ export interface Goal
   restoringAs?: string | undefined
   isUnplanned?: boolean
   invokedAt: number
+
+  /** For a goal that was born before its conversation. */
+  queue?: {
+    access: Access
+    isAlone?: true | undefined
+    order: number
+    dequeuedAt?: number | undefined
+    setup?: CheckResult | undefined
+    /** Its `seq` is 0, and this is where it began in the log. */
+    firstTurnSeq?: number
+    spentByHour: Record<number, Metered>
+    news?: QueueNews & { at: number }
+  }
+  branch?: Branch | undefined
 
   phase: Phase
   pausedFor?: PauseReason | undefined
@@ -125,6 +142,18 @@ export function unborn(sessionId: string, seq: number): Goal {
 }
 
 export const isUnderWay = (goal: Goal | undefined): boolean => goal?.phase === 'setting_up' || goal?.phase === 'active'
+
+/** Where in the conversation's log its first turn began. */
+export const firstTurnSeqOf = ({ seq, queue }: Goal): number => queue?.firstTurnSeq ?? seq
+
+export const hasCopy = (goal: Goal | undefined): goal is Goal & { branch: Branch } => goal?.branch?.bytes !== undefined
+
+/** Those that wait for a place in the queue, the next to start first. */
+export function inLine(goals: readonly Goal[]): Goal[] {
+  return goals
+    .filter(({ queue, state }) => !queue?.isAlone && (state.reason === 'queued' || state.reason === 'queue_budget'))
+    .sort((a, b) => (a.queue?.order ?? 0) - (b.queue?.order ?? 0) || a.sessionId.localeCompare(b.sessionId))
+}
 
 export const isInTurnOf = ({ turns }: Goal, time: number): boolean =>
   turns.some(({ from, to }) => time >= from && time <= to)

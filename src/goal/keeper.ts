@@ -21,6 +21,7 @@ import { invokesLoopx } from './typed/task.ts'
 const PROCESS = `${process.pid}-${Math.round(performance.timeOrigin)}`
 const PHASE_CHANGES: Change['type'][] = [
   'born',
+  'began',
   'bound',
   'unplanned',
   'paused',

@@ -6,7 +6,7 @@ import { goalName, isShortWay } from '../platform/loopx/short-way.ts'
 import type { LogPlace } from '../turns/history.ts'
 import { keptIn } from '../wire/report/report.ts'
 import type { Change, PauseReason, TermSource } from './events.ts'
-import { type Goal, isDamaged, isUnderWay, type Terms } from './goal.ts'
+import { firstTurnSeqOf, type Goal, hasCopy, isDamaged, isUnderWay, type Terms } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { type ProjectTerms, readProjectTerms, termEvents } from './project-terms.ts'
 
@@ -39,8 +39,12 @@ export function giveBirth(keeper: GoalKeeper, { start, said, pair, projectTerms 
     folder,
     startedAt: start.time,
   })
+  const last = goals.at(-1)
+  if (hasCopy(last))
+    keeper.record({ seq }, { type: 'on_branch', branch: { ...last.branch, isPending: false, conflicts: undefined } })
   // One that was never set up is superseded by asking again. A paused one stays until LoopX has the new one.
-  for (const earlier of goals.filter(({ phase }) => phase === 'setting_up')) end(keeper, earlier, 'replaced')
+  for (const earlier of goals.filter(({ phase }) => phase === 'setting_up' || phase === 'queued'))
+    end(keeper, earlier, 'replaced')
   if (pair) bind(keeper, { seq }, pair)
 }
 
@@ -139,7 +143,7 @@ function takesBinding(keeper: GoalKeeper, goal: Goal, pair: Pair): boolean {
 /** Whether the person has written since the goal began, and no turn of the goal has begun without them since. */
 function isAskedAfter({ conversation: { history } }: GoalKeeper, goal: Goal): boolean {
   const seq = history.request?.seq ?? -1
-  return seq > goal.seq && (history.settingUp || seq >= goal.lastTurnSeq)
+  return seq > firstTurnSeqOf(goal) && (history.settingUp || seq >= goal.lastTurnSeq)
 }
 
 /** Where a goal begins that we find in LoopX: at the person's last request, or else the latest turn of no other goal. */
@@ -148,7 +152,7 @@ export function startOfUnseen(keeper: GoalKeeper): LogPlace {
   const earlier = keeper.goals.at(-1)
   if (request && (!earlier || isAskedAfter(keeper, earlier))) return request
   const turn = open ?? ended
-  const isNewTurn = turn && earlier && turn.start.seq > Math.max(earlier.seq, earlier.lastTurnSeq)
+  const isNewTurn = turn && earlier && turn.start.seq > Math.max(firstTurnSeqOf(earlier), earlier.lastTurnSeq)
   return isNewTurn ? turn.start : { seq: Math.max(0, latest.seq), time: Date.now() }
 }
 

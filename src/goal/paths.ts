@@ -1,6 +1,7 @@
 // The folders of goals under the plugin's state folder, `state`. The store and the migration share them.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { stateFolder } from '../platform/system/dsh-home.ts'
 import { orUndefined } from '../wire/failure.ts'
 
 /** In `goalsFolder`, once no goal of an earlier release is left. No conversation's folder has a name like it. */
@@ -24,6 +25,12 @@ export function goalFolder(state: string, sessionId: string, seq: number): strin
 export function nextTermsFolder(state: string, sessionId: string, lastSeq: number | undefined): string {
   return join(goalsFolder(state), encodeURIComponent(sessionId), lastSeq === undefined ? 'first' : `after-${lastSeq}`)
 }
+
+/** Where a queued goal's task waits, until its conversation's log has it. */
+export const tasksFolder = (): string => join(stateFolder(), 'tasks-v1')
+
+export const taskFileOf = ({ sessionId }: { sessionId: string }): string =>
+  join(tasksFolder(), `${encodeURIComponent(sessionId)}.txt`)
 
 /** The conversation that a file's name stands for, or none for a name that is not ours. */
 export function conversationIn(name: string): string[] {

@@ -2,6 +2,7 @@
 
 import type { Pair } from '../platform/loopx/ask.ts'
 import { SHORT_WAY_AGENT } from '../platform/loopx/short-way.ts'
+import { branchNameOf } from '../wire/branches/branch.ts'
 import type { ReachedLimit } from '../wire/goalbar/wire.ts'
 import { type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { Account, GoalRecord, GoalState, Outage, TimelineEntry } from '../wire/report/report.ts'
@@ -34,6 +35,9 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     startedAt,
     phase,
     state: stateOf(goal, whereabouts),
+    branch: branchViewOf(goal),
+    queue: queueViewOf(goal),
+    queueNews: goal.queue?.news,
     asking: askingOf(goal),
     ...standing,
     todos,
@@ -44,6 +48,18 @@ export function recordOf(goal: Goal, whereabouts: Whereabouts, now = Date.now())
     unanswered,
     explanations,
   }
+}
+
+function branchViewOf({ branch, ended }: Goal): GoalRecord['branch'] {
+  if (!branch) return undefined
+  const { id, unproved: _unproved, isPending, isMerged = false, ...shown } = branch
+  return { name: branchNameOf(id), ...shown, isPending: isPending === true && ended !== undefined, isMerged }
+}
+
+function queueViewOf({ queue }: Goal): GoalRecord['queue'] {
+  if (!queue) return undefined
+  const { order, isAlone, setup, access } = queue
+  return { order, isAlone, setup, permissions: access.permissions, model: access.route?.model }
 }
 
 export function askingOf({ questions, ended }: Goal): GoalRecord['asking'] {
@@ -65,7 +81,7 @@ export function stateOf(goal: Goal, whereabouts: Whereabouts): GoalState {
   const instead = (reason: Reason): GoalState => ({ reason, since: state.since })
   if (ended) return state
   if (isDamaged(goal) || !goal.startedAt) return instead('record_damaged')
-  if (whereabouts !== 'asleep') return state
+  if (whereabouts !== 'asleep' || goal.phase === 'queued') return state
   // Nothing that was moving is.
   if (pausedFor || state.reason === 'pausing') return instead(pausedFor ?? 'paused')
   return TRAITS[state.reason].tone === 'moving' ? instead('interrupted') : state

@@ -15,13 +15,14 @@ import { isReason } from '../wire/reasons/table.ts'
 import type { GoalRecord } from '../wire/report/report.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../wire/undo/wire.ts'
 import { type Answer, answer, cancel, press, type Reach } from './actions.ts'
-import type { Defaults } from './events.ts'
+import type { Change, Defaults } from './events.ts'
 import { Folders } from './folders.ts'
 import { Follower } from './follower.ts'
 import { type Goal, presentGoal } from './goal.ts'
 import { GoalKeeper } from './keeper.ts'
+import type { QueueDesk } from './queue-desk.ts'
 import { recordOf } from './record.ts'
-import { accept, type ProofOffers, recheck } from './sign-off.ts'
+import { accept, type BranchOffers, discard, type ProofOffers, recheck } from './sign-off.ts'
 import { beforeStep, type StepCheck } from './steps.ts'
 import { GoalStore, type ListedRecord } from './store.ts'
 import { applyNewBudget, raiseBudget, setBudget, setCheck, setSetup } from './terms.ts'
@@ -38,6 +39,7 @@ export interface DriverOffers {
     confirm(keeper: GoalKeeper, token: string): Promise<UndoResult>
   }
   proof: ProofOffers
+  branches: BranchOffers
   /** Whole lines for /loopx-status, on what is not being done for the goal. */
   describe(keeper: GoalKeeper, language: Language): string[]
 }
@@ -131,10 +133,33 @@ export class Goals {
 
   /** One goal as it stands now, by default the conversation's present one. It wakes nobody. */
   async record(sessionId: string, goalSeq?: number): Promise<GoalRecord | undefined> {
-    await this.#store.open(sessionId)
-    const goals = this.#store.goalsOf(sessionId)
-    const goal = goalSeq === undefined ? presentGoal(goals) : goals.find(({ seq }) => seq === goalSeq)
+    const goal = await this.goalOf(sessionId, goalSeq)
     return goal && this.recordOf(goal)
+  }
+
+  async goalOf(sessionId: string, goalSeq?: number): Promise<Goal | undefined> {
+    const goals = await this.goalsOf(sessionId)
+    return goalSeq === undefined ? presentGoal(goals) : goals.find(({ seq }) => seq === goalSeq)
+  }
+
+  async goalsOf(sessionId: string): Promise<Goal[]> {
+    await this.#store.open(sessionId)
+    return this.#store.goalsOf(sessionId)
+  }
+
+  every(): Promise<Goal[]> {
+    return this.#store.every()
+  }
+
+  /** Adds to a goal whose conversation may be closed, or not there yet. Then it throws unless that is on the disk. */
+  note(goal: Pick<Goal, 'sessionId' | 'seq'>, ...changes: Change[]): void {
+    const keeper = this.keeperOf(goal.sessionId)
+    if (keeper) keeper.decree(goal, ...changes)
+    else {
+      const file = this.#store.fileOf(goal)
+      for (const change of changes) file.saveOrRefuse({ ...change, at: Date.now() })
+      this.#events.emit('change', this.recordOf(file.goal))
+    }
   }
 
   /** The present goal, once the texts that are being redacted are in it. */
@@ -182,8 +207,19 @@ export class Goals {
     return recheck((await this.reach(sessionId)).keeper, this.driver?.proof, goalSeq, signal)
   }
 
-  async accept(sessionId: string, goalSeq?: number): Promise<string> {
-    return accept((await this.reach(sessionId)).keeper, goalSeq)
+  /** For a goal on a branch it also merges. With `resolves`, a conflict goes to the agent. */
+  async accept(sessionId: string, goalSeq?: number, resolves = false): Promise<string> {
+    return accept((await this.reach(sessionId)).keeper, this.driver?.branches, { goalSeq, resolves })
+  }
+
+  async discard(sessionId: string): Promise<string> {
+    return discard(await this.goalOf(sessionId), this.driver?.branches)
+  }
+
+  /** What the person does with goals that have not begun. */
+  async queue(): Promise<QueueDesk> {
+    const { QueueDesk } = await import('./queue-desk.ts')
+    return new QueueDesk(this.#ctx, this, this.#redact)
   }
 
   async setCheck(sessionId: string, typed: string): Promise<string> {

@@ -26,7 +26,7 @@ function changesSince({ timeline }: Goal, since: number, isUnsure: boolean): Fin
   const codes = timeline.slice(timeline.findLastIndex(({ time }) => time <= since) + 1).map(({ code }) => code)
   const kinds: (FindingKind | false)[] = [
     codes.includes('undone') && 'undone_since',
-    (isUnsure || codes.includes('followed_up')) && 'changed_since',
+    (isUnsure || codes.includes('followed_up') || codes.includes('merged')) && 'changed_since',
   ]
   return kinds.flatMap((kind) => (kind ? { kind } : []))
 }

@@ -87,6 +87,8 @@ async function hearTask({ keeper, watch, redact }: StepWiring, step: Step, decis
   const task = message && taskIn(textOf(message))
   const start = keeper.conversation.history.open?.start
   if (!task || !start) return
+  const [queued] = keeper.goals
+  if (queued?.queue && queued.words[0]?.messageId === message.id) return keeper.decree(queued, { type: 'began', start })
   // The turn before may have set a goal up a moment ago.
   if (keeper.goal?.phase === 'setting_up') await unlessStopped(watch.lookNow(), step.signal)
   if (keeper.goal?.phase === 'active' || keeper.workingGoal?.seq === start.seq) return

@@ -51,6 +51,17 @@ export class GoalStore {
     return records.sort((a, b) => b.startedAt - a.startedAt)
   }
 
+  /** Those in today's form, as they are on the disk now. */
+  async every(): Promise<Goal[]> {
+    const goals: Goal[] = []
+    for (const sessionId of namesIn(goalsFolder(this.#state)).flatMap(conversationIn)) {
+      await this.#load(sessionId)
+      goals.push(...this.goalsOf(sessionId))
+      await breathe()
+    }
+    return goals
+  }
+
   fileOf({ sessionId, seq }: Pick<Goal, 'sessionId' | 'seq'>): EventFile {
     const files = this.#files.get(sessionId) ?? new Map<number, EventFile>()
     const file = files.get(seq) ?? new EventFile(goalFolder(this.#state, sessionId, seq), unborn(sessionId, seq))

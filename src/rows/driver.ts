@@ -13,6 +13,7 @@ import { defineAdjustableRow, flag, modelSetting } from '../platform/saved-setti
 import { sweepScratchFolders } from '../platform/system/scratch.ts'
 import { termsCommands } from '../views/commands/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
+import { addBranches } from '../work/branches/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
 import { answerBell } from '../work/driver/bell.ts'
 import { holdForFolders } from '../work/driver/folder-wait.ts'
@@ -26,6 +27,8 @@ import { answerForNobody } from '../work/limits/unanswered.ts'
 import { addWatchdog } from '../work/limits/watchdog.ts'
 import { addFirstRun } from '../work/proof/first-run.ts'
 import { Judge } from '../work/proof/judge.ts'
+import { sweepScratchFolders } from '../work/proof/run/scratch.ts'
+import { addQueue, QueueBudget } from '../work/queue/index.ts'
 import { undoCommand } from '../work/undo/command.ts'
 import { addUndo } from '../work/undo/service.ts'
 
@@ -51,6 +54,8 @@ const Settings = z.strictObject({
   review: z.union([flag, modelSetting]).default(true),
   budget: DefaultBudget,
   prices: Prices.default({}),
+  maxRunningGoals: z.int().min(1).default(2),
+  queueBudget: QueueBudget,
 })
 
 export const name = 'loopx-driver'
@@ -74,6 +79,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   prepareModelShell(ctx, goals)
   answerBell(ctx, goals, judge)
   endRecordedTurns(ctx, goals)
+  const branches = addBranches({ ctx, goals, sandboxOf: proof.sandboxOf, proof: judge })
   registerCommands(ctx, ...termsCommands(goals), undoCommand(goals, undo))
 
   const offer = (): (() => void) =>
@@ -81,6 +87,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
       defaults: { budget: settings.budget, prices: settings.prices },
       undo,
       proof: judge,
+      branches,
       describe: (keeper, language) => [...recorder.describe(keeper, language), ...awake.describe(keeper, language)],
     })
   ctx.effect(offer)
@@ -92,4 +99,5 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   const driver = createDriver(goals, { ...pacing, judge })
   // Last, so that no turn is proposed before its bounds stand.
   ctx.effect(() => goals.gate.addProposer('goal', driver))
+  onChange(addQueue({ ctx, goals, settings, copies: branches, mayStart: () => true }).review)
 })

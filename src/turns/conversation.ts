@@ -47,6 +47,7 @@ const UNDISTURBING_COMMANDS = [
   'loopx-check',
   'loopx-recheck',
   'loopx-accept',
+  'loopx-queue',
   'loopx-budget',
   'loopx-setup',
   'loopx-alert-test',

@@ -29,6 +29,12 @@ export function withdrawAutomatic({ inbox }: Agent): void {
   for (const { id } of [...inbox.nextTurn, ...inbox.nextStep].filter(isAutomatic)) inbox.remove(id)
 }
 
+/** Words that the person gave elsewhere, as for a queued goal. A copy that a crash left in the inbox is replaced. */
+export function sendForPerson(agent: Agent, message: Message): void {
+  agent.inbox.remove(message.id)
+  agent.followup(message)
+}
+
 /** Makes a held agent run its queue. DSH has no call for that: it wakes only for a new message, so one comes and goes. */
 export function wakeForQueue(agent: Agent): void {
   const knock = automaticMessage(agent.session, 'resume', 'Wake up.')

@@ -21,11 +21,12 @@ const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cac
 const FOLDER_VIEW_FILES = ['.DS_Store', 'Thumbs.db']
 const BUILD_FOLDERS = ['dist', 'build', 'out', 'target', 'obj', 'coverage', '.next', '.nuxt', '.cache', '.turbo']
 
-/** Ignore rules, in git's form, that hold in every project. */
-export const DEFAULT_RULES = [
-  ...[...AGENT_FOLDERS, ...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS].map((name) => `${name}/`),
+// Ignore rules, in git's form, that hold in every project.
+export const DEPENDENCY_RULES = [
+  ...[...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS].map((name) => `${name}/`),
   ...FOLDER_VIEW_FILES,
 ]
+export const DEFAULT_RULES = [...AGENT_FOLDERS.map((name) => `${name}/`), ...DEPENDENCY_RULES]
 
 /** What agents and tools keep for themselves. A change there is no work on the project. */
 export function isNobodysWork(path: string): boolean {

@@ -20,6 +20,11 @@ const NEEDS: Record<Feature, (string | string[])[]> = {
   reviewer: ['llm.stream'],
   jobs: ['jobs.list'],
   waking: ['webServer.register', 'typert.lookups.get'],
+  queue: [
+    ['sessionController.create', 'apiProxy.sessions.create'],
+    'permissionPresets.set',
+    'sessionProjections.snapshot',
+  ],
   fallback: ['webServer.register', 'llm.resolveModelInfo'],
   page: ['webServer.register', ['connection.fetch.register', 'connection.rpc.handle']],
   memory_tab: ['webServer.register', ['connection.admit', 'connection.requestRejection', 'connection.trustedHosts']],

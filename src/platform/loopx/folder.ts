@@ -2,13 +2,12 @@ import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Failure } from '../../wire/failure.ts'
 import { parseGitConfig } from '../runtime/git.ts'
-import { findGitDir } from '../system/git-folders.ts'
+import { findGitDir, isPlainRemote } from '../system/git-folders.ts'
 import { sha256 } from '../system/hash.ts'
 import { readSmallFile } from '../system/untrusted-file.ts'
 import { allowsNoOrigin } from './differences.ts'
 
 const MAX_GIT_FILE_BYTES = 256 * 1024
-const REMOTE_PROTOCOLS = new Set(['git:', 'http:', 'https:', 'ssh:'])
 
 type Origin = 'missing' | 'usable' | 'unusable'
 
@@ -73,10 +72,4 @@ function readOrigin({ root, config }: Repository): Promise<Origin | undefined> {
   })
   originByRepository.set(root, { stamp, origin })
   return origin
-}
-
-function isPlainRemote(origin: string): boolean {
-  if (!origin.includes('://')) return /^[^:/]+:./.test(origin)
-  const url = URL.parse(origin)
-  return !!url && REMOTE_PROTOCOLS.has(url.protocol) && !!url.hostname && !url.password && !url.search && !url.hash
 }

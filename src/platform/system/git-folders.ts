@@ -26,3 +26,12 @@ async function pointerIn(file: string): Promise<string | undefined> {
   const path = text?.trim().replace(/^gitdir: */, '')
   return path && !/^[\\/]{2}/.test(path) ? resolve(dirname(file), path) : undefined
 }
+
+const REMOTE_PROTOCOLS = new Set(['git:', 'http:', 'https:', 'ssh:'])
+
+/** An address on another machine, with no password in it. */
+export function isPlainRemote(origin: string): boolean {
+  if (!origin.includes('://')) return /^[^:/]+:./.test(origin)
+  const url = URL.parse(origin)
+  return !!url && REMOTE_PROTOCOLS.has(url.protocol) && !!url.hostname && !url.password && !url.search && !url.hash
+}

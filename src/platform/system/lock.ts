@@ -78,19 +78,36 @@ export async function withLock<T>(
   }
 }
 
+/** Undefined while somebody holds it. Closing the result frees it. */
+export function tryLock(file: string): { close(): void } | undefined {
+  try {
+    return createAndAcquire(file)
+  } catch (error) {
+    // Where locks do not work, as on some network disks, one process must still get on.
+    return isContended(error) ? undefined : { close: () => undefined }
+  }
+}
+
+function createAndAcquire(file: string): DatabaseSync {
+  // Private, since whoever can read the file can keep us waiting. `wx` never opens a file that is locked.
+  if (!existsSync(file)) writeFileSync(file, '', { flag: 'wx', mode: 0o600 })
+  return acquire(file)
+}
+
+function isContended(error: unknown): boolean {
+  const { code, errcode } = error as { code?: string; errcode?: number }
+  return errcode === SQLITE_BUSY || code === 'EEXIST'
+}
+
 /** Polls, because SQLite's own wait would block the event loop. */
 async function waitToAcquire(file: string, signal: AbortSignal | undefined): Promise<DatabaseSync | undefined> {
   const deadline = performance.now() + MAX_WAIT_MS
   for (;;) {
     signal?.throwIfAborted()
     try {
-      // Private, since whoever can read the file can keep us waiting. `wx` never opens a file that is locked.
-      if (!existsSync(file)) writeFileSync(file, '', { flag: 'wx', mode: 0o600 })
-      return acquire(file)
+      return createAndAcquire(file)
     } catch (error) {
-      const { code, errcode } = error as { code?: string; errcode?: number }
-      const contended = errcode === SQLITE_BUSY || code === 'EEXIST'
-      if (!contended || performance.now() > deadline) return undefined
+      if (!isContended(error) || performance.now() > deadline) return undefined
     }
     await sleep(RETRY_MS)
   }

@@ -9,6 +9,7 @@ import { createRuntime } from '../../platform/runtime/index.ts'
 import { stateFolder } from '../../platform/system/dsh-home.ts'
 import { OWNERS_FOLDER, Records } from '../../turns/records.ts'
 import { renderReport } from '../../views/commands/report.ts'
+import { homeFolderOf } from '../../wire/branches/branch.ts'
 import { Failure } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
@@ -40,15 +41,31 @@ export async function listGoals(): Promise<CommandResult> {
     const { verdict, findings, acceptedAt } = record
     const { checked, spend, budget } = record.account ?? {}
     const judged = { verdict, findings, acceptedAt, checked }
-    return { goalId, sessionId, project, objective, startedAt, phase, state, asking, todos, ...judged, spend, budget }
+    const branch = record.branch ?? null
+    return {
+      goalId,
+      sessionId,
+      project,
+      branch,
+      objective,
+      startedAt,
+      phase,
+      state,
+      asking,
+      todos,
+      ...judged,
+      spend,
+      budget,
+    }
   })
   return { ok: true, data: { goals }, lines: records.length > 0 ? records.flatMap(describeGoal) : [NO_GOALS] }
 }
 
 function describeGoal(record: GoalRecord): string[] {
-  const { goalId, objective, project, startedAt, todos, account } = record
+  const { goalId, objective, startedAt, todos, account } = record
   const facts = [
-    oneLine(basename(project), 80),
+    oneLine(basename(homeFolderOf(record)), 80),
+    record.branch?.name,
     formatDate(startedAt, words.language),
     todos && `${todos.done}/${todos.total} todos`,
     todos?.dropped && `${todos.dropped} dropped`,
@@ -83,5 +100,5 @@ export function chooseGoal(newestFirst: readonly GoalRecord[], typed: string, cw
     const hint = 'Give more of the id; see dsh-loopx goals.'
     throw new Failure('usage', `Several goals start with ${JSON.stringify(name)}.`, hint)
   }
-  return found.find(({ project }) => project === cwd) ?? newest
+  return found.find((record) => homeFolderOf(record) === cwd) ?? newest
 }

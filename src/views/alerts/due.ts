@@ -4,7 +4,7 @@ import { type Reason, TRAITS } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 
 export interface Alert {
-  event: 'done' | 'needs_you' | 'outage'
+  event: 'done' | 'needs_you' | 'outage' | 'queue_budget' | 'queue_done'
   /** Names one state of one goal. A target is told of each key once. */
   key: string
   /** When it came about, or for an outage when it will have lasted nearly long enough. */
@@ -40,6 +40,16 @@ export function questionAlertFor(record: GoalRecord): Alert | undefined {
   return { event: 'needs_you', key, at: since, settleMs: SETTLE_MS.usual, isQuestion: true }
 }
 
+export const isOfQueue = ({ event }: Alert): boolean => event === 'queue_done' || event === 'queue_budget'
+
+export function queueAlertFor(record: GoalRecord): Alert | undefined {
+  if (!record.queueNews) return undefined
+  const { kind, at } = record.queueNews
+  const event = kind === 'dry' ? 'queue_done' : 'queue_budget'
+  // After the last goal's own alert.
+  return { event, key: keyOf(record, event, at), at, settleMs: 2 * SETTLE_MS.usual }
+}
+
 export function alertFor(record: GoalRecord, outageAfterMs: number): Alert | undefined {
   const { reason, since } = record.state
   // A goal of an earlier release gets its record, with a fresh time, when its conversation is merely opened.
@@ -63,7 +73,7 @@ export function alertFor(record: GoalRecord, outageAfterMs: number): Alert | und
 function lastAdvanceOf(record: GoalRecord): number {
   // After a crash, the state's time moves when the conversation is opened.
   if (record.state.reason === 'interrupted') return record.turns.at(-1)?.from ?? 0
-  return lastTimeOf(record, ['turn', 'started'])
+  return lastTimeOf(record, ['turn', 'started', 'preparing'])
 }
 
 function outageAlert(record: GoalRecord, outageAfterMs: number): Alert | undefined {

@@ -6,6 +6,8 @@ import { isShortWay } from '../../platform/loopx/short-way.ts'
 import { type Runtime, redactAll } from '../../platform/runtime/index.ts'
 import { sha256 } from '../../platform/system/hash.ts'
 import { ALERT_WORDS } from '../../wire/alerts/words.ts'
+import { homeFolderOf, type QueueNews } from '../../wire/branches/branch.ts'
+import { BRANCH_WORDS } from '../../wire/branches/words.ts'
 import { formatSpan, formatTokens } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import { moneySpent } from '../../wire/report/account-lines.ts'
@@ -49,6 +51,21 @@ export function testMessage(language: Language): Message {
   return { id: randomUUID(), event: 'test', title: titleOf('test', language), text: ALERT_WORDS[language].test }
 }
 
+export function queueMessage(
+  news: QueueNews,
+  records: readonly GoalRecord[],
+  alert: Alert,
+  language: Language,
+): Message {
+  const words = BRANCH_WORDS[language].news
+  const lines = records.map((record) => {
+    const verdict = verdictOf({ ...record, findings: kindsOnly(gravestFirst(record.findings)) }, WORDS[language])
+    return `${inert(shownIdOf(record), MAX_NAME_CHARS)}: ${verdict}`
+  })
+  const text = [news.kind === 'dry' ? words.dry(records.length) : words.budget(news.waiting), ...lines].join('\n')
+  return { id: sha256(alert.key).slice(0, 32), event: alert.event, title: titleOf(alert.event, language), text }
+}
+
 export function goalMessage(record: GoalRecord, alert: Alert, language: Language, detail?: Detail): Message {
   const words = { ...WORDS[language], alerts: ALERT_WORDS[language] }
   const { state, verdict, todos, account } = record
@@ -58,7 +75,7 @@ export function goalMessage(record: GoalRecord, alert: Alert, language: Language
     kinds.filter(({ kind }) => kind !== kinds[0]?.kind).map((each) => sentenceOf(each, language)),
   )
   const id = inert(shownIdOf(record), MAX_NAME_CHARS)
-  const folder = inert(basename(record.project), MAX_NAME_CHARS)
+  const folder = inert(basename(homeFolderOf(record)), MAX_NAME_CHARS)
   const lines = [
     alert.isQuestion && state.reason !== 'needs_gate' ? words.asking : verdictOf({ ...record, findings: kinds }, words),
     alert.outageFrom !== undefined && words.alerts.outage(formatSpan(Date.now() - alert.outageFrom, words.language)),
@@ -93,7 +110,9 @@ export function goalMessage(record: GoalRecord, alert: Alert, language: Language
 function shownIdOf(record: GoalRecord): string {
   const [, name, end] = /^(.+)(-[\da-f]{6}(?:-\d{1,3})?)$/.exec(record.goalId) ?? []
   if (!name || !isShortWay(record)) return record.goalId
-  const harmless = `goal ${record.objective ?? ''} ${basename(record.project)}`.normalize('NFKD').replace(/\p{M}/gu, '')
+  const harmless = `goal ${record.objective ?? ''} ${basename(homeFolderOf(record))}`
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
   return name.split('-').every((word) => harmless.toLowerCase().includes(word)) ? record.goalId : `…${end}`
 }
 

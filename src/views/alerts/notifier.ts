@@ -8,8 +8,8 @@ import { ALERT_WORDS, describeProblem } from '../../wire/alerts/words.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import { Delivery, type ReadSecret, send, storedTargetIds, targetId } from './delivery.ts'
-import { type Alert, alertFor, questionAlertFor } from './due.ts'
-import { type Detail, goalMessage, type Message, testMessage } from './message.ts'
+import { type Alert, alertFor, isOfQueue, questionAlertFor, queueAlertFor } from './due.ts'
+import { type Detail, goalMessage, type Message, queueMessage, testMessage } from './message.ts'
 
 /** Older news is no news. It also keeps an alert that has left its ledger from being sent again. */
 const MAX_AGE_MS = 7 * 86_400_000
@@ -93,7 +93,11 @@ export class Notifier implements Alerts {
 
   #alertsFor(record: GoalRecord): Alert[] {
     if (this.#closed.signal.aborted) return []
-    const alerts = [questionAlertFor(record), alertFor(record, this.#sources.settings().outageAfterMs)]
+    const alerts = [
+      questionAlertFor(record),
+      queueAlertFor(record),
+      alertFor(record, this.#sources.settings().outageAfterMs),
+    ]
     return alerts.filter((alert) => alert !== undefined).filter(({ at }) => at > Date.now() - MAX_AGE_MS)
   }
 
@@ -103,7 +107,7 @@ export class Notifier implements Alerts {
   }
 
   async #tell(targets: readonly Addressee[], record: GoalRecord, alert: Alert): Promise<void> {
-    const subject = alert.isQuestion ? 'question' : 'state'
+    const subject = (alert.isQuestion && 'question') || (isOfQueue(alert) ? 'queue' : 'state')
     const dueAt = Math.max(alert.at, this.#startedAt) + alert.settleMs
     if (dueAt > Date.now()) return this.#lookAgain(record, subject, dueAt)
 
@@ -146,7 +150,18 @@ export class Notifier implements Alerts {
   }
 
   async #compose(record: GoalRecord, alert: Alert): Promise<Message> {
-    const { settings, readDetail } = this.#sources
+    const { settings, readDetail, goals } = this.#sources
+    const news = isOfQueue(alert) && record.queueNews
+    if (news) {
+      const summed = news.kind === 'dry' ? news.goals : []
+      const records = await Promise.all(summed.map(({ sessionId, goalSeq }) => goals.record(sessionId, goalSeq)))
+      return queueMessage(
+        news,
+        records.flatMap((each) => each ?? []),
+        alert,
+        personLanguage(),
+      )
+    }
     const detail = settings().detail ? await readDetail(record, this.#closed.signal) : undefined
     return goalMessage(record, alert, personLanguage(), detail)
   }

@@ -10,6 +10,7 @@ import { sourceRevision } from '../../platform/loopx/registry.ts'
 import type { Runtime } from '../../platform/runtime/index.ts'
 import { readSmallFile } from '../../platform/system/untrusted-file.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
+import { homeFolderOf } from '../../wire/branches/branch.ts'
 import { resultOfRun } from '../../wire/report/account-lines.ts'
 import { kindsOnly } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report } from '../../wire/report/report.ts'
@@ -31,12 +32,12 @@ export function listGoals(
 }
 
 function listed(record: ListedRecord): ListedGoal {
-  const { sessionId, goalSeq, isEarlier, goalId, agentId, project, objective, state, todos, account } = record
+  const { sessionId, goalSeq, isEarlier, goalId, agentId, objective, state, todos, account } = record
   return {
     sessionId,
     goalSeq,
     isEarlier,
-    goal: goalId ? { goalId, agentId, project: basename(project) } : undefined,
+    goal: goalId ? { goalId, agentId, project: basename(homeFolderOf(record)) } : undefined,
     objective: objective && oneLine(objective, MAX_OBJECTIVE_CHARS),
     state: { reason: state.reason, until: state.until, cause: state.cause },
     asking: record.asking && true,

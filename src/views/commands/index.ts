@@ -3,6 +3,8 @@
 import type { Goals } from '../../goal/service.ts'
 import { type Command, withoutArguments } from '../../platform/host/commands.ts'
 import type { Context } from '../../platform/host/types.ts'
+import { BRANCH_WORDS } from '../../wire/branches/words.ts'
+import { Failure } from '../../wire/failure.ts'
 
 /** The status and the report are loaded at their first use. */
 export function goalCommands(ctx: Context, goals: Goals): Command[] {
@@ -23,9 +25,32 @@ export function goalCommands(ctx: Context, goals: Goals): Command[] {
       "Prove the goal's work again, on the files as they are now",
       ({ agent, signal }) => goals.recheck(agent.id, undefined, signal),
     ),
-    withoutArguments('loopx-accept', 'Sign the finished goal off, with its findings', ({ agent }) =>
-      goals.accept(agent.id),
+    {
+      name: 'loopx-accept',
+      description: 'Sign the finished goal off, and merge its branch if it has one',
+      hint: 'nothing, or resolve to let the agent resolve a conflict',
+      async run({ agent, input, language }) {
+        if (input && !/^\W*(resolve|解决(冲突)?)\W*$/i.test(input))
+          throw new Failure('usage', ...BRANCH_WORDS[language].refusals.usage)
+        return goals.accept(agent.id, undefined, input !== '')
+      },
+    },
+    withoutArguments(
+      'loopx-discard',
+      "Remove the goal's copy and its branch, and archive this conversation",
+      ({ agent }) => goals.discard(agent.id),
     ),
+    {
+      name: 'loopx-queue',
+      description: 'Queue a goal that works on a branch of its own, in a copy of the repository',
+      hint: '<task>',
+      // It is the new conversation's, and waits in a private file until that has it.
+      recordInput: false,
+      async run({ agent, input }) {
+        const [desk, { keeper }] = await Promise.all([goals.queue(), goals.reach(agent.id)])
+        return (await desk.addFrom(keeper, input)).lines.join('\n')
+      },
+    },
     withoutArguments(
       'loopx-report',
       "Report on this conversation's goal: the verdict, the todos, what changed and what it cost",

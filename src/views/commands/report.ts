@@ -3,6 +3,10 @@
 import { basename } from 'node:path'
 import { buildReport, type ReportSources } from '../../goal/report/build.ts'
 import { planToReport } from '../../goal/report/plan.ts'
+import { homeFolderOf } from '../../wire/branches/branch.ts'
+import { pullRequestOf } from '../../wire/branches/pull-request.ts'
+import { BRANCH_WORDS, describeBranch } from '../../wire/branches/words.ts'
+import { failureLine } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import {
@@ -52,12 +56,13 @@ export function renderReport(report: Report, words: Words): string {
     wasCut ||= lines.length > limit
     return [...lines.slice(0, limit), ...(lines.length > limit ? [words.more(lines.length - limit)] : [])].map(indent)
   }
-  const { goalId, project, startedAt, objective, account } = report
+  const { goalId, startedAt, objective, account } = report
   const sections = [
     [verdictOf(report, words), ...remarksOn(report, words)],
+    branchLines(report, words, list),
     findingLines(report, words, list),
     [
-      words.goal(text(goalId), text(basename(project)), formatDate(startedAt, words.language)),
+      words.goal(text(goalId), text(basename(homeFolderOf(report))), formatDate(startedAt, words.language)),
       objective && words.objective(oneLine(objective, MAX_OBJECTIVE_CHARS)),
     ],
     checklistLines(report, words, list),
@@ -67,11 +72,30 @@ export function renderReport(report: Report, words: Words): string {
     askedLines(report, words, list),
     [...describeTime(report, words), ...(account ? describeSpend(account, words) : [])],
   ]
+  const pullRequest = pullRequestOf(report, words)
+  if (pullRequest) sections.push([BRANCH_WORDS[words.language].pullRequest, ...pullRequest.split('\n').map(indent)])
   if (wasCut) sections.push([words.seeAll(text(goalId))])
   return joinSections(sections)
 }
 
 type List = (lines: readonly string[], limit: number) => string[]
+
+function branchLines({ branch, queue, state }: Report, { language }: Words, list: List): string[] {
+  if (!branch || state.reason === 'discarded') return []
+  const words = BRANCH_WORDS[language]
+  const output = (queue?.setup?.output ?? '').split('\n').filter((line) => line.trim())
+  const mayDecide = branch.commit && branch.bytes !== undefined && state.reason === 'done'
+  return [
+    ...describeBranch(branch, language),
+    branch.failure ? failureLine({ line: branch.failure }, language) : '',
+    mayDecide ? (branch.conflicts && words.howToResolve) || words.decide : '',
+    output.length > 0 ? words.setUpOutput : '',
+    ...list(
+      output.map((line) => `| ${text(line)}`),
+      MAX_LISTED.outputLines,
+    ),
+  ]
+}
 
 function findingLines(report: Report, words: Words, list: List): string[] {
   const section = (title: string, all: readonly (Finding | Note)[]): string[] => {

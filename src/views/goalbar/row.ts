@@ -82,7 +82,7 @@ function stateWithLoopx(reason: Exclude<Reason, 'no_goal'>, { todos }: GoalRecor
 function actionOf(state: State, { record, running, status }: Situation): Action | undefined {
   if (!record || state === 'starting' || state === 'pausing') return undefined
   if (status.reason === 'paused' || waitsForStart(state, status.until)) return running ? undefined : 'start'
-  const hasNothingToPause = ['done', 'not_set_up', 'goal_files_missing'].includes(state)
+  const hasNothingToPause = ['done', 'not_set_up', 'goal_files_missing'].includes(state) || record.phase === 'queued'
   const isHeldAlready = record.phase === 'ended' || (record.phase === 'paused' && running)
   return hasNothingToPause || isHeldAlready ? undefined : 'pause'
 }

@@ -8,6 +8,8 @@ const en = {
     needs_look: 'needs your look',
     needs_you: 'needs you',
     outage: 'held by an outage',
+    queue_done: 'the queue is empty',
+    queue_budget: 'the queue is at its budget',
     test: 'test',
   },
   goal: (goalId: string, folder: string) => `Goal: ${goalId}, in ${folder}.`,
@@ -41,7 +43,15 @@ const en = {
 }
 
 export const ALERT_WORDS = translated(en, {
-  titles: { done: '已完成', needs_look: '需要你查看', needs_you: '需要你处理', outage: '因故障停滞', test: '测试' },
+  titles: {
+    done: '已完成',
+    needs_look: '需要你查看',
+    needs_you: '需要你处理',
+    outage: '因故障停滞',
+    queue_done: '队列已空',
+    queue_budget: '队列已达预算',
+    test: '测试',
+  },
   goal: (goalId, folder) => `目标：${goalId}，项目 ${folder}。`,
   outage: (span) => `已停滞 ${span}。`,
   question: (text) => `问题：${text}`,

@@ -25,12 +25,15 @@ const HANDED_OVER: Traits = { ...ASKING, offersStart: 'yes' }
 const HELD: Traits = { ...AT_REST, tone: 'held' }
 
 export const TRAITS = {
+  preparing: MOVING,
   setting_up: MOVING,
   working: MOVING,
   deciding: MOVING,
   running_check: MOVING,
   reviewing: MOVING,
 
+  queued: WAITING,
+  queue_budget: WAITING,
   waiting_subagents: WAITING,
   waiting_jobs: WAITING,
   waiting_folder: WAITING,
@@ -53,6 +56,7 @@ export const TRAITS = {
   goal_files_missing: { ...ASKING, outlastsRestart: true },
   folder_refused: { ...ASKING, outlastsRestart: true },
 
+  setup_failed: HANDED_OVER,
   needs_credentials: HANDED_OVER,
   no_progress: HANDED_OVER,
   stuck: HANDED_OVER,
@@ -77,6 +81,7 @@ export const TRAITS = {
   other_conversation: HELD,
   cancelled: HELD,
   replaced: HELD,
+  discarded: HELD,
   driver_off: HELD,
   no_goal: HELD,
   not_activated: HELD,
@@ -121,6 +126,7 @@ export const HAPPENING_TONES = {
   undone: 'held',
   sent_back: 'needs',
   followed_up: 'held',
+  merged: 'held',
   rechecked: 'moving',
   accepted: 'done',
 } satisfies Record<string, Tone>

@@ -4,6 +4,17 @@ import type { CauseTexts, ReasonTexts } from './table.ts'
 const GO_ON = 'Write a message or press Start to go on.'
 
 const reasonsEn: ReasonTexts = {
+  queued: { label: 'Queued', hint: 'The goal starts on a branch of its own when its turn comes.' },
+  queue_budget: {
+    label: 'Queue at its budget',
+    hint: 'Queued goals have spent their budget for 24 hours. The next starts when that allows, or when you raise queueBudget.',
+  },
+  preparing: { label: 'Preparing', hint: "The goal's copy and its dependencies are being made ready." },
+  setup_failed: {
+    label: 'set-up failed',
+    hint: 'The goal could not be prepared, and the model was not asked. Correct the cause and press Start, or edit the goal in the list.',
+  },
+  discarded: { label: 'Discarded', hint: 'You discarded the goal, and its copy is removed.' },
   setting_up: { label: 'Setting up', hint: 'The agent is planning the goal.' },
   working: { label: 'Working', hint: 'A turn is running.' },
   deciding: { label: 'Checking', hint: 'Deciding whether a turn may run.' },
@@ -232,6 +243,17 @@ const reasonsZh: ReasonTexts = {
     label: '在另一个对话中',
     hint: '另一个对话正在推进此目标。请使用那个对话，或在此输入 /loopx 接手。',
   },
+  queued: { label: '排队中', hint: '轮到它时，目标会在自己的分支上开始。' },
+  queue_budget: {
+    label: '队列已达预算',
+    hint: '排队的目标已用完 24 小时的预算。预算允许或你提高 queueBudget 后，下一个才会开始。',
+  },
+  preparing: { label: '准备中', hint: '正在准备目标的副本和依赖。' },
+  setup_failed: {
+    label: '准备失败',
+    hint: '目标未能准备好，尚未请求模型。请排除原因后点击“启动”，或在列表中编辑该目标。',
+  },
+  discarded: { label: '已丢弃', hint: '你已丢弃此目标，其副本已删除。' },
   setting_up: { label: '正在制定计划', hint: '智能体正在为目标制定计划。' },
   not_set_up: { label: '尚无计划', hint: '智能体没有制定计划就结束了本轮。请阅读其回复并作答，或输入 /loopx-cancel。' },
   record_damaged: {

@@ -1,9 +1,10 @@
 // A goal as the views, the page and the terminal get it. Its texts are redacted.
+import type { BranchView, QueueNews, QueueView } from '../branches/branch.ts'
 import type { AccountView } from '../goalbar/wire.ts'
 import type { Cause, Happening, Reason } from '../reasons/table.ts'
 import type { Explanation, Standing, TestCounts } from './verdict.ts'
 
-export type Phase = 'setting_up' | 'active' | 'paused' | 'ended'
+export type Phase = 'queued' | 'setting_up' | 'active' | 'paused' | 'ended'
 
 export interface TimelineEntry {
   time: number
@@ -94,6 +95,10 @@ export interface GoalRecord extends Standing {
   startedAt: number
   phase: Phase
   state: GoalState
+  /** For a goal that works in a copy of the repository, which is then its `project`. */
+  branch?: BranchView | undefined
+  queue?: QueueView | undefined
+  queueNews?: (QueueNews & { at: number }) | undefined
   /** While a question holds one todo: when the latest such was asked, and whether another holds the whole goal. */
   asking?: { since: number; holdsGoal: boolean } | undefined
   todos?: TodoCounts | undefined

@@ -110,7 +110,8 @@ const STAY =
 export function prepareModelShell(ctx: Context, goals: Goals): void {
   addShellVariables(ctx, VARIABLES, (agent) => {
     const keeper = goals.keeperOf(rootIdOf(ctx, agent.session))
-    if (!keeper?.conversation.history.activated) return { DSH_LOOPX_UNDRIVEN: '1' }
+    // A queued goal's set-up command needs the caches before its first turn.
+    if (!keeper?.conversation.history.activated && !keeper?.goal?.queue) return { DSH_LOOPX_UNDRIVEN: '1' }
     const { conversation, goal } = keeper
     const caches = join(conversation.cwd, '.loopx', 'caches')
     return {

@@ -58,7 +58,7 @@ export class CheckRuns {
     return findWayToOriginal({ original, copy, check, sandbox: this.#sandbox, signal: check.signal })
   }
 
-  async inProject(name: RunName): Promise<Run> {
+  async inProject(name: RunName | 'setup'): Promise<Run> {
     return this.#keep(name, await runCheck(this.#sandbox, this.check))
   }
 
@@ -68,7 +68,7 @@ export class CheckRuns {
     return raw && this.#keep(name, raw)
   }
 
-  async #keep(name: RunName, { exitCode, timedOut, output: raw }: RawRun): Promise<Run> {
+  async #keep(name: string, { exitCode, timedOut, output: raw }: RawRun): Promise<Run> {
     const outcome = exitCode === 0 && !timedOut ? 'passed' : 'failed'
     const result: CheckResult = { outcome, time: Date.now(), exitCode, timedOut, counts: countTests(raw) }
     // Redacted first: a cut can leave a secret too short to be known.

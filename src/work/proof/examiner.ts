@@ -14,6 +14,7 @@ import type { Agent, Context } from '../../platform/host/types.ts'
 import { redact, redactAll, redactTextsIn } from '../../platform/runtime/index.ts'
 import type { ShowStatus } from '../../turns/proposals.ts'
 import { gravestFirst, kindsOnly } from '../../wire/report/finding-words.ts'
+import type { CheckResult } from '../../wire/report/report.ts'
 import type { Finding, Proof } from '../../wire/report/verdict.ts'
 import { CheckRuns, outputFolderOf } from './check-runs.ts'
 import { type Files, hasChanged } from './file-findings.ts'
@@ -77,6 +78,11 @@ export class Examiner {
     const baseline: Baseline = { ...found, seq: this.#logPlace }
     if (this.#goal.check?.command === runs.check.command)
       this.#keeper.record(this.#goal, { type: 'baseline', ...baseline })
+  }
+
+  /** For a goal that was given its set-up command as its check. */
+  async setUp(): Promise<CheckResult | undefined> {
+    return (await this.#runs?.inProject('setup'))?.result
   }
 
   /** Undefined without checkpoints. */

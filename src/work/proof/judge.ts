@@ -13,7 +13,7 @@ import { readExplanations } from '../../platform/loopx/explanations.ts'
 import { redactAll } from '../../platform/runtime/index.ts'
 import type { Hold, ShowStatus } from '../../turns/proposals.ts'
 import { hasFailureCode, orUndefined } from '../../wire/failure.ts'
-import { unfinishedIn } from '../../wire/report/report.ts'
+import { type CheckResult, unfinishedIn } from '../../wire/report/report.ts'
 import { oneLine } from '../../wire/text.ts'
 import type { Examiner, ProofWiring } from './examiner.ts'
 
@@ -116,6 +116,13 @@ export class Judge {
     const judgement = await examiner.examine(() => undefined)
     keeper.record(goal, { type: goal.ended ? 'rechecked' : 'verdict', ...judgement })
     if (!goal.ended && judgement.proof && (!goal.todos || unfinishedIn(goal.todos) === 0)) end(keeper, goal, 'done')
+  }
+
+  /** It is run as a check is, in the same folder. Undefined for a goal that has none. */
+  async runSetUp(keeper: GoalKeeper, goal: Goal, signal: AbortSignal): Promise<CheckResult | undefined> {
+    const command = goal.setup?.command
+    if (!command) return undefined
+    return (await this.#examinerOf(keeper, { ...goal, check: { command, by: 'person', used: true } }, signal)).setUp()
   }
 
   async findMissingCommand({ conversation }: GoalKeeper, command: string): Promise<string | undefined> {
