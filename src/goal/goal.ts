@@ -26,8 +26,6 @@ export interface Goal
   id: string
   project: string
   folder: string
-  /** `project` is the goal's own copy of the repository `original`. */
-  branch?: { original: string } | undefined
   startedAt: number
   words: { messageId: string; time: number; text: string }[]
   objective?: string
