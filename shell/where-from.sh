@@ -11,7 +11,8 @@ echo "dsh-loopx program $program"
 
 # These read the project's files, or make environments of their own, but import none of it.
 tool=${1##*/}
-[[ $2 == -m ]] && tool=$3
+[[ $tool == python* && $2 == -m ]] && tool=$3
+[[ $2 == -V || $2 == --version ]] && exit 0
 case $tool in
   ruff | black | isort | flake8 | mypy | pyright | pylint | pip* | venv | uv | poetry | pdm | hatch | tox | nox | pre-commit) exit 0 ;;
 esac

@@ -38,7 +38,11 @@ test("with the original's environment active, a check is found to load it until 
   await expectWay(`'${original}/.venv/bin/runner'`, original)
 
   await inCopy(INSTALL)
-  for (const command of ['.venv/bin/python tests/check.py', 'bash run.sh', 'export PATH=.venv/bin:$PATH; runner'])
+  for (const command of [
+    'python -V; .venv/bin/python tests/check.py',
+    'bash run.sh',
+    'export PATH=.venv/bin:$PATH; runner',
+  ])
     await expectWay(command, undefined)
   await expectWay('make test PYTHON=.venv/bin/python', undefined)
   await expectWay('.venv/bin/runner', 'PYTHONPATH', { PYTHONPATH: join(original, 'src') })
