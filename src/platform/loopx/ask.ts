@@ -5,7 +5,9 @@ import type { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import type { Quota } from '../../wire/goalbar/wire.ts'
 import { parseObject } from '../../wire/text.ts'
+import { overridingGit } from '../runtime/git.ts'
 import type { Runtime } from '../runtime/index.ts'
+import { packageFile } from '../runtime/paths.ts'
 import type { RunResult } from '../system/process.ts'
 import { QUIET_ENV } from './differences.ts'
 
@@ -83,8 +85,13 @@ export function shouldRunArgs(pair: Pair): string[] {
   return ['quota', 'should-run', ...pairArgs(pair), '--runtime-profile', 'generic_cli']
 }
 
+/**
+ * LoopX runs git in the project, whose settings the model can write. With an index that is not there, git also has no file
+ * to put through a filter, and LoopX does not refuse a goal whose `.loopx` the model has committed.
+ */
 export function run({ runtime, cwd, signal, urgent }: Project, args: readonly string[]): Promise<RunResult> {
-  return runtime.loopx([...COMMON_ARGS, ...args], { cwd, signal, urgent, env: QUIET_ENV })
+  const env = { ...QUIET_ENV, ...overridingGit({}), GIT_INDEX_FILE: packageFile('lib', 'no-git-index') }
+  return runtime.loopx([...COMMON_ARGS, ...args], { cwd, signal, urgent, env })
 }
 
 /** Asks a question that is safe to repeat: three tries for a timeout, a failed start, a crash or a stalled helper. */

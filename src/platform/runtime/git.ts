@@ -16,6 +16,16 @@ export function isolatedGitEnv(env: Env, gitDir: string): Env {
   return { ...withoutVariables(env, /^GIT_/i), ...isolation, GIT_DIR: gitDir }
 }
 
+/** Settings that outrank every file's, for the environment of git or of a program that runs it. */
+export function overridingGit(settings: Record<string, string>): Env {
+  const entries = Object.entries({ 'core.hooksPath': NOWHERE, 'core.fsmonitor': 'false', ...settings })
+  const numbered = entries.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ])
+  return { ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: String(entries.length), GIT_ALLOW_PROTOCOL: 'file' }
+}
+
 /**
  * The settings in the text of a git configuration file, under git's own names, each with its last value. Undefined when
  * there is no git or it cannot parse them. The text may be a stranger's, so git reads it as data and sees no repository.

@@ -1,7 +1,7 @@
 // Git with the person's own settings, which decide line endings and large files. Whatever a model can have written into a
 // repository's settings or hooks is switched off.
 import { Failure } from '../../../wire/failure.ts'
-import { NOWHERE } from '../../runtime/git.ts'
+import { overridingGit } from '../../runtime/git.ts'
 import { type Env, withoutVariables } from '../../system/environment.ts'
 import { type RunResult, runProcess } from '../../system/process.ts'
 import { gitProgram, namesInOutput } from '../git.ts'
@@ -10,8 +10,6 @@ const TIMEOUT_MS = 30 * 60_000
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20
 
 const SETTINGS = {
-  'core.hooksPath': NOWHERE,
-  'core.fsmonitor': 'false',
   'core.alternateRefsCommand': 'true',
   'core.longpaths': 'true',
   'submodule.recurse': 'false',
@@ -20,7 +18,7 @@ const SETTINGS = {
   'fetch.fsckObjects': 'true',
 }
 
-const FIXED_ENV = { GIT_ALLOW_PROTOCOL: 'file', GIT_TERMINAL_PROMPT: '0', GIT_DEFAULT_REF_FORMAT: 'files', LC_ALL: 'C' }
+const FIXED_ENV = { GIT_TERMINAL_PROMPT: '0', GIT_DEFAULT_REF_FORMAT: 'files', LC_ALL: 'C' }
 
 /** Where git runs. */
 export interface Site {
@@ -36,16 +34,11 @@ export function tryGit(
   args: readonly string[],
   input?: string,
 ): Promise<RunResult> {
-  const overrides = Object.entries({ ...SETTINGS, ...settings })
   const own = withoutVariables(process.env, /^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|AUTHOR_|COMMITTER_)/i)
-  const numbered = overrides.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
-  ])
   return runProcess(gitProgram(), args, {
     label: 'git',
     cwd,
-    env: { ...own, ...FIXED_ENV, ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: `${overrides.length}`, ...env },
+    env: { ...own, ...FIXED_ENV, ...overridingGit({ ...SETTINGS, ...settings }), ...env },
     timeoutMs: TIMEOUT_MS,
     maxOutputBytes: MAX_OUTPUT_BYTES,
     encoding: 'latin1',
