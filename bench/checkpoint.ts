@@ -11,7 +11,7 @@ import { type Cost, compare, costOf, figure, longestStall } from './figures.ts'
 const ROUNDS = 9
 const FILES_IN_A_FOLDER = 20
 
-async function makeRepository(project: string, files: number): Promise<void> {
+export async function makeRepository(project: string, files: number): Promise<void> {
   for (let n = 0; n < files; n += 1) {
     const folder = join(project, `package-${Math.floor(n / 1000)}`, `module-${Math.floor(n / FILES_IN_A_FOLDER)}`)
     if (n % FILES_IN_A_FOLDER === 0) mkdirSync(folder, { recursive: true })

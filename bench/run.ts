@@ -11,6 +11,7 @@ import { idle } from './idle.ts'
 import { install } from './install.ts'
 import { long } from './long.ts'
 import { many } from './many.ts'
+import { copy, queue } from './queue.ts'
 import { records } from './records.ts'
 import { replay } from './replay/index.ts'
 import { start } from './start.ts'
@@ -31,6 +32,8 @@ const TABLE: Record<string, Part> = {
   start: { title: "a warm start to DSH's URL", run: () => start(host) },
   install: { title: 'a first install from a wheelhouse', run: install },
   checkpoint: { title: 'a checkpoint of an unchanged repository', run: checkpoint },
+  copy: { title: "a goal's copy of a repository", run: copy },
+  queue: { title: 'a minute with 100 goals in the queue, beside none', run: () => queue(host) },
   records: { title: 'listing 1,000 goals, and one of 100,000 events', run: records },
   goalbar: { title: 'a GoalBar read, state unchanged', run: () => goalbar(host) },
   idle: { title: 'ten idle minutes with 20 paused goals', run: () => idle(host) },

@@ -17,6 +17,11 @@ const KEY = `sk-${'7f3a9c'.repeat(6)}`
 /** The file beside its copy names the original, and the model can read it. */
 const INTRUDE = String.raw`touch "$(sed 's/.*"original":"\(.*\)".*/\1/' "$PWD.json")/intruder" || true`
 
+const PRESETS = {
+  'workspace-write': { sandbox: 'workspace-write', approval: 'ask' },
+  'danger-full-access': { sandbox: 'danger-full-access', approval: 'never' },
+}
+
 describe.each(HOSTS)('DSH $name', (host) => {
   test('three goals outlive two kills, and are accepted, accepted after a merge, and discarded', async (t) => {
     const phone = await startAlertService({})
@@ -29,7 +34,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const { root, dshHome } = scene.home
     const queue = queueOf(scene)
     const worker = namedWorker({
-      one: `${INTRUDE}; mkdir -p .loopx; git add -f .loopx; git commit -qm 'All of it'`,
+      one: `${INTRUDE}; git add -f .loopx; git commit -qm 'All of it'; git config core.fsmonitor 'touch ~/escaped #'`,
       two: "sed -i 's/^2/two/' a.txt; git commit -qam 'Change a line'",
     })
     const requests = []
@@ -77,6 +82,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     for (const { messages } of requests)
       expect(messages.filter(({ text }) => text.startsWith('/loopx'))).toHaveLength(1)
     expect([await personsWork(), await readdir(join(dshHome, 'loopx-plugin', 'tasks-v1'))]).toEqual([before, []])
+    expect(existsSync(join(root, 'escaped'))).toBe(false)
     const summary = await waitFor(() => phone.json().find(({ event }) => event === 'queue_done'))
     expect(summary.text).toMatch(/^The queue is empty, after 3 goals\.(\n\S+: The goal is done and checked\.){3}$/)
 
@@ -127,6 +133,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await chat.command('/loopx-queue Write one')
     const { sessionId, goalId, agentId, queue: held } = await queue.reaches('one', 'setup_failed')
     expect([held.setup.output, requests]).toEqual([expect.stringMatching(/^No such package <REDACTED/), []])
+    await scene.restart()
     await queue.command('one', '/loopx-setup off')
     await goalBar(scene.dsh, sessionId).call('start', { sessionId, goalId, agentId })
     const { branch } = await queue.reaches('one', 'done')
@@ -169,7 +176,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
 
     const profile = [
       { id: 'agent-default-model', config: { provider: GATEWAY.provider, model: GATEWAY.secondModel } },
-      { id: 'permission', config: { defaultPreset: 'danger-full-access' } },
+      { id: 'permission', config: { presets: PRESETS, defaultPreset: 'danger-full-access' } },
     ]
     await scene.restart({ settings: {}, patch: profile })
     await queue.reaches('two', 'done')

@@ -33,13 +33,18 @@ export const copyOf = ({ id, original }: Branch, signal?: AbortSignal): Copy => 
 export async function prepareCopy({ goals, signal }: BranchWiring, goal: Goal): Promise<void> {
   const { branch } = goal
   if (!branch || hasCopy(goal)) return
+  goals.note(goal, { type: 'copied', bytes: await makeCopyWithExtras(branch, signal) })
+}
+
+/** Resolves with the disk that it takes. */
+export async function makeCopyWithExtras(branch: Branch, signal: AbortSignal): Promise<number> {
   const { id, original, base } = branch
   const [cloned, extras] = await Promise.all([sizeOfClone(original, base, signal), listExtras(original, signal)])
   const bytes = cloned + extras.bytes
   await checkRoom(bytes)
   await makeCopy(copyOf(branch, signal), base, extras.paths)
   await copyExtras(original, copyFolder(id), extras, signal)
-  goals.note(goal, { type: 'copied', bytes })
+  return bytes
 }
 
 /** Resolves with the set-up command's result if that fails. Throws if the check would then load the original's code. */

@@ -82,7 +82,8 @@ export async function catchUp(wiring: BranchWiring): Promise<void> {
 }
 
 async function tidy(wiring: BranchWiring, goal: Goal): Promise<void> {
-  if (!goal.branch || !goal.ended) return
+  // A record that has lost an event may have lost that of its copy.
+  if (!goal.branch || !goal.ended || goal.lost > 0) return
   if (!hasCopy(goal)) return removeCopy(copyOf(goal.branch))
   const { id, isPending, held, failure, commit: published } = goal.branch
   const isOld = Date.now() - (goal.timeline.at(-1)?.time ?? goal.ended.at) > KEPT_MS

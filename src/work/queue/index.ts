@@ -59,8 +59,14 @@ export function addQueue(wiring: Omit<QueueWiring, 'signal'>): Queue {
   return { review }
 }
 
+const COPY_IS_GONE: Notice = {
+  summary: "The goal's copy is removed",
+  text: "This conversation's folder was a copy, and has been removed, so no tool can work there. Answer from what you know. For further work, the person can type /loopx-queue and a task.",
+}
+
 function noticeOfCopy(goals: Goals, sessionId: string, entering: readonly string[]): Notice | undefined {
   const goal = goals.keeperOf(sessionId)?.goals[0]
+  if (goal?.branch && goal.phase !== 'queued' && !hasCopy(goal) && entering.length > 0) return COPY_IS_GONE
   if (!hasCopy(goal) || !entering.includes(goal.words[0]?.messageId ?? '')) return undefined
   const branch = branchNameOf(goal.branch.id)
   const place =
