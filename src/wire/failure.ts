@@ -121,7 +121,8 @@ export const FAILURES_ZH: Record<string, string> = {
   git_origin_unusable: 'origin 是本地路径或含有密码。请用 git remote set-url origin 改为普通 URL。',
   state_root_untrusted:
     '项目把 LoopX 的状态指向了不受信任的位置。请改正 .loopx/registry.json，或设置 LOOPX_RUNTIME_ROOT。',
-  no_sandbox: '没有可用于运行验收命令的沙箱。请启用 DSH 的 shell 和 sandbox 行，或输入 /loopx-check off。',
+  no_sandbox:
+    '没有可用于运行验收命令的沙箱。请启用 DSH 的 shell 和 sandbox 行（在 Linux 上还需安装 bubblewrap），或输入 /loopx-check off。',
   conversation_moved: '目标开始后，对话进入或离开了 worktree。请移回原处，或取消目标后在那里重新开始。',
   git_missing: '找不到 git，因此没有检查点。请安装 git。',
   checkpoint_failed: 'git 处理检查点时失败。请在 DSH_HOME 腾出空间，并使用 git 2.32 或更新的版本。',

@@ -72,9 +72,15 @@ export function sandboxOf(ctx: Context, agent: Agent): Sandbox {
       const sandboxPolicy = isMoved ? { ...policy, mode: 'workspace-write', workspaceRoot: writesOnly } : policy
       const dshEnv = (ctx.get('shellEnv') as { collect(execution: object): object } | undefined)?.collect({ agent })
       const spec = shell.resolve({ ...request, sandboxPolicy, dshEnv })
-      return shell.run?.(spec) ?? (await shell.execute(spec)).result()
+      return (shell.run?.(spec) ?? shell.execute(spec).then((started) => started.result())).catch(explainMissingSandbox)
     },
   }
+}
+
+function explainMissingSandbox(error: { code?: string } | undefined): never {
+  if (error?.code !== 'SANDBOX_UNAVAILABLE') throw error
+  const hint = 'On Linux, install bubblewrap and restart DSH.'
+  throw new Failure('no_sandbox', "DSH's sandbox does not work on this machine, so no command can run.", hint)
 }
 
 function shellAndPolicyOf(ctx: Context, agent: Agent): { shell: Shell; policy: { mode: string } } {

@@ -179,4 +179,14 @@ describe('sandboxOf', () => {
   test('refuses a profile with no sandbox', () => {
     expect(() => sandboxOf({ get: () => undefined }, {})).toThrow(expect.objectContaining({ code: 'no_sandbox' }))
   })
+
+  test('names the cure where DSH has no sandbox that works', async () => {
+    const services = {
+      shell: { resolve: (request) => request, run: () => Promise.reject({ code: 'SANDBOX_UNAVAILABLE' }) },
+      sandboxPolicy: { resolve: () => ({ mode: 'workspace-write' }) },
+    }
+    await expect(sandboxOf({ get: (name) => services[name] }, {}).run({})).rejects.toMatchObject({
+      line: expect.stringMatching(/install bubblewrap.*\[no_sandbox\]$/),
+    })
+  })
 })
