@@ -18,6 +18,8 @@ const LONG_FILES = [
     'released-home',
     'memory-tab',
     'unattended',
+    'queue',
+    'undo',
     'check',
     'resume',
     'providers',

@@ -6,6 +6,8 @@ import type { DriverOffers } from '../../goal/service.ts'
 import { copiesFolder } from '../../platform/git/repository-root.ts'
 import { whenBooted } from '../../platform/host/profile.ts'
 import { guarded, unloadSignal } from '../../platform/host/row.ts'
+import { hideRepositoriesFromDsh } from '../../platform/host/turn-summaries.ts'
+import { isInside, realFolder } from '../../platform/system/files.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
 import type { BranchWiring } from './copies.ts'
 
@@ -25,6 +27,7 @@ export function addBranches(given: Omit<BranchWiring, 'signal'>): Branches {
     await publishPending(wiring, sessionId).finally(() => publishing.delete(sessionId))
   }
   ctx.effect(() => goals.onChange(({ sessionId, branch }) => branch?.isPending && publish(sessionId)))
+  hideRepositoriesFromDsh(ctx, (folder) => isInside(realFolder(copiesFolder()), folder))
   if (existsSync(copiesFolder())) {
     guarded("Looking after goals' copies", async () => {
       await whenBooted(ctx)
