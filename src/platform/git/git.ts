@@ -3,8 +3,9 @@ import type { Stats } from 'node:fs'
 import { lstat, mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Failure, hasFailureCode } from '../../wire/failure.ts'
-import { findGit, isolatedGitEnv, NOWHERE } from '../runtime/git.ts'
+import { findGit, isolatedGitEnv } from '../runtime/git.ts'
 import type { Env } from '../system/environment.ts'
+import { NOWHERE } from '../system/environment.ts'
 import { type RunResult, runProcess } from '../system/process.ts'
 
 const TIMEOUT_MS = 5 * 60_000

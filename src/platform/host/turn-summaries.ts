@@ -1,7 +1,7 @@
 // From 0.2, DSH sums up each turn's changes by running git in the conversation's folder. It does so outside the sandbox, and
 // git then runs the monitor and the filters that the repository names.
 import { parse } from 'node:path'
-import { NOWHERE } from '../runtime/git.ts'
+import { NOWHERE } from '../system/environment.ts'
 import { withServices } from './row.ts'
 import type { Context } from './types.ts'
 

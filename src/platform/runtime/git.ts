@@ -1,10 +1,7 @@
-import { devNull } from 'node:os'
-import { type Env, pathFolders, withoutVariables } from '../system/environment.ts'
+import { type Env, NOWHERE, pathFolders, withoutVariables } from '../system/environment.ts'
 import { runProcess } from '../system/process.ts'
 import { executablesIn, isAppleStub } from './candidates.ts'
 import { neutralDir, PROBE_TIMEOUT_MS } from './python.ts'
-
-export const NOWHERE = process.platform === 'win32' ? 'nul' : devNull
 
 export function findGit(env: Env): string | undefined {
   return executablesIn(pathFolders(env), 'git').find((path) => !isAppleStub(path, process.platform))

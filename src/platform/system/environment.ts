@@ -1,7 +1,10 @@
-import { homedir } from 'node:os'
+import { devNull, homedir } from 'node:os'
 import { delimiter, isAbsolute, join } from 'node:path'
 
 export type Env = NodeJS.ProcessEnv
+
+/** The null device, by a name that git takes. */
+export const NOWHERE = process.platform === 'win32' ? 'nul' : devNull
 
 export function homeDir(env: Env): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir()
