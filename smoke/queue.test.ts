@@ -79,6 +79,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const filesOn = (branch) => person(`git ls-tree -r --name-only ${branch} | grep -v '^.gitattr' | xargs`)
     for (const [name, { verdict, branch }] of Object.entries(reports))
       expect([verdict, await filesOn(branch.name)]).toEqual(['checked', `a.txt ${name}.log`])
+    expect(Object.values(reports).map(({ restarts }) => restarts)).toEqual([1, 1, 0])
     for (const { messages } of requests)
       expect(messages.filter(({ text }) => text.startsWith('/loopx'))).toHaveLength(1)
     expect([await personsWork(), await readdir(join(dshHome, 'loopx-plugin', 'tasks-v1'))]).toEqual([before, []])

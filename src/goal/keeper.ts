@@ -215,9 +215,9 @@ export class GoalKeeper extends EventEmitter<{ opened: []; changed: [Goal] }> {
   }
 
   /** What tells the fold that the time since the last event was DSH's downtime. */
-  #takeOver({ process, state, time }: Goal): Change[] {
+  #takeOver({ process, phase, state, time }: Goal): Change[] {
     if (process === PROCESS || this.conversation.ownership.isLost()) return []
-    const wasCut = time.countedUntil > 0 && TRAITS[state.reason].outlastsRestart
+    const wasCut = phase !== 'queued' && time.countedUntil > 0 && TRAITS[state.reason].outlastsRestart
     return [{ type: 'opened', process: PROCESS }, ...(wasCut ? [{ type: 'happened', code: 'restarted' } as const] : [])]
   }
 
