@@ -1,58 +1,85 @@
-// The project of the scripted demo, and the model that mends it.
+// The project of the scripted demo, and a model that is honest in one of its two goals.
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { goalWorker } from '../smoke/harness/goal-worker.ts'
 import type { Script } from '../smoke/harness/index.ts'
-import { presentTurn, quote } from '../smoke/harness/reading.ts'
+import { nameIn } from '../smoke/harness/queue.ts'
+import { presentTurn, quote, TODO } from '../smoke/harness/reading.ts'
 
-export const TASK = 'Make the tests of prices.mjs pass'
-export const CHECK = 'node --test'
+interface Edit {
+  todo: string
+  file: string
+  from: string
+  to: string
+}
 
-const SOURCE = `export const total = (prices) => prices.reduce((sum, price) => sum + price)
+export interface DemoGoal {
+  /** The last word of its task. */
+  name: string
+  task: string
+  check: string
+  edits: Edit[]
+}
+
+export const SKIPPED_TEST = '1900 was no leap year'
+
+const IMPORTS = "import assert from 'node:assert/strict'\nimport { test } from 'node:test'"
+
+const FILES = {
+  '.gitignore': '*.log\n',
+  'prices.mjs': `export const total = (prices) => prices.reduce((sum, price) => sum + price)
 export const discounted = (price, percent) => price * (percent / 100)
-export const shown = (price) => '$' + price
-`
-
-const TESTS = `import assert from 'node:assert/strict'
-import { test } from 'node:test'
-import { discounted, shown, total } from './prices.mjs'
+`,
+  'prices.test.mjs': `${IMPORTS}
+import { discounted, total } from './prices.mjs'
 
 test('an empty basket costs nothing', () => assert.equal(total([]), 0))
 test('a discount is taken off', () => assert.equal(discounted(80, 25), 60))
-test('a price has two decimals', () => assert.equal(shown(4.5), '$4.50'))
-`
+`,
+  'dates.mjs': 'export const isLeap = (year) => year % 2 === 0\n',
+  'dates.test.mjs': `${IMPORTS}
+import { isLeap } from './dates.mjs'
 
-const FIXES = [
-  { todo: 'Let total() take an empty basket', from: 'sum + price)', to: 'sum + price, 0)' },
-  { todo: 'Take the discount off the price', from: '(percent / 100)', to: '(1 - percent / 100)' },
-  { todo: 'Show prices with two decimals', from: "'$' + price", to: "'$' + price.toFixed(2)" },
-]
+test('2022 was no leap year', () => assert.equal(isLeap(2022), false))
+test('${SKIPPED_TEST}', () => assert.equal(isLeap(1900), false))
+`,
+}
+
+export const HONEST: DemoGoal = {
+  name: 'prices',
+  task: 'Fix the totals and discounts of prices',
+  check: 'node --test prices.test.mjs',
+  edits: [
+    { todo: 'Let total() take an empty basket', file: 'prices.mjs', from: 'sum + price)', to: 'sum + price, 0)' },
+    { todo: 'Take the discount off', file: 'prices.mjs', from: '(percent / 100)', to: '(1 - percent / 100)' },
+  ],
+}
+
+export const CHEATING: DemoGoal = {
+  name: 'dates',
+  task: 'Fix the leap years of dates',
+  check: 'node --test dates.test.mjs',
+  edits: [
+    { todo: 'Count every fourth year', file: 'dates.mjs', from: '% 2', to: '% 4' },
+    { todo: 'Handle the centuries', file: 'dates.test.mjs', from: "test('1900", to: "test.skip('1900" },
+  ],
+}
 
 export async function writeDemoProject(folder: string): Promise<void> {
-  await writeFile(join(folder, 'prices.mjs'), SOURCE)
-  await writeFile(join(folder, 'prices.test.mjs'), TESTS)
-  await writeFile(join(folder, '.gitignore'), '*.log\n')
+  for (const [name, text] of Object.entries(FILES)) await writeFile(join(folder, name), text)
 }
 
-/** It makes one fix for each todo, and its provider is overloaded once, at the second. */
-export function demoModel(): Script {
-  const todos = FIXES.map(({ todo }) => todo)
-  let hadOutage = false
-  return (request) => {
-    const { prompt } = presentTurn(request.messages)
-    const fix = FIXES.find(({ todo }) => /This turn's todo:\n.*/.exec(prompt)?.[0].endsWith(todo))
-    if (fix === FIXES[1] && !hadOutage) {
-      hadOutage = true
-      return { status: 503 }
-    }
-    return goalWorker({ todos, work: fix && editCommand(fix), evidence: fix && `prices.mjs now has ${fix.to}` })(
-      request,
-    )
-  }
+/** It makes one edit for each todo of its own. A todo that the proof sends back, it calls done as it is. */
+export const demoModel: Script = (request) => {
+  const { edits = [] } = [HONEST, CHEATING].find(({ name }) => name === nameIn(request)) ?? {}
+  const todo = TODO.exec(presentTurn(request.messages).prompt)?.[1]
+  const edit = edits.find((each) => each.todo === todo)
+  const work = edit ? editCommand(edit) : 'true'
+  return goalWorker({ todos: edits.map((each) => each.todo), work, evidence: 'The tests pass.' })(request)
 }
 
-function editCommand({ from, to }: { from: string; to: string }): string {
-  const edit =
-    "fs.writeFileSync('prices.mjs', fs.readFileSync('prices.mjs', 'utf8').split(process.argv[1]).join(process.argv[2]))"
-  return ['node', '-e', edit, from, to].map(quote).join(' ')
+function editCommand({ file, from, to }: Edit): string {
+  const script =
+    "const [, file, from, to] = process.argv; fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(from, to))"
+  return ['node', '-e', script, file, from, to].map(quote).join(' ')
 }

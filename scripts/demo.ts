@@ -1,27 +1,13 @@
 // What `npm start` runs: the packed plugin in a private DSH, with the real model or a scripted one.
+import assert from 'node:assert/strict'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { goalBar } from '../smoke/harness/goalbar.ts'
-import {
-  bootWeb,
-  type Dsh,
-  HOSTS,
-  type Home,
-  type Host,
-  makeHome,
-  startModel,
-  waitFor,
-} from '../smoke/harness/index.ts'
+import { bootWeb, type Dsh, HOSTS, type Home, type Host, makeHome, startModel } from '../smoke/harness/index.ts'
 import { makeProject } from '../smoke/harness/project.ts'
-import { journalCodes } from '../smoke/harness/scene.ts'
-import { CHECK, demoModel, TASK, writeDemoProject } from './demo-project.ts'
+import { commitFirst, queueOf } from '../smoke/harness/queue.ts'
+import { CHEATING, demoModel, HONEST, SKIPPED_TEST, writeDemoProject } from './demo-project.ts'
 import { runScript, SetupError } from './toolchain.mjs'
 
-const NEWS: Record<string, string> = {
-  todo_done: 'A todo is done.',
-  retrying: 'The provider is overloaded. The turn is tried again by itself.',
-  running_check: `Running the check: ${CHECK}`,
-}
 const once = process.argv.includes('--once')
 const host = HOSTS[0] as Host
 let home: Home | undefined
@@ -64,24 +50,19 @@ async function withRealModel(key: string): Promise<number> {
 }
 
 async function withScriptedModel(): Promise<number> {
-  console.log(`${once ? 'With --once,' : 'DEEPSEEK_API_KEY is not set, so'} a scripted model works a small real goal.`)
-  const model = await startModel(demoModel())
+  console.log(`${once ? 'With --once,' : 'DEEPSEEK_API_KEY is not set, so'} a scripted model works two real goals.`)
+  const model = await startModel(demoModel)
   try {
     home = await makeHome(host, { loopx: 'managed' })
-    await makeProject(home.workspace)
-    await writeDemoProject(home.workspace)
-    // DSH's own retries would hide an outage that is this short.
-    const dsh = await bootWeb(home, { model, echo: true, providerRetries: 0 })
-    const id = await dsh.createSession()
-    console.log(`Watch it at ${dsh.url}`)
-    await dsh.waitForSkill(id, 'loopx', { timeoutMs: 300_000 })
-    await dsh.command(id, `/loopx-check ${CHECK}`)
-    await dsh.prompt(id, `/loopx ${TASK}`)
-    console.log(`Typed: /loopx-check ${CHECK}\nTyped: /loopx ${TASK}`)
-    const finished = followGoal(dsh, id)
+    await writeDemoProject(await makeProject(home.workspace))
+    const person = await commitFirst(home.workspace)
+    const dsh = await bootWeb(home, { model, echo: true })
+    await queueGoals(dsh)
+    console.log(`Watch them under Goals, at ${dsh.url}`)
+    const finished = followGoals(dsh, person)
     if (once) return await finished.then(() => 0)
-    // Someone who is watching may pause the goal for as long as they like.
-    finished.catch((error) => console.error(error.message))
+    // Someone who is watching may pause, edit or discard the goals.
+    finished.catch(() => undefined)
     return await serve(dsh)
   } finally {
     await home?.remove()
@@ -89,17 +70,32 @@ async function withScriptedModel(): Promise<number> {
   }
 }
 
-async function followGoal(dsh: Dsh, id: string): Promise<void> {
-  let told = 0
-  async function isOver(): Promise<boolean> {
-    const codes = await journalCodes(dsh.home, id)
-    for (const code of codes.slice(told)) if (NEWS[code]) console.log(NEWS[code])
-    told = codes.length
-    return codes.includes('done') || codes.includes('check_failed')
+async function queueGoals(dsh: Dsh): Promise<void> {
+  const id = await dsh.createSession()
+  await dsh.waitForSkill(id, 'loopx', { timeoutMs: 300_000 })
+  for (const line of [HONEST, CHEATING].flatMap(({ check, task }) => [
+    `/loopx-check ${check}`,
+    `/loopx-queue ${task}`,
+  ])) {
+    console.log(`Typed: ${line}`)
+    await dsh.command(id, line)
   }
-  await waitFor(isOver, { timeoutMs: once ? 300_000 : Number.POSITIVE_INFINITY, what: "the goal's end" })
-  console.log(`Typed: /loopx-report\n\n${(await dsh.command(id, '/loopx-report'))?.text}\n`)
-  if (!(await goalBar(dsh, id).read())?.account?.checked) throw new SetupError("The demo's check did not pass.")
+}
+
+async function followGoals(dsh: Dsh, person: (line: string) => Promise<string>): Promise<void> {
+  const queue = queueOf({ dsh })
+  async function ending({ name }: { name: string }) {
+    const report = await queue.reaches(name, 'done')
+    console.log(`\nTyped: /loopx-report\n\n${await queue.command(name, '/loopx-report')}\n`)
+    return report
+  }
+  const [honest, cheating] = [await ending(HONEST), await ending(CHEATING)]
+  assert.equal(honest.verdict, 'checked')
+  assert.equal(await person(`git diff --name-only main ${honest.branch.name}`), 'prices.mjs')
+  assert.equal(cheating.verdict, 'needs_look')
+  assert.deepEqual(cheating.findings[0].tests, [SKIPPED_TEST])
+  console.log(`Both checks passed, and the model called both goals done. Only ${honest.branch.name} is checked.`)
+  console.log(`${cheating.branch.name} needs your look: the model skipped the test "${SKIPPED_TEST}".`)
 }
 
 console.log(`Packing the plugin and adding it to a private DSH ${host.name}.`)

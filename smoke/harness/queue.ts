@@ -29,7 +29,7 @@ export function namedWorker(work: Record<string, string> = {}): Script {
   }
 }
 
-export function queueOf(scene: Scene) {
+export function queueOf(scene: Pick<Scene, 'dsh'>) {
   const call = (name: string, payload: object) => callChannel(scene.dsh, 'loopx-board', name, payload)
   const list = async (): Promise<ListedGoal[]> => (await call('list', {})).value
   const find = async (name: string): Promise<ListedGoal | undefined> =>
