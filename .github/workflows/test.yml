@@ -5,12 +5,15 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: test-${{ github.ref }}
+  group: test-${{ github.event_name }}-${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -20,7 +23,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 180
     defaults:
       run:
         shell: bash
@@ -49,7 +52,7 @@ jobs:
           sudo apt-get install --yes bubblewrap
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os != 'Windows'
-        run: npm test
+        run: npm run ${{ contains(fromJSON('["schedule", "workflow_dispatch"]'), github.event_name) && 'test:full' || 'test' }}
 
       # The scenario harness is POSIX-only, and so are the unit tests that use it or stand shell scripts in for programs.
       - name: Linters, build and portable tests
