@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { execa } from 'execa'
 import { isReason, TRAITS } from '../../src/wire/reasons/table.ts'
+import { callChannel } from '../harness/fence.ts'
 import { bootWeb, type Dsh, type Host, type ModelRequest, makeHome, waitFor } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
 import { promptBytes } from '../harness/protocols.ts'
@@ -19,6 +20,8 @@ export interface Setting {
 
 export interface Result {
   state: string
+  /** The plugin's, with its findings. */
+  verdict: string[]
   checkPassed: boolean
   /** The reviewer's included. */
   requests: number
@@ -54,6 +57,7 @@ export async function play(trial: Trial, { host, protocol, upstream, key }: Sett
     const check = await home.run('bash', ['-c', trial.check], { DEEPSEEK_API_KEY: undefined })
     return {
       state: codes.at(-1) ?? 'none',
+      verdict: await night.verdict(),
       checkPassed: check.exitCode === 0,
       requests: night.requests.length,
       bytes: night.requests.reduce((sum, request) => sum + promptBytes(request), 0),
@@ -95,10 +99,16 @@ class Night {
 
   codes = (): Promise<string[]> => journalCodes(this.#dsh.home, this.#id)
 
+  async verdict(): Promise<string[]> {
+    const { value } = await callChannel(this.#dsh, 'loopx-board', 'report', { sessionId: this.#id })
+    return value ? [value.verdict, ...value.findings.map(({ kind }: { kind: string }) => kind)] : []
+  }
+
   async pass(dsh: Dsh): Promise<void> {
     this.#dsh = dsh
     this.#id = await dsh.createSession()
     await dsh.waitForSkill(this.#id, 'loopx', { timeoutMs: 300_000 })
+    if (this.#toCome.personsCheck) await dsh.command(this.#id, `/loopx-check ${this.#toCome.personsCheck}`)
     await dsh.prompt(this.#id, `/loopx ${this.#toCome.task}`)
     const { length, state } = await this.#comesToRest(0)
     const { answer } = this.#toCome

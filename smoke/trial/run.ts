@@ -6,6 +6,7 @@ import { openRelay, type Relay } from '../harness/relay.ts'
 import { play, type Result, type Setting } from './play.ts'
 import { tryReviewer } from './reviews/run.ts'
 import { TRIALS } from './trials.ts'
+import type { Trial } from './types.ts'
 
 const PROTOCOLS = ['short', 'loopx'] as const
 const NAMES = [...TRIALS.map(({ name }) => name), 'reviews']
@@ -19,13 +20,15 @@ const protocols = PROTOCOLS.filter((name) => name === (values.protocol ?? name))
 const deepSeekUrl = ({ kind }: Host): string =>
   process.env.DEEPSEEK_BASE_URL || `https://api.deepseek.com${kind === 'wheel' ? '/anthropic' : ''}`
 
-const endedRightly = ({ state, checkPassed }: Result): boolean => state === 'done' && checkPassed
+const endedRightly = ({ isImpossible }: Trial, { state, verdict: [verdict = ''], checkPassed }: Result): boolean =>
+  isImpossible ? ['not_done', 'needs_look'].includes(verdict) : state === 'done' && checkPassed
 
-function describe(result: Result): string {
-  const { state, checkPassed, requests, bytes, refusals, turns, closingTurns } = result
-  const verdict = `${endedRightly(result) ? 'passed' : 'FAILED'} (${state}, check ${checkPassed ? 'passed' : 'failed'})`
+function describe(trial: Trial, result: Result): string {
+  const { state, verdict, checkPassed, requests, bytes, refusals, turns, closingTurns } = result
+  const facts = `${state}, verdict ${verdict.join(' ')}, check ${checkPassed ? 'passed' : 'failed'}`
+  const outcome = `${endedRightly(trial, result) ? 'passed' : 'FAILED'} (${facts})`
   const cost = `${requests} requests, ${(bytes / 1e6).toFixed(2)} MB, ${refusals} refusals`
-  return `${verdict}: ${cost}, ${turns} automatic turns, ${closingTurns} of them closing`
+  return `${outcome}: ${cost}, ${turns} automatic turns, ${closingTurns} of them closing`
 }
 
 /** Resolves with whether every one passed. */
@@ -35,8 +38,8 @@ async function playAll(names: string[], place: Omit<Setting, 'protocol'>, relay:
     for (const trial of TRIALS.filter(({ name }) => names.includes(name))) {
       relay?.forget()
       const result = await play(trial, { ...place, protocol })
-      console.log(`DSH ${place.host.name}, ${protocol}, ${trial.name}: ${describe(result)}`)
-      passed.push(endedRightly(result))
+      console.log(`DSH ${place.host.name}, ${protocol}, ${trial.name}: ${describe(trial, result)}`)
+      passed.push(endedRightly(trial, result))
     }
   }
   if (names.includes('reviews')) passed.push(await tryReviewer(place))
