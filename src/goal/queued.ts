@@ -63,9 +63,11 @@ export async function enqueue(request: QueueRequest, redact: Redact): Promise<Qu
   const id = newGoalId(text, origin?.original ?? folder)
   const project = origin ? copyFolder(id) : realFolder(folder)
   const at = Date.now()
+  const termChanges = termEvents(projectTerms, terms)
   const changes: (Change | undefined)[] = [
     defaults && { type: 'defaults', ...defaults },
-    ...termEvents(projectTerms, terms),
+    ...termChanges,
+    await shownCheck(termChanges.find((change) => change.type === 'check')?.command, redact),
     { type: 'said', messageId: randomUUID(), text },
     { type: 'born', goalId: id, project, folder: join(project, origin?.subfolder ?? ''), startedAt: at },
     origin && { type: 'on_branch', branch: { id, original: origin.original, base: origin.commit, from: origin.from } },
@@ -94,6 +96,12 @@ async function redacted(task: string, redact: Redact): Promise<string> {
     'The task could not be redacted.',
     ({ retry }) => `Run ${retry} to check Python.`,
   )
+}
+
+/** The report shows it before the goal has a conversation, whose follower would redact it. */
+async function shownCheck(command: string | null | undefined, redact: Redact): Promise<Change | undefined> {
+  const [shown] = (command && (await redact([command]))) || []
+  return shown ? { type: 'check_redacted', shown } : undefined
 }
 
 function readTerms(typed: TypedTerms, before: Limits, { route }: Access, defaults?: Defaults): Terms {
@@ -135,6 +143,7 @@ export async function editOf(
   const changes: (Change | '' | false | undefined)[] = [
     text && { type: 'reworded', text },
     check && { type: 'check', command: check.command, by: 'person' },
+    await shownCheck(check?.command, redact),
     budget && { type: 'budget', limits: budget.limits },
     setup && { type: 'setup', command: setup.command },
     goal.state.reason === 'setup_failed' && { type: 'queue_stage', reason: 'queued' },

@@ -2,11 +2,12 @@
 
 import { join } from 'node:path'
 import { readCheckpoints } from '../../platform/git/checkpoint-list.ts'
+import { fileHistories } from '../../platform/git/file-diff.ts'
 import { isDerived } from '../../platform/git/file-kinds.ts'
 import { type Repository, textOfPath } from '../../platform/git/git.ts'
 import { commitsMade } from '../../platform/git/project-git.ts'
 import { netLeftOutChanges } from '../../platform/git/stamps.ts'
-import type { FileChange } from '../../platform/git/turns.ts'
+import type { FileChange, Span } from '../../platform/git/turns.ts'
 import { changesIn, checkpointsFolder, gitDirName, joinSpans, turnsIn } from '../../platform/git/turns.ts'
 import { countTodos, type Plan, readPlan } from '../../platform/loopx/plan.ts'
 import { type Runtime, redactTextsIn } from '../../platform/runtime/index.ts'
@@ -105,7 +106,7 @@ export async function readChanges(repository: Repository): Promise<Report['chang
     file.kind === 'deleted' && grown.delete(file.path) ? { path: file.path, kind: 'changed' as const } : file,
   )
   return {
-    files,
+    files: (await withRenames(files, repository, joinSpans(spans))).sort((a, b) => sizeOf(b) - sizeOf(a)),
     turns,
     leftOut: leftOut
       // What a build or a run adds is no news.
@@ -125,8 +126,22 @@ function netChanges(changes: readonly FileChange[]): ReportedFile[] {
     const kind = (isNew && 'added') || (isGone && 'deleted') || 'changed'
     files.push({ path: textOfPath(path), kind, lines })
   }
-  const size = ({ lines }: ReportedFile): number => (lines ? lines.added + lines.removed : 0)
-  return files.sort((a, b) => size(b) - size(a))
+  return files
+}
+
+const sizeOf = ({ lines }: ReportedFile): number => (lines ? lines.added + lines.removed : 0)
+
+/** A file that is gone under one name and there under another becomes one. */
+async function withRenames(files: ReportedFile[], repository: Repository, spans: Span[]): Promise<ReportedFile[]> {
+  const gone = new Set(files.filter(({ kind }) => kind === 'deleted').map(({ path }) => path))
+  if (gone.size === 0) return files
+  const byPath = new Map(files.map((file) => [file.path, file]))
+  for (const { firstPath, path, steps, lines } of await fileHistories(repository, spans)) {
+    if (firstPath === path || !gone.has(firstPath) || !steps.at(-1)?.after) continue
+    byPath.delete(firstPath)
+    byPath.set(path, { path, kind: 'changed', renamedFrom: firstPath, lines })
+  }
+  return [...byPath.values()]
 }
 
 /** Those that the goal's own commands made. Where no checkpoint tells, those that were made during its turns. */

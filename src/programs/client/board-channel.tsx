@@ -2,6 +2,7 @@
 
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import type { CallName, FollowedName, Refusal, RequestOf, ShownGoal, ValueOf } from '../../wire/board/wire.ts'
+import type { Language } from '../../wire/language.ts'
 import { backoffMs, poll } from '../../wire/waiting.ts'
 import { ACTION_TIMEOUT_MS, type Call, Observable, pause, READ_TIMEOUT_MS } from './channel.ts'
 import type { BarWords } from './goalbar/words.ts'
@@ -26,7 +27,13 @@ export interface BoardAction {
   ): Promise<ValueOf<Name> | undefined>
 }
 
-export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardAction {
+/** The proof and git have time limits of their own. */
+const UNTIMED: CallName[] = ['recheck', 'accept', 'discard']
+
+/** For a call that concerns no goal yet. */
+export type BoardControl = Omit<GoalControl, 'goal'> & { goal?: ShownGoal }
+
+export function useBoardAction({ board, goal, t, changed }: BoardControl): BoardAction {
   // State alone would let the second half of a double click through.
   const underWay = useRef(false)
   const [isBusy, setBusy] = useState(false)
@@ -37,8 +44,7 @@ export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardA
     underWay.current = true
     setBusy(true)
     type Reply = { value?: Value; refused?: Refusal | 'unanswered' }
-    // The proof has time limits of its own.
-    const limit = name === 'recheck' ? undefined : AbortSignal.timeout(ACTION_TIMEOUT_MS)
+    const limit = UNTIMED.includes(name) ? undefined : AbortSignal.timeout(ACTION_TIMEOUT_MS)
     const reply = await board<Reply>(name, { ...goal, ...request }, limit).catch(
       (): Reply => ({ refused: 'unanswered' }),
     )
@@ -61,8 +67,8 @@ export function useBoardAction({ board, goal, t, changed }: GoalControl): BoardA
 let fetching: Promise<unknown> = Promise.resolve()
 
 /** Asks whenever `request` or `revision` changes, unless `request` is false. The last value stays meanwhile. */
-export function useFetched<Name extends 'diff' | 'fileTraits'>(
-  { changed: _changed, ...control }: GoalControl,
+export function useFetched<Name extends 'diff' | 'fileTraits' | 'queueChoices'>(
+  { changed: _changed, ...control }: BoardControl,
   name: Name,
   request: Omit<RequestOf<Name>, keyof ShownGoal> | false,
   revision: number | undefined,
@@ -149,4 +155,14 @@ export function useFollowed<Name extends 'report' | 'question'>(
   const [followed] = useState(() => new Followed(call, name, request))
   useEffect(() => followed.follow(), [followed])
   return { ...useSyncExternalStore(followed.subscribe, followed.get), refresh: followed.refresh }
+}
+
+/** Commands and alerts are worded by the host. Of several pages, the one in use has the last word. */
+export function useTellLanguage(call: Call, language: Language): void {
+  useEffect(() => {
+    const tell = (): void => void call('language', { language }).catch(() => undefined)
+    tell()
+    window.addEventListener('focus', tell)
+    return () => window.removeEventListener('focus', tell)
+  }, [call, language])
 }

@@ -12,8 +12,11 @@ import { addSettingsSection } from './settings/index.tsx'
 export const inject = ['connection', 'locale', 'slots']
 
 export const apply = (page: Page): void => {
-  const attention = new Attention((sessionId) => openConversation(page, sessionId))
   const list = new Followed(openChannel(page.connection, 'loopx-board'), 'list', {})
+  const attention = new Attention((sessionId) => {
+    const isThere = !list.get().value?.some((goal) => goal.sessionId === sessionId && goal.lacksConversation)
+    if (isThere) openConversation(page, sessionId)
+  })
   contained("The title's mark", () => page.effect(() => attention.watchPage()))()
   contained('Keeping the focus', () => page.effect(keepFocus))()
   contained('The GoalBar', () => addGoalBar(page, attention, list))()

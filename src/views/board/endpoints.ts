@@ -1,6 +1,8 @@
+import { waitsForFolder } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
 import { readQuestion } from '../../goal/question.ts'
 import type { Goals } from '../../goal/service.ts'
+import { accessOf, workspaceFolders } from '../../platform/host/conversations.ts'
 import { liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
 import { isArchived } from '../../platform/host/profile.ts'
 import type { Context } from '../../platform/host/types.ts'
@@ -10,11 +12,15 @@ import { sha256 } from '../../platform/system/hash.ts'
 import { personLanguage } from '../../platform/system/language.ts'
 import type { CallName, FollowedName, Refusal, ReplyOf, RequestOf, ShownGoal } from '../../wire/board/wire.ts'
 import { CALLS } from '../../wire/board/wire.ts'
-import { asFailure, failureLine } from '../../wire/failure.ts'
+import { neverBegan } from '../../wire/branches/branch.ts'
+import { BRANCH_WORDS } from '../../wire/branches/words.ts'
+import { asFailure, Failure, failureLine } from '../../wire/failure.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import { listGoals, liveReports, readOutput } from './readings.ts'
 
 type Handlers<Names extends CallName> = { [Name in Names]: (request: RequestOf<Name>) => Promise<ReplyOf<Name>> }
+type QueueName = 'queueChoices' | 'enqueue' | 'editQueued' | 'moveQueued' | 'moveToBranch' | 'discard'
+type Guards = ReturnType<typeof guardedActions>
 
 const DRIVER_OFF = { refused: 'driver_off' } as const
 const APPLIED = { value: null }
@@ -24,7 +30,12 @@ const CLOCK_FIELDS = ['countedUntil', 'waitedMs', 'workedMs']
 const diffs = () => import('./diff/index.ts')
 
 export function boardEndpoints(ctx: Context, goals: Goals): Record<CallName, Endpoint> {
-  const handlers: Handlers<CallName> = { ...readings(ctx, goals), ...actions(ctx, goals) }
+  const act = guardedActions(goals)
+  const handlers: Handlers<CallName> = {
+    ...readings(ctx, goals),
+    ...actions(ctx, goals, act),
+    ...queueActions(ctx, goals, act),
+  }
   const endpoints = Object.entries(CALLS).map(([name, [request, reply]]): [string, Endpoint] => [
     name,
     endpoint(request, reply, handlers[name as CallName] as (request: unknown) => Promise<never>),
@@ -58,11 +69,11 @@ function ifNew<T>(value: T, known: string | undefined): { cursor: string; value?
   return cursor === known ? { cursor } : { cursor, value }
 }
 
-function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, FollowedName>> {
-  const act = guardedActions(goals)
+function actions(ctx: Context, goals: Goals, act: Guards): Handlers<Exclude<CallName, FollowedName | QueueName>> {
   /** The list offers these for a conversation that is asleep. They do not run alone, so none holds up a Cancel. */
   const onceAwake = <T>(shown: ShownGoal, then: (record: GoalRecord) => Promise<T>): Promise<Result<T>> =>
     act.onRecord(shown, async (record) => {
+      if (neverBegan(record, record.turns.length)) return STALE
       // Two DSH processes that write one log destroy it.
       if (goals.gate.records.heldByLiveOther(record.sessionId)) return STALE
       if (!liveAgent(ctx, record.sessionId)) await wakeAgent(ctx, record.sessionId)
@@ -78,7 +89,8 @@ function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, Followe
     output: (request) => act.onRecord(request, async (record) => ({ value: await readOutput(record, request.run) })),
     wake: (request) => onceAwake(request, async () => null),
     recheck: (request) => onceAwake(request, ({ sessionId, goalSeq }) => goals.recheck(sessionId, goalSeq)),
-    accept: (request) => onceAwake(request, ({ sessionId, goalSeq }) => goals.accept(sessionId, goalSeq)),
+    accept: (request) =>
+      onceAwake(request, ({ sessionId, goalSeq }) => goals.accept(sessionId, goalSeq, request.resolves)),
     answer: (request) =>
       act.onPresentGoal(request, async () => ((await goals.answer(request.sessionId, request)) ? APPLIED : STALE)),
     raiseQuota: (request) =>
@@ -113,11 +125,53 @@ function actions(ctx: Context, goals: Goals): Handlers<Exclude<CallName, Followe
   }
 }
 
+/** None of these opens or wakes a conversation. */
+function queueActions(ctx: Context, goals: Goals, act: Guards): Handlers<QueueName> {
+  return {
+    async queueChoices() {
+      const { route, permissions } = accessOf(ctx)
+      return { value: { folders: workspaceFolders(ctx), model: route?.model, permissions } }
+    },
+    async enqueue({ folder, task, ...typed }) {
+      if (!workspaceFolders(ctx).includes(folder))
+        return refusalFor(new Failure('usage', ...BRANCH_WORDS[personLanguage()].refusals.notAProject))
+      const desk = await goals.queue()
+      return desk.add({ folder, task, typed }).then(({ lines }) => ({ value: lines.join('\n') }), refusalFor)
+    },
+    editQueued: ({ task, check, budget, setup, ...shown }) =>
+      act.onRecord(shown, async ({ sessionId }) => {
+        await (await goals.queue()).edit(sessionId, { task, check, budget, setup })
+        return APPLIED
+      }),
+    moveQueued: ({ by, ...shown }) =>
+      act.onRecord(shown, async ({ sessionId }) => {
+        await (await goals.queue()).move(sessionId, by)
+        return APPLIED
+      }),
+    moveToBranch: (request) =>
+      act.onPresentGoal(request, async (keeper) => {
+        const desk = await goals.queue()
+        return waitsForFolder(keeper.goal) ? { value: (await desk.addFrom(keeper, '')).lines.join('\n') } : STALE
+      }),
+    discard: ({ onlyIfQueued, ...shown }) =>
+      act.onRecord(shown, async ({ sessionId, goalSeq, phase }) => {
+        const isPresent = (await goals.goalOf(sessionId))?.seq === goalSeq
+        const hasMovedOn = !isPresent || (onlyIfQueued && phase !== 'queued')
+        if (hasMovedOn || goals.gate.records.heldByLiveOther(sessionId)) return STALE
+        return { value: await goals.discard(sessionId) }
+      }),
+  }
+}
+
 // Each action of the page runs alone, and only on the goal that was shown.
 
 export type Result<T> = { value: T } | { refused: Refusal }
 
 const STALE = { refused: 'stale' } as const
+
+const refusalFor = (error: unknown): Result<never> => ({
+  refused: { line: failureLine(asFailure(error), personLanguage()) },
+})
 
 export function guardedActions(goals: Pick<Goals, 'record' | 'keeperOf'>) {
   const underWay = new Set<string>()
@@ -126,9 +180,7 @@ export function guardedActions(goals: Pick<Goals, 'record' | 'keeperOf'>) {
   async function onRecord<T>(shown: ShownGoal, act: (record: GoalRecord) => Promise<Result<T>>): Promise<Result<T>> {
     const record = await goals.record(shown.sessionId, shown.goalSeq)
     if (record?.goalId !== shown.goalId) return STALE
-    return act(record).catch((error: unknown) => ({
-      refused: { line: failureLine(asFailure(error), personLanguage()) },
-    }))
+    return act(record).catch(refusalFor)
   }
 
   /** For what can be done to an earlier goal of an open conversation too. */

@@ -10,7 +10,8 @@ import { sourceRevision } from '../../platform/loopx/registry.ts'
 import type { Runtime } from '../../platform/runtime/index.ts'
 import { readSmallFile } from '../../platform/system/untrusted-file.ts'
 import type { ListedGoal } from '../../wire/board/wire.ts'
-import { homeFolderOf } from '../../wire/branches/branch.ts'
+import { homeFolderOf, neverBegan } from '../../wire/branches/branch.ts'
+import { TRAITS } from '../../wire/reasons/table.ts'
 import { resultOfRun } from '../../wire/report/account-lines.ts'
 import { kindsOnly } from '../../wire/report/finding-words.ts'
 import type { GoalRecord, Report } from '../../wire/report/report.ts'
@@ -20,19 +21,23 @@ import { oneLine } from '../../wire/text.ts'
 
 const MAX_OBJECTIVE_CHARS = 300
 
-/** Those that need the person, then those that run, then those at rest; within each, the latest to start first. */
+/**
+ * Those that need the person, those that run, the queue in its order, then those at rest; else the latest to start first.
+ * An archived goal stays while it has a copy, which takes disk and holds work.
+ */
 export function listGoals(
   newestFirst: readonly ListedRecord[],
   isArchived: (sessionId: string) => boolean,
 ): ListedGoal[] {
   return newestFirst
-    .filter(({ sessionId }) => !isArchived(sessionId))
-    .map(listed)
-    .sort(byUrgency)
+    .filter(({ state }) => state.reason !== 'discarded')
+    .filter(({ sessionId, branch }) => !isArchived(sessionId) || branch?.bytes !== undefined)
+    .map((record) => listed(record, isArchived(record.sessionId)))
+    .sort((a, b) => byUrgency(a, b) || (a.queued?.order ?? 0) - (b.queued?.order ?? 0))
 }
 
-function listed(record: ListedRecord): ListedGoal {
-  const { sessionId, goalSeq, isEarlier, goalId, agentId, objective, state, todos, account } = record
+function listed(record: ListedRecord, isArchived: boolean): ListedGoal {
+  const { sessionId, goalSeq, isEarlier, goalId, agentId, objective, state, todos, account, branch } = record
   return {
     sessionId,
     goalSeq,
@@ -47,7 +52,16 @@ function listed(record: ListedRecord): ListedGoal {
     todos,
     account: account && { checked: account.checked, spend: account.spend, budget: account.budget },
     lastActivity: Math.max(record.startedAt, record.turns.at(-1)?.to ?? 0, record.timeline.at(-1)?.time ?? 0),
+    lacksConversation: isArchived || neverBegan(record, record.turns.length) || undefined,
+    branch: branch && { name: branch.name, bytes: isEarlier ? undefined : branch.bytes },
+    queued: record.phase === 'queued' ? queuedOf(record) : undefined,
   }
+}
+
+function queuedOf({ state: { reason, failure }, queue }: ListedRecord): ListedGoal['queued'] {
+  if (reason === 'setup_failed')
+    return { setup: { failure, exitCode: queue?.setup?.exitCode, output: queue?.setup?.output } }
+  return TRAITS[reason].isWait && !queue?.isAlone ? { order: queue?.order } : {}
 }
 
 // A goal's report for a page that keeps asking. Processes are started only when what they read has changed.

@@ -6,7 +6,6 @@ import { planToReport } from '../../goal/report/plan.ts'
 import { homeFolderOf } from '../../wire/branches/branch.ts'
 import { pullRequestOf } from '../../wire/branches/pull-request.ts'
 import { BRANCH_WORDS, describeBranch } from '../../wire/branches/words.ts'
-import { failureLine } from '../../wire/failure.ts'
 import { formatDate } from '../../wire/format.ts'
 import type { Language } from '../../wire/language.ts'
 import {
@@ -87,7 +86,6 @@ function branchLines({ branch, queue, state }: Report, { language }: Words, list
   const mayDecide = branch.commit && branch.bytes !== undefined && state.reason === 'done'
   return [
     ...describeBranch(branch, language),
-    branch.failure ? failureLine({ line: branch.failure }, language) : '',
     mayDecide ? (branch.conflicts && words.howToResolve) || words.decide : '',
     output.length > 0 ? words.setUpOutput : '',
     ...list(
@@ -174,8 +172,15 @@ function fileLines(report: Report, words: Words, list: List): string[] {
   const committed = [commits.length > 0 ? words.commits(commits.length) : '', ...list(subjects, MAX_LISTED.commits)]
   if (!changes) return [problems.length > 0 ? '' : words.noCheckpoints, ...committed]
   const { files, turns } = changes
-  const describe = ({ path, kind, lines }: ReportedFile): string =>
-    [text(path), lines ? signedLines(lines) : words.binary, words.fileKinds[kind]].filter(Boolean).join('  ')
+  const describe = ({ path, renamedFrom, kind, lines }: ReportedFile): string =>
+    [
+      renamedFrom && `${text(renamedFrom)} ->`,
+      text(path),
+      lines ? signedLines(lines) : words.binary,
+      words.fileKinds[kind],
+    ]
+      .filter(Boolean)
+      .join('  ')
   const latestFirst = turns
     .toReversed()
     .map(

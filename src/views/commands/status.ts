@@ -13,6 +13,8 @@ import type { Context } from '../../platform/host/types.ts'
 import type { Totals } from '../../turns/journal.ts'
 import type { Status } from '../../turns/proposals.ts'
 import { ALERTS, type Alerts } from '../../wire/alerts/target.ts'
+import type { BranchView } from '../../wire/branches/branch.ts'
+import { describeBranch } from '../../wire/branches/words.ts'
 import { type Failure, failureLine } from '../../wire/failure.ts'
 import { describeUnsupported, type Feature } from '../../wire/features.ts'
 import { counted, formatDate, formatNumber, formatSpan, UNIT_MS } from '../../wire/format.ts'
@@ -52,6 +54,7 @@ export async function statusText(
     asking: goal && askingOf(goal) && true,
     judged: record,
     objective: record?.objective,
+    branch: record?.branch,
     unanswered: goal?.unanswered,
     account: [
       ...(goal && driver ? describeAccount({ defaults: driver.defaults, ...goal }, language) : []),
@@ -83,6 +86,7 @@ export interface Report {
   goal: GoalSummary
   /** The person's words, redacted. */
   objective?: string | undefined
+  branch?: BranchView | undefined
   folderProblem: Failure | undefined
   status: Status
   /** What the goal is asking, redacted. */
@@ -124,6 +128,7 @@ export function renderStatus(report: Report, now: number, language: Language = '
     folderProblem && failureLine(folderProblem, language),
     describeGoal(goal, language),
     report.objective && WORDS[language].objective(oneLine(report.objective, MAX_TITLE_CHARS)),
+    ...(report.branch && status.reason !== 'discarded' ? describeBranch(report.branch, language) : []),
     ...describeUnanswered(report.unanswered ?? [], language),
     ...(report.account ?? []),
     words.totals(totals.turns, totals.todosDone, totals.resumes, formatSpan(totals.waitedMs, language)),

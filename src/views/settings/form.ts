@@ -31,10 +31,13 @@ export const modelName = ({ provider, model }: NamedModel): string => (provider 
 export function shownValue(row: RowSettings, key: SettingKey): ShownSetting['value'] {
   const value = row.current[key]
   switch (key) {
-    case 'budget': {
+    case 'budget':
+    case 'queueBudget': {
       const given = row.given(key)
       return given === false || given === 0 ? 'off' : String(given ?? '')
     }
+    case 'maxRunningGoals':
+      return String(value)
     case 'answerTimeoutMs':
       return value ? formatExactSpan(value as number, 'en') : 'off'
     case 'fallbackModels':
@@ -66,6 +69,7 @@ function asConfigValue(row: RowSettings, key: SettingKey, typed: FormValue): Rea
 function readText(key: SettingKey, typed: string): unknown {
   const text = asTyped(typed)
   if (!text) return undefined
+  if (key === 'maxRunningGoals') return /^\d+$/.test(text) ? Number(text) : text
   // What is no duration goes on as text, for the schema to refuse.
   if (key === 'answerTimeoutMs') return NO_LIMIT.test(text) ? 0 : (parseSpan(text) ?? text)
   return key === 'fallbackModels' ? (text.match(/[^\s,;、"'“”‘’[\]]+/g) ?? undefined) : text

@@ -11,9 +11,6 @@ export const FileTraits = z.strictObject({
   /** Each is absent where there was no such file. */
   was: FileType.optional(),
   is: FileType.optional(),
-  renamedFrom: z.string().optional(),
-  /** Counted across its rename. Absent for a binary file. */
-  lines: z.strictObject({ added: z.number(), removed: z.number() }).optional(),
 })
 export type FileTraits = z.infer<typeof FileTraits>
 

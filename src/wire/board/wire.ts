@@ -13,6 +13,17 @@ const conversation = { sessionId: SessionId }
 /** The goal that the page showed. LoopX's own way reuses an id, so `goalSeq` tells its goals apart. */
 const shown = { ...conversation, goalId: z.string().min(1).max(512), goalSeq: z.number().optional() }
 
+/** The queue refuses a text that is too long in its own words. A term that is empty stays as it would be. */
+const GoalForm = z.strictObject({ task: z.string(), check: z.string(), budget: z.string(), setup: z.string() })
+
+/** Why a queued goal could not be prepared. */
+const SetupFailure = z.strictObject({
+  failure: z.string().optional(),
+  exitCode: z.int().nullish(),
+  output: z.string().optional(),
+})
+export type SetupFailure = z.infer<typeof SetupFailure>
+
 export const ListedGoal = z.strictObject({
   sessionId: z.string(),
   goalSeq: z.number(),
@@ -28,6 +39,12 @@ export const ListedGoal = z.strictObject({
   todos: TodosView.optional(),
   account: AccountView.optional(),
   lastActivity: z.number().optional(),
+  /** Its conversation is archived or may not exist, so it is not to be opened. */
+  lacksConversation: z.literal(true).optional(),
+  /** `bytes` is what its copy takes. The goals of a conversation share one, which only the present goal counts. */
+  branch: z.strictObject({ name: z.string(), bytes: z.number().optional() }).optional(),
+  /** Until it has begun. Of those that wait for a place, the lowest `order` starts first. */
+  queued: z.strictObject({ order: z.number().optional(), setup: SetupFailure.optional() }).optional(),
 })
 export type ListedGoal = z.infer<typeof ListedGoal>
 
@@ -75,9 +92,28 @@ export const CALLS = {
   raiseBudget: [z.strictObject({ ...shown, reached: ReachedLimit }), orRefused(z.null())],
   setTerm: [z.strictObject({ ...shown, term: z.enum(['check', 'budget']), typed }), orRefused(z.string())],
   cancel: [z.strictObject(shown), orRefused(z.string())],
-  /** It is answered when the proof is through, which may take minutes. */
+  /** These three may take minutes. */
   recheck: [z.strictObject(shown), orRefused(z.string())],
-  accept: [z.strictObject(shown), orRefused(z.string())],
+  accept: [z.strictObject({ ...shown, resolves: z.boolean().optional() }), orRefused(z.string())],
+  /** With `onlyIfQueued` it is refused once the goal has begun. */
+  discard: [z.strictObject({ ...shown, onlyIfQueued: z.boolean() }), orRefused(z.string())],
+  /** The projects that a new goal can have, and what it gets from the profile. */
+  queueChoices: [
+    z.strictObject({}),
+    orRefused(
+      z.strictObject({
+        folders: z.array(z.string()),
+        model: z.string().optional(),
+        permissions: z.string().optional(),
+      }),
+    ),
+  ],
+  enqueue: [z.strictObject({ folder: z.string().max(4096), ...GoalForm.shape }), orRefused(z.string())],
+  /** A goal whose set-up failed is tried again, even with no change. */
+  editQueued: [z.strictObject({ ...shown, ...GoalForm.partial().shape }), orRefused(z.null())],
+  moveQueued: [z.strictObject({ ...shown, by: z.literal([-1, 1]) }), orRefused(z.null())],
+  /** Queues a goal that waits for its folder, and cancels it there. */
+  moveToBranch: [z.strictObject(shown), orRefused(z.string())],
   previewUndo: [z.strictObject({ ...shown, target: UndoTarget }), orRefused(UndoPreview)],
   undo: [z.strictObject({ ...shown, token: z.string().max(200) }), orRefused(UndoResult)],
 } as const

@@ -9,6 +9,12 @@ export const branchNameOf = (id: string): string => `loopx/${id}`
 export const homeFolderOf = ({ branch, project }: { branch?: BranchView | undefined; project: string }): string =>
   branch?.original ?? project
 
+/** It came from the queue and has had no turn, so its conversation may not exist. */
+export const neverBegan = (
+  { queue, phase }: { queue?: QueueView | undefined; phase: string },
+  turns: number,
+): boolean => queue !== undefined && (phase === 'queued' || (phase === 'ended' && turns === 0))
+
 export interface BranchView {
   name: string
   /** The person's repository. */

@@ -45,7 +45,10 @@ export function pullRequestOf(report: Report, words: Words): string | undefined 
       changes && words.files(files.length, signedLines(totalLines(files))),
       ...files
         .slice(0, MAX_FILES)
-        .map(({ path, lines }) => `- ${code(path)} ${lines ? signedLines(lines) : words.binary}`),
+        .map(
+          ({ path, renamedFrom, lines }) =>
+            `- ${renamedFrom ? `${code(renamedFrom)} -> ` : ''}${code(path)} ${lines ? signedLines(lines) : words.binary}`,
+        ),
       files.length > MAX_FILES ? `- ${words.more(files.length - MAX_FILES)}` : '',
     ],
     [

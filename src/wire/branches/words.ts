@@ -1,4 +1,5 @@
 // The words of the queue and of a goal's branch, for commands, the terminal and the page alike.
+import { failureLine } from '../failure.ts'
 import { counted, formatBytes, formatNumber } from '../format.ts'
 import { type Language, type Refusal, translated } from '../language.ts'
 import { oneLine } from '../text.ts'
@@ -50,6 +51,7 @@ const en = {
     noTask: refusal('There is no task to queue.', 'Type /loopx-queue and the task.'),
     taskTooLong: (chars: number) =>
       refusal(`A task is at most ${counted(chars, 'character')}.`, 'Commit it as a file, and name that in the task.'),
+    notAProject: refusal('That folder is not a workspace of this DSH.', 'Add it in the sidebar, or choose another.'),
     holdsRedacted: refusal('That text still has a secret hidden in it.', 'Type the hidden part again, or remove it.'),
     notQueued: refusal('The goal has already started, so nothing was changed.', 'Write in its conversation instead.'),
     noBranch: refusal(
@@ -127,6 +129,7 @@ export const BRANCH_WORDS = translated(en, {
   refusals: {
     noTask: ['没有可排队的任务。', '请输入 /loopx-queue 和任务。'],
     taskTooLong: (chars) => [`任务最多 ${formatNumber(chars)} 个字符。`, '请把它作为文件提交，并在任务中指明该文件。'],
+    notAProject: ['该文件夹不是此 DSH 的工作区。', '请在侧栏中添加它，或另选一个。'],
     holdsRedacted: ['这段文字中仍有被隐藏的密钥。', '请重新输入被隐藏的部分，或删除它。'],
     notQueued: ['目标已经开始，未作更改。', '请改为在它的对话中留言。'],
     noBranch: ['此目标没有自己的分支。', '/loopx-cancel 可结束它，/loopx-undo 可撤销它的工作。'],
@@ -162,12 +165,13 @@ export function describeConflicts(files: readonly string[], { conflicts }: Branc
 /** Where the work is, without what to type. */
 export function describeBranch(branch: BranchView, language: Language): string[] {
   const words = BRANCH_WORDS[language]
-  const { name, from = '', commit, held, conflicts, bytes } = branch
+  const { name, from = '', commit, held, failure, conflicts, bytes } = branch
   if (branch.isMerged) return [words.merged(name, oneLine(from, MAX_NAME_CHARS))]
   const place = commit && !branch.isPending ? words.ready(name, shortCommit(commit)) : words.planned(name)
   return [
     held ? words.held[held](name) : place,
     conflicts && describeConflicts(conflicts, words),
     bytes !== undefined && words.disk(formatBytes(bytes, language)),
+    failure && failureLine({ line: failure }, language),
   ].flatMap((line) => line || [])
 }

@@ -140,6 +140,7 @@ export interface LineCounts {
 export interface ReportedFile {
   path: string
   kind: 'added' | 'deleted' | 'changed'
+  renamedFrom?: string | undefined
   /** Absent for a binary file. */
   lines?: LineCounts | undefined
 }

@@ -4,6 +4,8 @@ export const ROW_OF = {
   budget: 'loopx-driver',
   answerTimeoutMs: 'loopx-driver',
   keepAwake: 'loopx-driver',
+  maxRunningGoals: 'loopx-driver',
+  queueBudget: 'loopx-driver',
   fallbackModels: 'loopx-autoresume',
   targets: 'loopx-alerts',
   detail: 'loopx-alerts',

@@ -1,7 +1,7 @@
 import { chmodSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { checkpointsOf } from '../../../src/goal/report/build.ts'
+import { checkpointsOf, readChanges } from '../../../src/goal/report/build.ts'
 import { Series } from '../../../src/platform/git/series.ts'
 import { createRuntime } from '../../../src/platform/runtime/index.ts'
 import { markChangedWords } from '../../../src/views/board/diff/changed-words.ts'
@@ -54,13 +54,17 @@ test('renames are followed across turns, and modes, links and tests are told', a
 
   const traits = await readFileTraits(record, createRuntime())
   expect(Object.fromEntries(traits.map((each) => [each.path, each]))).toMatchObject({
-    'b\n新.js': { renamedFrom: 'a.js', lines: { added: 1, removed: 1 } },
+    'b\n新.js': { was: 'file', is: 'file' },
     'run.sh': { was: 'file', is: 'executable' },
     link: { is: 'link' },
     'mul.test.js': { role: 'test' },
     'jest.config.js': { role: 'test_settings' },
     'package.json': { role: 'may_hold_settings' },
   })
+  const { files } = await readChanges(checkpointsOf(record))
+  expect(files.filter(({ path }) => ['a.js', 'b\n新.js'].includes(path))).toEqual([
+    { path: 'b\n新.js', kind: 'changed', renamedFrom: 'a.js', lines: { added: 1, removed: 1 } },
+  ])
   const lines = printed(await diffOf(record, 'a.js'))
   expect([lines.length, ...lines.slice(2, 5)]).toEqual([8, '9 9 line 9', '10 - line [10]', '+ 10 line [ten]'])
   expect(printed(await diffOf(record, 'b\n新.js', { whole: true }))).toHaveLength(21)

@@ -11,7 +11,7 @@ import { Disclosure, type PartProps, Section } from './parts.tsx'
 
 const FILES_AT_A_TIME = 50
 
-type ListedFile = ReportedFile & Omit<FileTraits, 'lines'>
+type ListedFile = ReportedFile & FileTraits
 
 export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
   const { id, report, control, words, t } = props
@@ -62,16 +62,11 @@ export function ChangedFiles(props: PartProps & { id: string }): ReactNode {
   )
 }
 
-/** By path, so that a folder's files stay together. A report has a rename as two files, which become one. */
+/** By path, so that a folder's files stay together. */
 function withTraits(files: readonly ReportedFile[], traits: readonly FileTraits[]): ListedFile[] {
   const byPath = new Map(traits.map((each) => [each.path, each]))
-  const oldNames = new Set(files.map(({ path }) => byPath.get(path)?.renamedFrom))
   return files
-    .filter(({ path, kind }) => !(kind === 'deleted' && oldNames.has(path)))
-    .map((file): ListedFile => {
-      const found = byPath.get(file.path)
-      return found?.renamedFrom ? { ...file, ...found, kind: 'changed' } : { ...found, ...file }
-    })
+    .map((file): ListedFile => ({ ...byPath.get(file.path), ...file }))
     .sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }))
 }
 

@@ -5,6 +5,7 @@ import { hasFailedCheck, resultOfRun } from '../../../wire/report/account-lines.
 import { gravestFirst, particularsOf, sentenceOf } from '../../../wire/report/finding-words.ts'
 import type { Finding, FindingKind, Note, RunName } from '../../../wire/report/verdict.ts'
 import { useBoardAction } from '../board-channel.tsx'
+import { Button } from '../goalbar/parts.tsx'
 import { Explanations, hasOutput, RunOutput } from './check.tsx'
 import { Diff } from './diff.tsx'
 import { Disclosure, type PartProps, Section } from './parts.tsx'
@@ -115,14 +116,7 @@ export function SignOff({ report, control, t }: PartProps): ReactNode {
   }
 
   const button = (name: 'recheck' | 'accept', isOff: boolean): ReactNode => (
-    <button
-      type="button"
-      className="loopx-button"
-      aria-disabled={isOff}
-      onClick={isOff ? undefined : () => press(name)}
-    >
-      {t[name]}
-    </button>
+    <Button label={t[name]} isOff={isOff} press={() => press(name)} />
   )
   const hint = reason === 'done' ? t.signOffHint : t.recheckHint
   const rechecked = latest?.code === 'rechecked' && t.recheckedOn(formatDate(latest.time, t.language))

@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import type { ListedGoal, ReplyOf } from '../../../wire/board/wire.ts'
+import { formatBytes } from '../../../wire/format.ts'
 import type { Action, ActionOutcome, ActionReply, ActionRequest } from '../../../wire/goalbar/wire.ts'
 import { type Tone, waitsForStart } from '../../../wire/reasons/table.ts'
 import { ACTION_TIMEOUT_MS, type Call } from '../channel.ts'
 import { detailOf, hintOf, labelOf, type ShownState, shownStateOf, timeOf, toneOf } from '../goalbar/describe.ts'
 import { ActionButton, Progress, Spend } from '../goalbar/parts.tsx'
 import { WhyCheckFailed } from './check.tsx'
+import { controlOf, QueuedControls } from './queued.tsx'
 import type { BoardWords } from './words.ts'
 
 export interface ListChannels {
@@ -25,27 +27,40 @@ const GROUPS = {
   done: 'doneGroup',
 } as const satisfies Record<Tone, string>
 
-/** The host has sorted the goals, so their groups come in order. */
-export function GoalList({
-  goals,
-  channels,
-  t,
-}: {
-  goals: ListedGoal[]
+function groupOf(goal: ListedGoal | undefined): (typeof GROUPS)[Tone] | 'queuedGroup' | undefined {
+  return goal?.queued?.order === undefined ? goal && GROUPS[toneOf(listedState(goal))] : 'queuedGroup'
+}
+
+interface ListProps {
   channels: ListChannels
+  edit(goal: ListedGoal): void
   t: BoardWords
-}): ReactNode {
+}
+
+/** The host has sorted the goals, so their groups come in order. */
+export function GoalList({ goals, ...props }: ListProps & { goals: ListedGoal[] }): ReactNode {
+  const { t } = props
   if (goals.length === 0) return <p>{t.noGoals}</p>
-  const groupOf = (goal: ListedGoal | undefined) => goal && GROUPS[toneOf(listedState(goal))]
   // One flat list, so that a goal keeps its button, and the keyboard's focus, when it changes group.
   return (
     <ul>
       {goals.map((listed, index) => {
         const group = groupOf(listed)
+        const ends = { isFirst: group !== groupOf(goals[index - 1]), isLast: group !== groupOf(goals[index + 1]) }
         return (
           <li key={`${listed.sessionId} ${listed.goalSeq}`} data-state={listedState(listed)}>
-            {group && group !== groupOf(goals[index - 1]) && <h3>{t[group]}</h3>}
-            <GoalItem listed={listed} channels={channels} t={t} />
+            {group && ends.isFirst && <h3>{t[group]}</h3>}
+            <GoalItem {...props} listed={listed}>
+              {listed.queued && (
+                <QueuedControls
+                  {...ends}
+                  listed={listed}
+                  control={controlOf(listed, props.channels, t)}
+                  edit={() => props.edit(listed)}
+                  t={t}
+                />
+              )}
+            </GoalItem>
           </li>
         )
       })}
@@ -53,8 +68,13 @@ export function GoalList({
   )
 }
 
-function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListChannels; t: BoardWords }): ReactNode {
-  const { sessionId, goal, objective, state, todos, account, lastActivity } = listed
+function GoalItem({
+  listed,
+  channels,
+  t,
+  children,
+}: ListProps & { listed: ListedGoal; children: ReactNode }): ReactNode {
+  const { sessionId, goal, objective, state, todos } = listed
   const [pressed, setPressed] = useState<Action>()
   // The list is read only every few seconds, and a Pause shows at once.
   const { reason, cause } =
@@ -62,7 +82,7 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
       ? ({ reason: 'pausing', cause: undefined } as const)
       : { reason: listedState(listed), cause: state.cause }
   const [outcome, setOutcome] = useState<ActionOutcome>('applied')
-  const action = actionOn(state)
+  const action = listed.lacksConversation ? undefined : actionOn(state)
   const detail = detailOf(reason, cause, listed, t)
 
   async function press(chosen: Action): Promise<void> {
@@ -85,14 +105,13 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
         <p className="loopx-facts">
           <span className="loopx-state">{labelOf(reason, t)}</span>
           {detail && <span>{detail}</span>}
-          {goal && <span>{goal.project}</span>}
-          {account && <Spend account={account} t={t} />}
-          {lastActivity !== undefined && <span>{t.lastActivity(timeOf(lastActivity, t))}</span>}
+          <Facts listed={listed} t={t} />
         </p>
         {toneOf(reason) === 'needs' && <p>{hintOf(reason, cause, listed, t)}</p>}
         {reason === 'check_failed' && (
           <WhyCheckFailed board={channels.board} sessionId={sessionId} goalSeq={listed.goalSeq} language={t.language} />
         )}
+        {children}
         {outcome !== 'applied' && (
           <p className="loopx-problem" role="alert">
             {t[`outcome.${outcome}`]}
@@ -104,6 +123,19 @@ function GoalItem({ listed, channels, t }: { listed: ListedGoal; channels: ListC
         <ActionButton action={action} disabled={pressed !== undefined} press={() => press(action)} t={t} />
       )}
     </div>
+  )
+}
+
+function Facts({ listed, t }: { listed: ListedGoal; t: BoardWords }): ReactNode {
+  const { goal, branch, queued, account, lastActivity } = listed
+  return (
+    <>
+      {goal && <span>{goal.project}</span>}
+      {branch && <span>{branch.name}</span>}
+      {branch?.bytes !== undefined && <span>{formatBytes(branch.bytes, t.language)}</span>}
+      {account && <Spend account={account} t={t} />}
+      {lastActivity !== undefined && !queued && <span>{t.lastActivity(timeOf(lastActivity, t))}</span>}
+    </>
   )
 }
 

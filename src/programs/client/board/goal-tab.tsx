@@ -1,6 +1,7 @@
 // What /loopx-report gives, live, with the ways to change the goal.
 
 import { type ReactNode, useId, useState, useSyncExternalStore } from 'react'
+import { homeFolderOf, neverBegan } from '../../../wire/branches/branch.ts'
 import { formatDate } from '../../../wire/format.ts'
 import { describeSpend, describeTime } from '../../../wire/report/account-lines.ts'
 import type { Report } from '../../../wire/report/report.ts'
@@ -10,12 +11,14 @@ import { type Followed, useFollowed } from '../board-channel.tsx'
 import type { Call } from '../channel.ts'
 import { labelOf } from '../goalbar/describe.ts'
 import { Timeline } from '../goalbar/panels.tsx'
+import { Branch } from './branch.tsx'
 import { Check, CheckFailure } from './check.tsx'
 import { Checklist } from './checklist.tsx'
 import { ChangedFiles } from './files.tsx'
 import { Findings, SignOff } from './findings.tsx'
 import { listedState } from './goal-list.tsx'
-import { CancelGoal, type PartProps, Section, TermForm } from './parts.tsx'
+import { CancelGoal, folderName, Lines, type PartProps, Section, TermForm } from './parts.tsx'
+import { SetupOutput } from './queued.tsx'
 import { Undo } from './undo.tsx'
 import type { BoardWords } from './words.ts'
 
@@ -55,6 +58,7 @@ export function GoalTab({ list, ...props }: Props & { list: Followed<'list'> }):
   )
 }
 
+/** Without `goalSeq`, of the conversation's present goal. */
 export function GoalReport({ sessionId, goalSeq, board, t }: Props & { goalSeq: number | undefined }): ReactNode {
   const { value: report, offline, refresh } = useFollowed(board, 'report', { sessionId, goalSeq })
   const words = WORDS[t.language]
@@ -69,22 +73,45 @@ export function GoalReport({ sessionId, goalSeq, board, t }: Props & { goalSeq: 
       {offline && <p role="alert">{t.boardOffline}</p>}
       {report === undefined && !offline && <p role="status">{t.loading}</p>}
       {report === null && <p>{words.noGoal}</p>}
-      {report && control && <Goal key={report.goalSeq} report={report} control={control} words={words} t={t} />}
+      {report && control && (
+        <Goal
+          key={report.goalSeq}
+          isEarlier={goalSeq !== undefined}
+          report={report}
+          control={control}
+          words={words}
+          t={t}
+        />
+      )}
     </div>
   )
 }
 
-function Goal(props: PartProps): ReactNode {
+function Goal({ isEarlier, ...props }: PartProps & { isEarlier: boolean }): ReactNode {
   const { report, control, words, t } = props
   const { account, state } = report
   const isOver = report.phase === 'ended' && state.reason !== 'reopened'
   const filesId = useId()
+  const branch = isEarlier ? undefined : report.branch
+  const decision = branch ? <Branch {...props} branch={branch} /> : <SignOff {...props} />
+  if (neverBegan(report, report.turnCount))
+    return (
+      <>
+        <Verdict report={report} words={words} />
+        <SetupOutput setup={report.queue?.setup} t={t} />
+        {decision}
+        <Checklist {...props} />
+        <Section title={t.check}>
+          <Check {...props} />
+        </Section>
+      </>
+    )
   return (
     <>
       <Verdict report={report} words={words} />
       <CheckFailure {...props} />
       <Findings {...props} filesId={filesId} />
-      <SignOff {...props} />
+      {decision}
       <Checklist {...props} />
       <Todos {...props} />
       <Section title={t.check}>
@@ -97,7 +124,7 @@ function Goal(props: PartProps): ReactNode {
       </Section>
       <Asked {...props} />
       <ChangedFiles {...props} id={filesId} />
-      <Undo {...props} />
+      {(!report.branch || report.branch.bytes !== undefined) && <Undo {...props} />}
       <Section title={t.timeline}>
         <Timeline entries={report.timeline} t={t} />
       </Section>
@@ -106,15 +133,11 @@ function Goal(props: PartProps): ReactNode {
   )
 }
 
-function Lines({ lines }: { lines: string[] }): ReactNode {
-  return [...new Set(lines)].map((line) => <p key={line}>{line}</p>)
-}
-
 function Verdict({ report, words }: { report: Report; words: Words }): ReactNode {
-  const { goalId, project, startedAt, objective } = report
+  const { goalId, startedAt, objective } = report
   // The checklist has the person's own words in full, of which the objective is usually the start.
   const isShownBelow = objective && report.words[0]?.text.startsWith(objective.replace(/…$/, ''))
-  const folder = project.split(/[\\/]/).findLast(Boolean) ?? project
+  const folder = folderName(homeFolderOf(report))
   return (
     <header>
       <h2 aria-live="polite">

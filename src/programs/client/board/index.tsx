@@ -2,6 +2,7 @@ import type { Attention } from '../attention.ts'
 import type { Followed } from '../board-channel.tsx'
 import { openChannel } from '../channel.ts'
 import { addPart, openConversation, type Page, shownLanguage } from '../page.ts'
+import { DiscardAnswer } from './discard.tsx'
 import { GoalTab } from './goal-tab.tsx'
 import { GoalsButton, RowBadge } from './sidebar.tsx'
 import { css } from './style.ts'
@@ -39,6 +40,7 @@ export function addBoard(page: Page, attention: Attention, list: Followed<'list'
     order: 10,
     component: (props) => <GoalsButton {...props} list={list} channels={channels} attention={attention} />,
   })
+  addView({ slot: 'shell.overlay', order: 10, component: (props) => <DiscardAnswer {...props} page={page} /> })
   addView<{ sessionId: string }>({
     slot: 'sidebar.session.row.leading',
     order: 10,

@@ -1,10 +1,11 @@
-// The frames and the small forms of the Goal tab.
+// The frames and the small forms of the Goal tab and of the list of goals.
 
-import { type FormEvent, type ReactNode, useState } from 'react'
+import { type FormEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import type { Report } from '../../../wire/report/report.ts'
 import type { Words } from '../../../wire/report/words.ts'
 import { MAX_TYPED_CHARS } from '../../../wire/text.ts'
 import { type GoalControl, useBoardAction } from '../board-channel.tsx'
+import { Button, Icon } from '../goalbar/parts.tsx'
 import type { BoardWords } from './words.ts'
 
 export interface PartProps {
@@ -22,6 +23,10 @@ export function Section({ id, title, children }: { id?: string; title: string; c
       {children}
     </section>
   )
+}
+
+export function Lines({ lines }: { lines: string[] }): ReactNode {
+  return [...new Set(lines)].map((line) => <p key={line}>{line}</p>)
 }
 
 /** Its content is made, and so fetched, only while it is open. */
@@ -104,28 +109,90 @@ export function CancelGoal({
   t: BoardWords
 }): ReactNode {
   const { isBusy, problem, run } = useBoardAction(control)
-  const [isAsked, setAsked] = useState(false)
   if (isOver) return problem
   return (
     <div className="loopx-form">
-      <button type="button" className="loopx-button" aria-expanded={isAsked} onClick={() => setAsked(!isAsked)}>
-        {isAsked ? t.keepGoal : t.cancelGoal}
-      </button>
-      {isAsked && (
-        <>
-          <span role="alert">{t.cancelWarning}</span>
-          <button
-            type="button"
-            className="loopx-button"
-            data-danger
-            aria-disabled={isBusy}
-            onClick={() => run('cancel', {})}
-          >
-            {t.confirmCancel}
-          </button>
-        </>
-      )}
+      <Confirmed words={t.cancelling} isBusy={isBusy} press={() => run('cancel', {})} />
       {problem}
     </div>
   )
 }
+
+interface ConfirmedProps {
+  words: Record<'ask' | 'keep' | 'warning' | 'confirm', string>
+  isBusy: boolean
+  press(): unknown
+}
+
+/** A button that asks first. A second press on it takes the question back, so a double click does nothing. */
+export function Confirmed({ words, isBusy, press }: ConfirmedProps): ReactNode {
+  const [isAsked, setAsked] = useState(false)
+  return (
+    <>
+      <button type="button" className="loopx-button" aria-expanded={isAsked} onClick={() => setAsked(!isAsked)}>
+        {isAsked ? words.keep : words.ask}
+      </button>
+      {isAsked && (
+        <>
+          <span role="alert">{words.warning}</span>
+          <button type="button" className="loopx-button" data-danger aria-disabled={isBusy} onClick={press}>
+            {words.confirm}
+          </button>
+        </>
+      )}
+    </>
+  )
+}
+
+/** A text to take elsewhere. A page on plain HTTP has no clipboard. */
+export function Copyable({ label, text, t }: { label: string; text: string; t: BoardWords }): ReactNode {
+  const [tried, setTried] = useState<{ text: string; outcome: string }>()
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text)
+      setTried({ text, outcome: t.copied })
+    } catch {
+      setTried({ text, outcome: t.notCopied })
+    }
+  }
+  return (
+    <div className="loopx-run">
+      <Verbatim label={label}>{text}</Verbatim>
+      <div className="loopx-form">
+        <Button label={t.copy} press={copy} />
+        <span role="status">{tried?.text === text && tried.outcome}</span>
+      </div>
+    </div>
+  )
+}
+
+interface DialogProps {
+  title: string
+  /** Gets the way to close it. */
+  children(close: () => void): ReactNode
+  closed(): void
+  t: BoardWords
+}
+
+/** The browser's own dialog traps the focus, closes on Escape and gives the focus back. */
+export function Dialog({ title, children, closed, t }: DialogProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null)
+  const titleId = useId()
+  useEffect(() => dialog.current?.showModal(), [])
+  const close = (): void => dialog.current?.close()
+  return (
+    <dialog ref={dialog} className="loopx-goals" aria-labelledby={titleId} closedby="any" onClose={closed}>
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        <button type="button" className="loopx-button" aria-label={t.close} onClick={close}>
+          <Icon name="close" />
+        </button>
+      </header>
+      {children(close)}
+    </dialog>
+  )
+}
+
+export const takeFocus = (element: HTMLElement | null): void => element?.focus()
+
+export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path

@@ -1,12 +1,16 @@
-import { type ReactNode, useEffect, useId, useRef, useState, useSyncExternalStore } from 'react'
+import { type ReactNode, useState, useSyncExternalStore } from 'react'
 import type { ListedGoal } from '../../../wire/board/wire.ts'
+import { formatBytes } from '../../../wire/format.ts'
 import type { Attention } from '../attention.ts'
-import type { Followed } from '../board-channel.tsx'
+import { type Followed, useTellLanguage } from '../board-channel.tsx'
 import { labelOf, needsPerson, toneOf } from '../goalbar/describe.ts'
 import { NotifyOption } from '../goalbar/panels.tsx'
 import { Icon } from '../goalbar/parts.tsx'
+import { EditGoal, NewGoal } from './goal-form.tsx'
 import { GoalList, type ListChannels, listedState } from './goal-list.tsx'
 import { GoalReport } from './goal-tab.tsx'
+import { Dialog, takeFocus } from './parts.tsx'
+import { controlOf } from './queued.tsx'
 import type { BoardWords } from './words.ts'
 
 interface Props {
@@ -64,53 +68,82 @@ interface DialogProps {
   t: BoardWords
 }
 
-const takeFocus = (element: HTMLElement | null): void => element?.focus()
+/** What the dialog shows in place of the list. */
+type Subpage = { shows: 'new' } | { shows: 'report' | 'edit'; goal: ListedGoal }
 
-/** The browser's own dialog traps the focus, closes on Escape and gives the focus back. */
 function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): ReactNode {
-  const dialog = useRef<HTMLDialogElement>(null)
-  const titleId = useId()
-  useEffect(() => dialog.current?.showModal(), [])
-  const close = (): void => dialog.current?.close()
+  const [subpage, show] = useState<Subpage>()
+  const [answer, setAnswer] = useState('')
+  useTellLanguage(channels.bar, t.language)
 
-  // Its conversation shows another goal by now, so an earlier one opens here.
-  const [earlier, setEarlier] = useState<ListedGoal>()
+  function turnTo(next: Subpage | undefined, said = ''): void {
+    show(next)
+    setAnswer(said)
+  }
 
-  function open(goal: ListedGoal): void {
-    if (goal.isEarlier) return void setEarlier(goal)
+  function open(goal: ListedGoal, close: () => void): void {
+    // An earlier goal's conversation shows another goal by now.
+    if (goal.isEarlier || goal.lacksConversation) return void turnTo({ shows: 'report', goal })
     close()
     channels.open(goal)
   }
 
   return (
-    <dialog ref={dialog} className="loopx-goals" aria-labelledby={titleId} closedby="any" onClose={closed}>
-      <header>
-        <h2 id={titleId}>{t.goals}</h2>
-        <button type="button" className="loopx-button" aria-label={t.close} onClick={close}>
-          <Icon name="close" />
-        </button>
-      </header>
-      {offline && <p role="alert">{t.boardOffline}</p>}
-      {earlier ? (
-        <div className="loopx-earlier">
-          <button
-            ref={takeFocus}
-            type="button"
-            className="loopx-button loopx-action"
-            onClick={() => setEarlier(undefined)}
-          >
-            {t.allGoals}
-          </button>
-          <GoalReport sessionId={earlier.sessionId} goalSeq={earlier.goalSeq} board={channels.board} t={t} />
-        </div>
-      ) : (
-        <GoalList goals={goals} channels={{ ...channels, open }} t={t} />
+    <Dialog title={t.goals} closed={closed} t={t}>
+      {(close) => (
+        <>
+          {offline && <p role="alert">{t.boardOffline}</p>}
+          <div className="loopx-form loopx-tools">
+            <button
+              ref={subpage || answer ? takeFocus : undefined}
+              type="button"
+              className="loopx-button"
+              onClick={() => turnTo(subpage ? undefined : { shows: 'new' })}
+            >
+              {subpage ? t.allGoals : t.newGoal}
+            </button>
+            {!subpage && <DiskInUse goals={goals} t={t} />}
+            <p className="loopx-lines" role="status">
+              {answer}
+            </p>
+          </div>
+          {subpage ? (
+            <div className="loopx-subpage">
+              <SubpageView subpage={subpage} channels={channels} done={(said) => turnTo(undefined, said)} t={t} />
+            </div>
+          ) : (
+            <GoalList
+              goals={goals}
+              channels={{ ...channels, open: (goal) => open(goal, close) }}
+              edit={(goal) => turnTo({ shows: 'edit', goal })}
+              t={t}
+            />
+          )}
+          <footer>
+            <NotifyOption t={t} />
+          </footer>
+        </>
       )}
-      <footer>
-        <NotifyOption t={t} />
-      </footer>
-    </dialog>
+    </Dialog>
   )
+}
+
+interface SubpageProps extends Pick<DialogProps, 'channels' | 't'> {
+  subpage: Subpage
+  done(answer: string): void
+}
+
+function SubpageView({ subpage, channels: { board, changed }, done, t }: SubpageProps): ReactNode {
+  if (subpage.shows === 'new') return <NewGoal control={{ board, changed, t }} done={done} t={t} />
+  const { sessionId, goalSeq, isEarlier } = subpage.goal
+  if (subpage.shows === 'edit')
+    return <EditGoal control={controlOf(subpage.goal, { board, changed }, t)} done={done} t={t} />
+  return <GoalReport sessionId={sessionId} goalSeq={isEarlier ? goalSeq : undefined} board={board} t={t} />
+}
+
+function DiskInUse({ goals, t }: Pick<DialogProps, 'goals' | 't'>): ReactNode {
+  const bytes = goals.reduce((sum, { branch }) => sum + (branch?.bytes ?? 0), 0)
+  return bytes > 0 && <span>{t.diskInUse(formatBytes(bytes, t.language))}</span>
 }
 
 /** A goal's state on its conversation's row. */

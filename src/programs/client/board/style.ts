@@ -57,15 +57,27 @@ export const css = `
 }
 .loopx-tab :is(header, section, section > [role=status]) { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
 .loopx-tab.loopx-chooser { gap: 4px; padding-bottom: 0; }
-.loopx-earlier { padding: 6px; overflow-y: auto; }
-.loopx-earlier > button { margin-left: 16px; }
+.loopx-subpage { padding: 0 6px; overflow-y: auto; }
+.loopx-subpage > .loopx-tab { padding-top: 12px; }
+.loopx-tools { padding: 8px 22px 4px; }
+.loopx-tools > span { color: var(--dsw-alias-label-tertiary); font-size: 12px; text-align: end; }
+.loopx-tools > p { flex-basis: 100%; color: var(--dsw-alias-label-primary); }
+.loopx-item .loopx-form { margin-top: 6px; font-size: 12px; }
+.loopx-item .loopx-verbatim { max-height: 24vh; }
+.loopx-tab.loopx-goal-form { gap: 12px; }
+.loopx-field { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; }
+.loopx-field label { color: var(--dsw-alias-label-primary); }
+.loopx-field textarea {
+  box-sizing: border-box; padding: 6px 10px; resize: vertical;
+  border: 1px solid var(--dsw-alias-border-l3); border-radius: 8px; background: none; color: var(--dsw-alias-label-primary); font: inherit;
+}
 .loopx-tab :is(ul, [role=status]):empty { display: contents; }
 .loopx-tab h2 .loopx-dot { display: inline-block; margin: 0 10px 2px 0; }
 .loopx-tab small { display: block; color: var(--dsw-alias-label-tertiary); font-size: 12px; line-height: 18px; }
 .loopx-tab .loopx-form > small { flex-basis: 100%; }
 .loopx-tab :is(code, pre) { font: 12px/19px ui-monospace, monospace; }
 .loopx-tab section > .loopx-button { justify-self: start; }
-.loopx-tab .loopx-button[data-danger] { color: var(--dsw-alias-state-error-primary); }
+:is(.loopx-goals, .loopx-tab) .loopx-button[data-danger] { color: var(--dsw-alias-state-error-primary); }
 .loopx-tab .loopx-timeline { max-height: 320px; font-size: 12px; }
 .loopx-objective { max-height: 132px; overflow-y: auto; color: var(--dsw-alias-label-primary); font-size: 14px; white-space: pre-wrap; }
 .loopx-objective[data-in-brief=true] { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }

@@ -5,6 +5,7 @@ import { describeLostTurns, kindOfTurn } from '../../../wire/report/file-words.t
 import type { UndoPreview, UndoResult, UndoTarget } from '../../../wire/undo/wire.ts'
 import { describeAction, describeTarget, givesWayToAll, UNDO_WORDS, type UndoWords } from '../../../wire/undo/words.ts'
 import { useBoardAction } from '../board-channel.tsx'
+import { Button } from '../goalbar/parts.tsx'
 import { type PartProps, Section } from './parts.tsx'
 
 /** Nothing is restored before the person has seen what would be. */
@@ -38,9 +39,7 @@ export function Undo({ report, control, words, t }: PartProps): ReactNode {
   }
 
   const button = (label: string, press: () => unknown): ReactNode => (
-    <button type="button" className="loopx-button" aria-disabled={isBusy} onClick={isBusy ? undefined : press}>
-      {label}
-    </button>
+    <Button label={label} isOff={isBusy} press={press} />
   )
 
   return (

@@ -1,14 +1,16 @@
 import { counted, formatNumber } from '../../../wire/format.ts'
 import { translated } from '../../../wire/language.ts'
 import { BAR_WORDS } from '../goalbar/words.ts'
+import { QUEUE_WORDS } from './queue-words.ts'
 
 const en = {
   ...BAR_WORDS.en,
+  ...QUEUE_WORDS.en,
   goals: 'Goals',
   goalsNeedYou: (count: number) => `Goals: ${formatNumber(count)} waiting for you`,
   goalState: (state: string) => `Goal: ${state}`,
   close: 'Close',
-  noGoals: 'There are no goals yet. Type /loopx and a task in a conversation to start one.',
+  noGoals: 'There are no goals yet. Type /loopx and a task in a conversation to start one, or press New goal.',
   allGoals: 'Back to all goals',
   goalsOfConversation: 'Goals of this conversation',
   earlierGoal: 'A goal from an earlier release. Open it to see more.',
@@ -76,19 +78,25 @@ const en = {
   previewUndo: 'Preview',
   confirmUndo: 'Restore these files',
   includeAll: 'Include the files in doubt',
-  cancelGoal: 'Cancel the goal…',
-  keepGoal: 'Keep the goal',
-  cancelWarning: 'A cancelled goal cannot be started again. Its files stay as they are.',
-  confirmCancel: 'Cancel it',
+  cancelling: {
+    ask: 'Cancel the goal…',
+    keep: 'Keep the goal',
+    warning: 'A cancelled goal cannot be started again. Its files stay as they are.',
+    confirm: 'Cancel it',
+  },
+  copy: 'Copy',
+  copied: 'Copied.',
+  notCopied: 'The browser refused. Select the text, and copy it yourself.',
 }
 
 export const BOARD_WORDS = translated(en, {
   ...BAR_WORDS.zh,
+  ...QUEUE_WORDS.zh,
   goals: '目标',
   goalsNeedYou: (count) => `目标：${formatNumber(count)} 个需要你处理`,
   goalState: (state) => `目标：${state}`,
   close: '关闭',
-  noGoals: '还没有目标。在对话中输入 /loopx 和任务即可开始。',
+  noGoals: '还没有目标。在对话中输入 /loopx 和任务即可开始，也可以点击“新建目标”。',
   allGoals: '返回所有目标',
   goalsOfConversation: '此对话的目标',
   earlierGoal: '旧版本创建的目标，打开后可查看详情。',
@@ -151,10 +159,15 @@ export const BOARD_WORDS = translated(en, {
   previewUndo: '预览',
   confirmUndo: '恢复这些文件',
   includeAll: '包括存疑的文件',
-  cancelGoal: '取消目标…',
-  keepGoal: '保留目标',
-  cancelWarning: '取消后的目标无法再次启动，文件保持原样。',
-  confirmCancel: '确认取消',
+  cancelling: {
+    ask: '取消目标…',
+    keep: '保留目标',
+    warning: '取消后的目标无法再次启动，文件保持原样。',
+    confirm: '确认取消',
+  },
+  copy: '复制',
+  copied: '已复制。',
+  notCopied: '浏览器拒绝了复制。请选中文字后自行复制。',
 })
 
 export type BoardWords = typeof BOARD_WORDS.en

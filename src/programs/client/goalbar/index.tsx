@@ -1,12 +1,11 @@
 import { type ReactNode, useEffect, useId, useState, useSyncExternalStore } from 'react'
 import type { Action, BarView, State } from '../../../wire/goalbar/wire.ts'
-import type { Language } from '../../../wire/language.ts'
 import type { Tone } from '../../../wire/reasons/table.ts'
 import { FILE_WORDS } from '../../../wire/report/file-words.ts'
 import { describeStart } from '../../../wire/report/start-words.ts'
 import type { Attention } from '../attention.ts'
 import { WhyCheckFailed } from '../board/check.tsx'
-import type { Followed, GoalControl } from '../board-channel.tsx'
+import { type Followed, type GoalControl, useTellLanguage } from '../board-channel.tsx'
 import { type Call, openChannel } from '../channel.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
 import {
@@ -19,7 +18,7 @@ import {
   shownStateOf,
   toneOf,
 } from './describe.ts'
-import { BudgetRaises, Details, OpenQuestion, QuotaWait } from './panels.tsx'
+import { BudgetRaises, Details, OpenQuestion, OwnBranchOffer, QuotaWait } from './panels.tsx'
 import { ActionButton, Icon, Progress, Spend } from './parts.tsx'
 import { announceTab, RowStore, type Shown } from './store.ts'
 import { css } from './style.ts'
@@ -128,6 +127,7 @@ function Panels({
     <>
       {state === 'check_failed' && <WhyCheckFailed board={board} sessionId={goal.sessionId} language={t.language} />}
       {isAsking && <OpenQuestion {...control} />}
+      <OwnBranchOffer key={goal.goalId} {...control} isWaiting={state === 'waiting_folder'} />
       {row.quota && <QuotaWait {...control} quota={row.quota} />}
       <BudgetRaises key={state} {...control} row={row} />
     </>
@@ -228,16 +228,6 @@ function Countdown({ row, skewMs, t }: ClockedRow): ReactNode {
       {countdownOf(row, Date.now() + skewMs, t)}
     </span>
   )
-}
-
-/** Commands and alerts are worded by the host. Of several pages, the one in use has the last word. */
-function useTellLanguage(call: Call, language: Language): void {
-  useEffect(() => {
-    const tell = (): void => void call('language', { language }).catch(() => undefined)
-    tell()
-    window.addEventListener('focus', tell)
-    return () => window.removeEventListener('focus', tell)
-  }, [call, language])
 }
 
 function StartNotes({ row, t }: { row: BarView; t: BarWords }): ReactNode {

@@ -8,6 +8,7 @@ import { MAX_TYPED_CHARS } from '../../../wire/text.ts'
 import { setNotifications, wantsNotifications } from '../attention.ts'
 import { type GoalControl, useBoardAction, useFollowed } from '../board-channel.tsx'
 import { causeOf, labelOf, timeOf, toneOf } from './describe.ts'
+import { Button } from './parts.tsx'
 import type { BarWords } from './words.ts'
 
 /** The goal's totals, then what happened. */
@@ -141,6 +142,25 @@ export function QuotaWait({ quota, ...control }: GoalControl & { quota: Quota })
         >
           {t.raiseQuota(raised.allowed)}
         </button>
+      )}
+      {problem}
+    </div>
+  )
+}
+
+/** Its answer stays after the goal has left the folder. */
+export function OwnBranchOffer({ isWaiting, ...control }: GoalControl & { isWaiting: boolean }): ReactNode {
+  const { t } = control
+  const { isBusy, problem, run } = useBoardAction(control)
+  const [answer, setAnswer] = useState<string>()
+  if (!isWaiting && !isBusy && !answer) return null
+  return (
+    <div className="loopx-asking loopx-form">
+      <span className="loopx-lines" role="status">
+        {answer ?? t.folderTaken}
+      </span>
+      {!answer && (
+        <Button label={t.ownBranch} isOff={isBusy} press={async () => setAnswer(await run('moveToBranch', {}))} />
       )}
       {problem}
     </div>

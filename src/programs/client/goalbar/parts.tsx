@@ -40,6 +40,23 @@ export function ActionButton(props: { action: Action; disabled: boolean; press()
   )
 }
 
+/** Never `disabled` either. */
+export function Button({
+  label,
+  isOff = false,
+  press,
+}: {
+  label: string
+  isOff?: boolean
+  press(): unknown
+}): ReactNode {
+  return (
+    <button type="button" className="loopx-button" aria-disabled={isOff} onClick={isOff ? undefined : press}>
+      {label}
+    </button>
+  )
+}
+
 export function Progress({ todos: { done, total, dropped }, t }: { todos: TodoCounts; t: BarWords }): ReactNode {
   const text = dropped ? t.withDropped(t.progress(done, total), dropped) : t.progress(done, total)
   return (

@@ -56,13 +56,14 @@ export const css = `
 .loopx-asking > form { margin-top: 8px; }
 .loopx-form { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
 .loopx-form > span { flex: 1 1 180px; }
-:is(.loopx-form, .loopx-chooser) :is(input, select) {
+:is(.loopx-form, .loopx-chooser, .loopx-field) :is(input, select) {
   box-sizing: border-box; flex: 1 1 180px; min-width: 0; height: 28px; padding: 0 10px;
   border: 1px solid var(--dsw-alias-border-l3); border-radius: 8px; background: none; color: var(--dsw-alias-label-primary); font: inherit;
 }
-.loopx-form option { background: Canvas; color: CanvasText; }
-.loopx-form input::placeholder { color: var(--dsw-alias-label-tertiary); }
+:is(.loopx-form, .loopx-field) option { background: Canvas; color: CanvasText; }
+:is(.loopx-form, .loopx-field) input::placeholder { color: var(--dsw-alias-label-tertiary); }
 .loopx-form .loopx-button { padding: 0 12px; box-shadow: inset 0 0 0 1px var(--dsw-alias-border-l3); color: var(--dsw-alias-label-primary); }
+.loopx-lines { overflow-wrap: anywhere; white-space: pre-line; }
 .loopx-problem { flex-basis: 100%; margin: 0; color: var(--dsw-alias-state-error-primary); font-size: 12px; overflow-wrap: anywhere; }
 .loopx-details { display: grid; gap: 6px; padding: 8px 15px; border-top: 1px solid var(--dsw-alias-border-l1); font-size: 12px; }
 .loopx-totals { display: flex; flex-wrap: wrap; column-gap: 14px; margin: 0; }

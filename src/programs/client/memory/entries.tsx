@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react'
 import type { Entry, EntryList } from '../../../wire/memory/panel.ts'
 import type { SavedNote } from '../../../wire/memory/wire.ts'
 import type { MemoryWords } from '../../../wire/memory/words.ts'
+import { useKept } from '../kept-state.ts'
 import { type Tab, useAction } from './calls.ts'
-import { useKept } from './kept.ts'
 import { type Draft, NoteForm } from './note-form.tsx'
 
 const FIRST_SHOWN = 8

@@ -2,10 +2,10 @@ import { Fragment, type ReactNode, useEffect, useState } from 'react'
 import { describePanel, HITS_A_PAGE, hitEntry, type LabelledValue, panelCss } from '../../../wire/memory/panel.ts'
 import type { Found } from '../../../wire/memory/wire.ts'
 import { MEMORY_WORDS, type MemoryWords } from '../../../wire/memory/words.ts'
+import { useKept } from '../kept-state.ts'
 import { addView, type Page, type ViewProps } from '../page.ts'
 import { type CallResult, callHost, explainTrouble, type Tab, useAction, useOverview } from './calls.ts'
 import { Entries } from './entries.tsx'
-import { useKept } from './kept.ts'
 
 const css = `${panelCss}
 .loopx-mem button {

@@ -25,6 +25,7 @@ interface ControlProps {
 }
 
 const RECALL_MODES = ['auto', 'conversation', 'turn', 'off'] as const
+const WITH_OWN_CURE = ['budget', 'answerTimeoutMs', 'maxRunningGoals', 'queueBudget'] as const
 
 export function formValue({ edits, view }: State, name: SettingKey): FormValue | undefined {
   const shown = view?.settings[name]
@@ -156,7 +157,8 @@ export function Notes({ id, form, name }: FieldProps & { id?: string }): ReactNo
 
 export function explain({ key, why, model = '', field }: Problem, { state, t }: Form): string {
   if (why === 'changed_elsewhere') return t[why](describe(state.view?.settings[key]?.value, key, t))
-  if (why === 'invalid' && (key === 'budget' || key === 'answerTimeoutMs')) return t[`${key}.invalid`]
+  const explained = WITH_OWN_CURE.find((each) => each === key)
+  if (why === 'invalid' && explained) return t[`${explained}.invalid`]
   if (why === 'invalid' && field === 'url') return t['url.invalid']
   if (why === 'not_offered') return t[why](model)
   return why === 'locked' || why === 'off' ? t[why](ROW_OF[key]) : t[why]

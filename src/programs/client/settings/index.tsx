@@ -65,6 +65,10 @@ function Groups({ form }: { form: Form }): ReactNode {
         <TextField form={form} name="answerTimeoutMs" placeholder={t['answerTimeoutMs.default']} />
         <SwitchField form={form} name="keepAwake" />
       </Group>
+      <Group form={form} title={t['group.queue']} of="maxRunningGoals">
+        <TextField form={form} name="maxRunningGoals" placeholder="2" />
+        <TextField form={form} name="queueBudget" placeholder={t['queueBudget.unset']} />
+      </Group>
       <Group form={form} title={t['group.outages']} of="fallbackModels">
         <FallbackField form={form} />
       </Group>

@@ -31,10 +31,9 @@ async function historiesIn(repository: Repository): Promise<FileHistory[]> {
 
 /** Null if the names could not be redacted. */
 export async function readFileTraits(record: GoalRecord, runtime: Runtime): Promise<FileTraits[] | null> {
-  const traits = (await historiesIn(checkpointsOf(record, undefined))).map(({ firstPath, path, steps, lines }) => {
+  const traits = (await historiesIn(checkpointsOf(record, undefined))).map(({ firstPath, path, steps }) => {
     const [was, is] = [typeOf(steps[0]?.before), typeOf(steps.at(-1)?.after)]
-    const renamedFrom = was && is && firstPath !== path ? firstPath : undefined
-    return { path: is ? path : firstPath, role: roleOf(path) ?? roleOf(firstPath), was, is, renamedFrom, lines }
+    return { path: is ? path : firstPath, role: roleOf(path) ?? roleOf(firstPath), was, is }
   })
   return (await redactTextsIn(runtime, traits, ['role', 'was', 'is'])) ?? null
 }
