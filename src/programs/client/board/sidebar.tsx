@@ -95,7 +95,8 @@ function GoalsDialog({ goals, offline, channels, closed, t }: DialogProps): Reac
           {offline && <p role="alert">{t.boardOffline}</p>}
           <div className="loopx-form loopx-tools">
             <button
-              ref={subpage || answer ? takeFocus : undefined}
+              key={subpage?.shows}
+              ref={takeFocus}
               type="button"
               className="loopx-button"
               onClick={() => turnTo(subpage ? undefined : { shows: 'new' })}
