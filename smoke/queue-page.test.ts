@@ -151,6 +151,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
       expect(await person('git log -1 --format=%s')).toBe('Poison')
       await press(branch, 'Accept all the same')
       await branch.getByText('which main now includes').waitFor()
+      await page.getByRole('region', { name: 'LoopX goal' }).getByText('Merged, check failed').waitFor()
       await photograph('queue-accepted', page)
       expect(await person('head -4 a.txt | xargs')).toBe('1 goal mine 3')
       expect(await queue.command('one', '/loopx-status')).toContain('which main now includes')

@@ -160,7 +160,8 @@ export async function cancel(ctx: Context, { keeper, watch }: Reach): Promise<st
 }
 
 /** It was done, but has new todos, or has failed its check since. */
-const mayRunAgain = ({ ended, state }: Goal): boolean => ended?.how === 'done' && state.reason !== 'done'
+const mayRunAgain = ({ ended, state }: Goal): boolean =>
+  ended?.how === 'done' && !['done', 'merged_failing'].includes(state.reason)
 
 const isCancellable = (goal: Goal | undefined): boolean => goal !== undefined && (!goal.ended || mayRunAgain(goal))
 

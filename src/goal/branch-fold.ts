@@ -94,7 +94,7 @@ export function queueAfter({ queue, words, state }: Goal, event: GoalEvent): Par
   }
 }
 
-export function branchAfter({ branch, ended, turns }: Goal, event: GoalEvent): Part {
+export function branchAfter({ branch, ended, turns, state }: Goal, event: GoalEvent): Part {
   if (event.type === 'on_branch') return { branch: event.branch }
   if (event.type === 'discarded' && ended)
     return {
@@ -103,7 +103,14 @@ export function branchAfter({ branch, ended, turns }: Goal, event: GoalEvent): P
       branch: branch && { ...branch, isPending: false },
     }
   const change = branch && changeOfBranch(branch, event, turns.length > 0)
-  return change && { branch: { ...branch, ...change } }
+  // With its copy gone, there is nothing left for the person to do about the check.
+  const isSettled = event.type === 'landed' && state.reason === 'check_failed'
+  return (
+    change && {
+      branch: { ...branch, ...change },
+      state: isSettled ? { reason: 'merged_failing', since: event.at } : state,
+    }
+  )
 }
 
 function changeOfBranch(

@@ -22,7 +22,7 @@ import { budgetOf, type Limits } from './limits.ts'
 import { goalFolder, taskFileOf } from './paths.ts'
 import { readProjectTerms, termEvents } from './project-terms.ts'
 import { limitsOf } from './record.ts'
-import { describeCheck, describeNextBudget, TERMS_WORDS } from './terms-text.ts'
+import { describeCheck, describeLimits, TERMS_WORDS } from './terms-text.ts'
 import { typedBudget, typedCommand } from './typed/terms.ts'
 
 /** As they were typed. One that is absent or empty stays as it would be. */
@@ -123,8 +123,8 @@ function describeQueued(goal: Goal, origin: Origin | undefined, language: Langua
     origin?.hasUncommittedChanges && words.leftBehind,
     words.access(route?.model, permissions),
     describeCheck(goal, terms),
-    (goal.budget ?? goal.defaults) && describeNextBudget(budgetOf(limitsOf(goal), goal.defaultLimit), terms),
-    goal.setup?.command && origin && terms.setup(true),
+    (goal.budget ?? goal.defaults) && terms.budget(describeLimits(budgetOf(limitsOf(goal), goal.defaultLimit), terms)),
+    goal.setup?.command && origin && words.setsUp,
   ].flatMap((line) => line || [])
 }
 

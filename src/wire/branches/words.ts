@@ -16,9 +16,11 @@ const en = {
   leftBehind: 'Your uncommitted changes stay behind: the goal will not see them.',
   access: (model: string | undefined, permissions: string | undefined) =>
     `Model: ${model ?? "the profile's"}. Permissions: ${permissions ?? "the profile's"}.`,
+  setsUp: 'Its set-up command runs first, in its copy.',
   movedOut: 'The goal is cancelled in this folder.',
 
   planned: (branch: string) => `Branch: ${branch}, which appears in your repository when the goal ends.`,
+  pending: (branch: string) => `Branch: ${branch}, which is about to get the latest work.`,
   ready: (branch: string, commit: string) => `Branch: ${branch} at ${commit}, in your repository and ready to push.`,
   merged: (branch: string, into: string) => `Branch: ${branch}, which ${into} now includes.`,
   held: {
@@ -97,9 +99,11 @@ export const BRANCH_WORDS = translated(en, {
     `已排队。它将在分支 ${branch} 上工作，起点是 ${from ? `${from} 的 ` : ''}${commit}。`,
   leftBehind: '你未提交的改动留在原处，目标看不到它们。',
   access: (model, permissions) => `模型：${model ?? '配置的默认值'}。权限：${permissions ?? '配置的默认值'}。`,
+  setsUp: '准备命令会先在它的副本中运行。',
   movedOut: '此文件夹中的目标已取消。',
 
   planned: (branch) => `分支：${branch}，目标结束时会出现在你的仓库中。`,
+  pending: (branch) => `分支：${branch}，即将获得最新的工作。`,
   ready: (branch, commit) => `分支：${branch}（${commit}），已在你的仓库中，可以推送。`,
   merged: (branch, into) => `分支：${branch}，已并入 ${into}。`,
   held: {
@@ -167,9 +171,9 @@ export function describeBranch(branch: BranchView, language: Language): string[]
   const words = BRANCH_WORDS[language]
   const { name, from = '', commit, held, failure, conflicts, bytes } = branch
   if (branch.isMerged) return [words.merged(name, oneLine(from, MAX_NAME_CHARS))]
-  const place = commit && !branch.isPending ? words.ready(name, shortCommit(commit)) : words.planned(name)
+  const place = commit ? words.ready(name, shortCommit(commit)) : words.planned(name)
   return [
-    held ? words.held[held](name) : place,
+    held ? words.held[held](name) : (branch.isPending && words.pending(name)) || place,
     conflicts && describeConflicts(conflicts, words),
     bytes !== undefined && words.disk(formatBytes(bytes, language)),
     failure && failureLine({ line: failure }, language),

@@ -82,6 +82,7 @@ export const TRAITS = {
   cancelled: HELD,
   replaced: HELD,
   discarded: HELD,
+  merged_failing: HELD,
   driver_off: HELD,
   no_goal: HELD,
   not_activated: HELD,

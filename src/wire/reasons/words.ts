@@ -14,6 +14,10 @@ const reasonsEn: ReasonTexts = {
     label: 'set-up failed',
     hint: 'The goal could not be prepared, and the model was not asked. Correct the cause and press Start, or edit the goal in the list.',
   },
+  merged_failing: {
+    label: 'Merged, check failed',
+    hint: 'You merged the goal although its check failed, and its copy is removed.',
+  },
   discarded: { label: 'Discarded', hint: 'You discarded the goal, and its copy is removed.' },
   setting_up: { label: 'Setting up', hint: 'The agent is planning the goal.' },
   working: { label: 'Working', hint: 'A turn is running.' },
@@ -253,6 +257,7 @@ const reasonsZh: ReasonTexts = {
     label: '准备失败',
     hint: '目标未能准备好，尚未请求模型。请排除原因后点击“启动”，或在列表中编辑该目标。',
   },
+  merged_failing: { label: '已合并，验收未通过', hint: '验收未通过，但你仍合并了此目标，其副本已删除。' },
   discarded: { label: '已丢弃', hint: '你已丢弃此目标，其副本已删除。' },
   setting_up: { label: '正在制定计划', hint: '智能体正在为目标制定计划。' },
   not_set_up: { label: '尚无计划', hint: '智能体没有制定计划就结束了本轮。请阅读其回复并作答，或输入 /loopx-cancel。' },

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { guardedActions } from '../../../src/views/board/endpoints.ts'
+import { boardEndpoints, guardedActions } from '../../../src/views/board/endpoints.ts'
 import { Failure } from '../../../src/wire/failure.ts'
 import { recordWith } from '../../goal/samples.ts'
 
@@ -28,4 +28,31 @@ test('a second action is refused until the first has ended, and a failure gives 
   slow.reject(new Failure('timed_out', 'LoopX is silent.', 'Try again.'))
   expect(await first).toEqual({ refused: { line: 'LoopX is silent. Try again. [timed_out]' } })
   expect(await actions.onPresentGoal(shown, async () => ({ value: 1 }))).toEqual({ value: 1 })
+})
+
+const QUEUED = { phase: 'queued', queue: { order: 1 } }
+const STALE = { refused: 'stale' }
+
+test.each([
+  ['wake', shown, QUEUED, STALE],
+  ['accept', shown, QUEUED, STALE],
+  ['wake', shown, { ...QUEUED, phase: 'ended' }, STALE],
+  ['discard', { ...shown, onlyIfQueued: true }, { phase: 'active' }, STALE],
+  ['discard', { ...shown, onlyIfQueued: false }, { goalSeq: 1 }, STALE],
+  ['discard', { ...shown, onlyIfQueued: true }, QUEUED, { value: 'Removed.' }],
+  [
+    'enqueue',
+    { folder: '/elsewhere', task: 'Go', check: '', budget: '', setup: '' },
+    {},
+    { refused: { line: expect.stringContaining('not a workspace') } },
+  ],
+])('%s wakes no conversation, and acts only on what was shown (%#)', async (name, request, goal, reply) => {
+  const ctx = { get: (service) => service === 'workspaceRegistry' && { list: () => [{ path: '/projects/parser' }] } }
+  const goals = {
+    record: async () => ({ ...record, ...goal }),
+    goalOf: async () => ({ seq: record.goalSeq }),
+    gate: { records: { heldByLiveOther: () => false } },
+    discard: async () => 'Removed.',
+  }
+  expect((await boardEndpoints(ctx, goals)[name](request)).value).toEqual(reply)
 })

@@ -41,6 +41,29 @@ test('a goal that needs a look is listed before one that runs, until it is accep
   expect(listGoals(records, () => false).map(({ sessionId }) => sessionId)).toEqual(['unseen', 'running', 'accepted'])
 })
 
+test('the queue is listed in its order, with every copy that takes disk and no goal that was discarded', () => {
+  const goal = (sessionId, reason, more) =>
+    recordWith({ sessionId, state: { reason }, branch: { name: 'b', original: '/p' }, turns: [{ to: 1 }], ...more })
+  const queued = (id, reason, queue) => goal(id, reason, { phase: 'queued', turns: [], queue })
+  const records = [
+    queued('second', 'queued', { order: 2 }),
+    queued('first', 'queue_budget', { order: 1 }),
+    goal('retrying', 'retrying', { phase: 'active', queue: { order: 3 } }),
+    queued('failed', 'setup_failed', { order: 4, setup: { exitCode: 3, output: 'No', outputFile: '/file' } }),
+    goal('discarded', 'discarded'),
+    goal('archived', 'done'),
+    goal('archived with a copy', 'done', { branch: { name: 'b', original: '/p', bytes: 9 } }),
+  ]
+  const listed = listGoals(records, (id) => id.startsWith('archived'))
+  expect(listed.map((each) => [each.sessionId, each.lacksConversation, each.queued])).toEqual([
+    ['failed', true, { setup: { exitCode: 3, output: 'No' } }],
+    ['retrying', undefined, undefined],
+    ['first', true, { order: 1 }],
+    ['second', true, { order: 2 }],
+    ['archived with a copy', true, undefined],
+  ])
+})
+
 test("a run's whole output is read by the run's name, and is null where there is none", async () => {
   const { project, put } = goalIn({})
   put({ old: 'not ok 二\n' })

@@ -18,6 +18,12 @@ test('the state comes first, and lines with nothing to say are left out', () => 
   ])
 })
 
+test('a goal on a branch says where its work is, unless it was discarded', () => {
+  const branch = { name: 'loopx/demo', commit: 'a'.repeat(40), bytes: 2000, conflicts: ['a.txt'] }
+  expect(renderStatus({ ...REPORT, branch }, 0)).toMatch(/\nBranch: loopx\/demo at a{10},.*\n.*in: a\.txt\.\n.*2 kB/)
+  expect(renderStatus({ ...REPORT, branch, status: { reason: 'discarded' } }, 0)).not.toContain('loopx/demo')
+})
+
 test('a done goal has the verdict of its report, and its dropped todos', () => {
   const goal = { goalId: 'demo', todos: { done: 2, total: 3, dropped: 1 } }
   const judged = { verdict: 'needs_look', findings: [{ kind: 'todo_dropped', text: 'Docs' }] }

@@ -137,7 +137,7 @@ describe('the file', () => {
   ])('when %s, stops no row, is named once, and is kept by the next save', async ([, text, cause]) => {
     const { call, save, said, file, inForce } = await bootRows({ text })
     const { settings, fileIsDamaged } = await call('read')
-    expect([Object.keys(settings).length, fileIsDamaged]).toEqual([9, true])
+    expect([Object.keys(settings).length, fileIsDamaged]).toEqual([11, true])
     expect(said()).toEqual([expect.stringContaining(`cannot be read (${cause})`)])
 
     const { setAside, view } = await save({ keepAwake: false })

@@ -43,6 +43,7 @@ export const css = `
   stroke: currentColor; stroke-width: 1.3; stroke-linecap: round; stroke-linejoin: round;
 }
 :is(.loopx-bar, .loopx-goals, .loopx-tab) :focus-visible { outline: 2px solid var(--dsw-alias-state-business-primary); outline-offset: -1px; }
+:is(.loopx-bar, .loopx-goals, .loopx-tab) .loopx-form:focus-visible { outline-offset: 3px; }
 .loopx-toggle { color: var(--dsw-alias-label-tertiary); }
 .loopx-toggle[aria-expanded=true] svg { transform: rotate(180deg); }
 .loopx-note { margin: -4px 0 0; padding: 0 12px 8px 36px; font-size: 12px; }
