@@ -8,7 +8,7 @@ const en = {
   noProjects: 'DSH has no workspace yet. Add your repository in the sidebar, then come back.',
   task: 'Task',
   terms: { check: 'Check', budget: 'Budget', setup: 'Set-up' },
-  'setup.example': 'A command that installs the dependencies, such as uv sync',
+  'setup.example': 'A command that installs the dependencies, such as npm ci',
   newGoalHint:
     'It works in a copy of the repository, on a branch of its own. An empty field takes the project’s term or the default, and off means none.',
   editHint: 'An empty field stays as it is, and off means none.',
@@ -28,7 +28,7 @@ const en = {
     confirm: 'Remove it',
   },
   setupOutput: 'The set-up command’s output',
-  setupExited: (code: number) => `The set-up command ended with exit code ${code}.`,
+  setupExited: (code: string) => `The set-up command ended with exit code ${code}.`,
 
   branch: 'Branch',
   acceptAnyway: 'Accept all the same',
@@ -55,7 +55,7 @@ export const QUEUE_WORDS = translated(en, {
   noProjects: 'DSH 还没有工作区。请先在侧栏中添加你的仓库。',
   task: '任务',
   terms: { check: '验收命令', budget: '预算', setup: '准备命令' },
-  'setup.example': '安装依赖的命令，例如 uv sync',
+  'setup.example': '安装依赖的命令，例如 npm ci',
   newGoalHint: '它会在仓库的副本中、自己的分支上工作。留空则使用项目的设定或默认值，填 off 表示不使用。',
   editHint: '留空则保持不变，填 off 表示不使用。',
   queueIt: '加入队列',

@@ -53,7 +53,7 @@ export function SetupOutput({ setup, t }: { setup: SetupFailure | undefined; t: 
   return (
     <div className="loopx-run">
       {failure && <p>{failureLine({ line: failure }, t.language)}</p>}
-      {typeof exitCode === 'number' && <p>{t.setupExited(exitCode)}</p>}
+      {typeof exitCode === 'number' && <p>{t.setupExited(String(exitCode))}</p>}
       {output && <Verbatim label={t.setupOutput}>{output}</Verbatim>}
     </div>
   )
