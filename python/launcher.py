@@ -165,6 +165,7 @@ def prepare_environment(runtime: Path, node: str, home: Path) -> None:
 def run_external(path: str, argv: list[str], holds_lock: bool) -> int:
     for name in ("PYTHONHOME", "PYTHONPATH"):
         os.environ.pop(name, None)
+    # A LoopX that is started with `python -E` or `-I` ignores these.
     os.environ.update(PYTHONUTF8="1", PYTHONIOENCODING=f"utf-8:{UNPRINTABLE}")
     try:
         if holds_lock or sys.platform == "win32":

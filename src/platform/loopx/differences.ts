@@ -1,4 +1,4 @@
-// How our calls differ between the LoopX releases that we accept. docs/compatibility.md explains each entry.
+// How our calls differ between the LoopX releases that we accept.
 import { atLeast } from '../runtime/versions.ts'
 
 /** `heartbeat-prompt` names its reply in one of these ways, the older first. */

@@ -33,7 +33,10 @@ export const againId = (goalId: string, repeat: number): string => `${goalId.rep
 
 export const isSameGoal = (a: string, b: string): boolean => a.replace(AGAIN, '') === b.replace(AGAIN, '')
 
-/** The objective is put on one line, so that nothing in it can pass for the check. */
+/**
+ * LoopX's own checks may run for only 29 s, so ours is kept in the objective.
+ * The objective is put on one line, so that nothing in it can pass for the check.
+ */
 export function objectiveWithCheck(objective: string, check: string | undefined): string {
   return `${objective.replace(/\s+/g, ' ')}${check ? `${CHECK}${check}` : ''}`
 }
