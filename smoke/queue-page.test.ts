@@ -4,14 +4,46 @@ import { openBrowser } from './harness/browser.ts'
 import { inFullRun } from './harness/cases.ts'
 import { HOSTS, waitFor } from './harness/index.ts'
 import { commitFirst, namedWorker, nameIn, queueOf } from './harness/queue.ts'
+import { KEY, playNight } from './harness/queue-night.ts'
 import { press, queuePage } from './harness/queue-page.ts'
 import { presentTurn } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 
-const KEY = `sk-${'7f3a9c'.repeat(6)}`
 const PHONE = { width: 390, height: 800 }
 
 describe.each(HOSTS)('DSH $name', (host) => {
+  inFullRun('three goals from the form outlive two kills, and are settled with the buttons', (t) =>
+    playNight(host, t, async (scene, chat) => {
+      const browser = await openBrowser(scene.home)
+      const evening = queuePage(await browser.open(scene.dsh, chat.id))
+      /** In a new tab, since DSH has been restarted. */
+      async function reportOf(name) {
+        for (const page of browser.context.pages()) await page.close()
+        const morning = queuePage(await browser.open(scene.dsh, chat.id))
+        return { ...morning, branch: await morning.openReport(`rite ${name}`) }
+      }
+      return {
+        add: (task) => evening.add(chat.cwd, { Task: task }),
+        async accept(name) {
+          const { branch } = await reportOf(name)
+          await press(branch, 'Accept')
+          return branch
+            .getByText(/^Accepted/)
+            .or(branch.getByRole('alert'))
+            .innerText()
+        },
+        async discard(name) {
+          const { page, branch } = await reportOf(name)
+          await press(branch, 'Discard…')
+          await press(branch, 'Discard it')
+          const answer = await page.getByRole('figure', { name: 'The command that gets the work back' }).innerText()
+          expect(browser.errors).toEqual([])
+          return answer
+        },
+      }
+    }),
+  )
+
   inFullRun('the list orders, edits and removes goals, and the report settles a conflict', async (t) => {
     const settings = { 'loopx-driver': { maxRunningGoals: 1 } }
     const scene = await openScene(host, { settings, disabled: ['loopx-memory'] })
