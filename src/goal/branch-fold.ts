@@ -25,6 +25,7 @@ const WHILE_QUEUED: GoalEvent['type'][] = [
   'queue_stage',
   'queue_news',
   'copied',
+  'opened',
   'began',
   'ended',
   'lost',
