@@ -3,6 +3,7 @@
 import { copyFileSync, globSync, mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
+import manifest from '../package.json' with { type: 'json' }
 import { startAlertService } from './harness/alert-service.ts'
 import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bash, goalWorker } from './harness/goal-worker.ts'
@@ -195,9 +196,10 @@ describe.each(HOSTS)('DSH $name', (host) => {
     await expectLedgerGrown(opened)
   })
 
-  onOneHost(host).for(releases().filter((release) => release !== FIRST_RELEASE))(
-    'a home from %s opens whole, and Start carries its goal to the end',
-    async (release) => {
+  for (const release of releases().filter((each) => each !== FIRST_RELEASE)) {
+    // This version's own home needs no upgrade yet.
+    const run = release === manifest.version ? inFullRun : onOneHost(host)
+    run(`a home from ${release} opens whole, and Start carries its goal to the end`, async () => {
       const opened = await openHome(host, release, worksOrRecordsAnswer)
       const phone = await startAlertService()
       onTestFinished(phone.close)
@@ -243,6 +245,6 @@ describe.each(HOSTS)('DSH $name', (host) => {
       )
       const requests = ['cancelled', 'twice', 'undone'].map((part) => opened.requestsOf(part).length)
       expect(requests).toEqual([0, 0, 1])
-    },
-  )
+    })
+  }
 })

@@ -8,6 +8,8 @@ const FOLDER = join(ROOT, 'test', 'fixtures', 'released')
 
 export const releases = (): string[] => readdirSync(FOLDER).filter((name) => /^\d/.test(name))
 
+export type Story = 'home' | 'queue'
+
 /** One for each kind of host, since their logs differ. */
-export const homeFile = (version: string, host: Pick<Host, 'kind'>): string =>
-  join(FOLDER, version, `home-${host.kind}.json.zst`)
+export const homeFile = (version: string, host: Pick<Host, 'kind'>, story: Story = 'home'): string =>
+  join(FOLDER, version, `${story}-${host.kind}.json.zst`)

@@ -8,7 +8,8 @@ import { CACHE } from '../../scripts/cache.mjs'
 import type { Home, Host } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
 import { homeFile } from './releases.ts'
-import type { Conversations } from './story.ts'
+
+type Conversations = Record<string, { id: string; folder: string }>
 
 export interface Recording {
   conversations: Conversations
@@ -32,7 +33,8 @@ const KEPT = [
   RECEIPT,
   '.dsh/AGENTS.md',
   '.dsh/{sessions,storages,loopx-plugin,agent-memory}',
-  '*-dir/{.loopx,work.log}',
+  '*-dir/{.loopx,work.log,a.txt,.gitignore}',
+  '*-dir/.git/{HEAD,config,index,objects,refs}',
 ]
 const PLUGIN_STATE = '.dsh/loopx-plugin/'
 const GIT_OBJECT = /\/objects\/[\da-f]{2}\/[\da-f]{38}$/
@@ -51,6 +53,7 @@ const bytesOf = (text: string) => Buffer.from(text).toString('latin1')
 function placeholders({ root, bin, dshHome }: Home, conversations: Conversations): [string, string][] {
   const inName = (path: string) => path.replaceAll('/', '-')
   const hashed = Object.values(conversations).flatMap(({ folder }) => [
+    [`terms-key:${folder}`, sha256(join(root, folder))],
     // Memory's names for a project, and for the folder of its logs.
     [`project-key:${folder}`, sha256(join(root, folder)).slice(0, 12)],
     [`logs-key:${folder}`, sha256(join(dshHome, 'sessions', `-${inName(join(root, folder))}--`)).slice(0, 16)],
