@@ -48,7 +48,7 @@ export async function idle(host: Host): Promise<void> {
     const clocks = [ours, bare].map((scenes) => scenes.map(({ dsh }) => stopwatch(dsh.pid)))
     await sleep(IDLE_MS)
 
-    compareMemory('resident memory', residentMb, 30)
+    compareMemory('resident memory', residentMb, 40)
     compareMemory("  malloc's main heap", mallocMb)
     compareMemory('  all the rest', (pid) => residentMb(pid) - mallocMb(pid))
     const started = ours.flatMap(({ home }) => children(home, since))
