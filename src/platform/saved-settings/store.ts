@@ -11,7 +11,7 @@ import { ROW_OF, type RowId, SETTING_KEYS, type SettingKey } from '../../wire/se
 import { defineRow, guarded, say, sharedService } from '../host/row.ts'
 import type { Context } from '../host/types.ts'
 import { stateFolder } from '../system/dsh-home.ts'
-import { decodeText, replaceFile } from '../system/files.ts'
+import { decodeText, replaceFile, replacePrivateFileSync } from '../system/files.ts'
 import { withLock } from '../system/lock.ts'
 
 /** How soon an edit by hand, or a save in another DSH, applies. */
@@ -58,11 +58,14 @@ export class SavedSettings {
   readonly #file: string
   readonly #rows = new Map<RowId, RowSettings>()
   readonly #fileChanged = guarded('Reading the saved settings', () => this.refresh())
-  /** The last that could be read: a slip in an editor must not lift a running goal's budget. */
-  #stored = NOTHING_SAVED
+  /** The last that could be read: a slip in an editor must not lift a budget or end the alerts, also after a restart. */
+  #stored: Stored
+  #unknown: string[] = []
 
   constructor(file: string) {
     this.#file = file
+    const lastRead = readStored(lastReadFile(file))
+    this.#stored = lastRead instanceof Failure ? NOTHING_SAVED : lastRead
     watchFile(file, { persistent: false, interval: WATCH_MS }, this.#fileChanged)
   }
 
@@ -85,7 +88,9 @@ export class SavedSettings {
     if (stored instanceof Failure) {
       if (!this.isDamaged) say(stored.line)
     } else {
-      sayUnknown(unknownNames(stored), unknownNames(this.#stored))
+      sayUnknown(unknownNames(stored), this.#unknown)
+      this.#unknown = unknownNames(stored)
+      if (!isDeepStrictEqual(stored, this.#stored)) keepAsLastRead(this.#file, stored)
       this.#stored = stored
     }
     this.isDamaged = stored instanceof Failure
@@ -118,6 +123,12 @@ export class SavedSettings {
     unwatchFile(this.#file, this.#fileChanged)
   }
 }
+
+const lastReadFile = (file: string): string => `${file}.last-read`
+
+const keepAsLastRead = guarded('Keeping a copy of the settings', (file: string, stored: Stored) =>
+  replacePrivateFileSync(lastReadFile(file), JSON.stringify(stored)),
+)
 
 function unknownNames({ rows }: Stored): string[] {
   return Object.entries(rows).flatMap(([id, values]) =>

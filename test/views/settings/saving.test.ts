@@ -1,7 +1,9 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
+import { z } from 'zod'
 import { textOf } from '../../../src/platform/host/loop/messages.ts'
+import { RowSettings, SavedSettings } from '../../../src/platform/saved-settings/store.ts'
 import { typed } from '../../turns/loop.ts'
 import { bootRows, savedAs } from './rows.ts'
 
@@ -153,6 +155,22 @@ describe('the file', () => {
     writeFileSync(file, '{')
     await vi.waitUntil(() => said().length, 60_000)
     expect(inForce('budget')).toEqual({ tokens: 2e6 })
+  })
+
+  test('nor does a restart on the slip, and a file that is removed leaves no value behind', async () => {
+    const { file } = await bootRows({ text: pretty })
+    function budgetAfterRestart() {
+      const saved = new SavedSettings(file)
+      const row = new RowSettings('loopx-driver', z.object({ budget: z.string().optional() }), {}, {})
+      saved.add(row)
+      saved.close()
+      return row.current.budget
+    }
+    writeFileSync(file, '{')
+    expect([budgetAfterRestart(), statSync(`${file}.last-read`).mode & 0o777]).toEqual(['200万', 0o600])
+    rmSync(file)
+    expect(budgetAfterRestart()).toBeUndefined()
+    expect(readFileSync(`${file}.last-read`, 'utf8')).toBe(savedAs({}))
   })
 
   test('a bad value costs only itself, and replacing it keeps a copy', async () => {
