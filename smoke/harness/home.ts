@@ -126,10 +126,14 @@ export function pluginFolder(home: Home, profile = 'web'): string {
   return join(home.dshHome, 'profiles', profile, 'node_modules', 'dsh-loopx-plugin')
 }
 
-/** Runs the installed `dsh-loopx` command. */
-export function runCli(home: Home, args: string[], env?: Env): Promise<Finished> {
+/** The script of the installed `dsh-loopx` command. */
+export function cliOf(home: Home): string {
   const { bin } = JSON.parse(readFileSync(join(pluginFolder(home), 'package.json'), 'utf8'))
-  return home.run(join(home.bin, 'node'), [join(pluginFolder(home), bin['dsh-loopx']), ...args], env)
+  return join(pluginFolder(home), bin['dsh-loopx'])
+}
+
+export function runCli(home: Home, args: string[], env?: Env): Promise<Finished> {
+  return home.run(join(home.bin, 'node'), [cliOf(home), ...args], env)
 }
 
 /** A kept home names an earlier run's tarball, which is gone, and pnpm adds nothing while it does. */

@@ -159,6 +159,14 @@ export async function cancel(ctx: Context, { keeper, watch }: Reach): Promise<st
     : words.loopxNotTold + failureLine(asFailure(loopx.reason), language)
 }
 
+/** For a queued goal whose conversation is not open, or not there. */
+export function cancelUnbegun({ ended }: Goal, note: (change: Change) => void): string {
+  const words = WORDS[personLanguage()]
+  if (ended) return words.alreadyEnded
+  note({ type: 'ended', how: 'cancelled', seq: 0 })
+  return words.cancelled
+}
+
 /** It was done, but has new todos, or has failed its check since. */
 const mayRunAgain = ({ ended, state }: Goal): boolean =>
   ended?.how === 'done' && !['done', 'merged_failing'].includes(state.reason)

@@ -34,7 +34,7 @@ export class QueueDesk {
   }
 
   /** With the profile's model and permissions. */
-  add(request: Pick<QueueRequest, 'task' | 'folder' | 'typed' | 'alone'>): Promise<Queued> {
+  add(request: Pick<QueueRequest, 'task' | 'folder' | 'typed' | 'sessionId' | 'alone'>): Promise<Queued> {
     return this.#add({ ...request, access: accessOf(this.#ctx) })
   }
 

@@ -41,6 +41,8 @@ export interface QueueRequest {
   access: Access
   /** The Driver's, where one is running. */
   defaults?: Defaults | undefined
+  /** Of the conversation that it will get, where a terminal must know that beforehand. */
+  sessionId?: string | undefined
   /** For a run from a terminal, which takes no place in the queue. */
   alone?: 'in_place' | 'on_branch' | undefined
 }
@@ -74,7 +76,7 @@ export async function enqueue(request: QueueRequest, redact: Redact): Promise<Qu
     { type: 'queued', access, isAlone: alone && true },
   ]
   const events = changes.flatMap((change) => (change ? { ...change, at } : []))
-  const goal = fold(unborn(newConversationId(), 0), events)
+  const goal = fold(unborn(request.sessionId ?? newConversationId(), 0), events)
   await replaceFile(taskFileOf(goal), task, 0o600)
   writeEvents(goalFolder(stateFolder(), goal.sessionId, goal.seq), events)
   return { goal, lines: describeQueued(goal, origin, personLanguage()) }

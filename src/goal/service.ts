@@ -1,6 +1,6 @@
 // The one door to goals. Commands, the page and the features read them here, and nothing else adds to them.
 import { EventEmitter } from 'node:events'
-import { rootIdOf } from '../platform/host/loop/agents.ts'
+import { liveAgent, rootIdOf, wakeAgent } from '../platform/host/loop/agents.ts'
 import { followUsage } from '../platform/host/loop/meter.ts'
 import { guarded, sharedService } from '../platform/host/row.ts'
 import type { Context } from '../platform/host/types.ts'
@@ -9,12 +9,14 @@ import { GoalReader } from '../platform/loopx/reader.ts'
 import { createRuntime, type Redact, type Runtime, redactAll } from '../platform/runtime/index.ts'
 import type { Conversation } from '../turns/conversation.ts'
 import { type Gate, sharedGate } from '../turns/gate.ts'
+import { isInRun, runOfThisDsh } from '../turns/runs.ts'
+import { neverBegan } from '../wire/branches/branch.ts'
 import type { ActionOutcome, ReachedLimit } from '../wire/goalbar/wire.ts'
 import type { Language } from '../wire/language.ts'
 import { isReason } from '../wire/reasons/table.ts'
 import type { GoalRecord } from '../wire/report/report.ts'
 import type { UndoPreview, UndoResult, UndoTarget } from '../wire/undo/wire.ts'
-import { type Answer, answer, cancel, press, type Reach } from './actions.ts'
+import { type Answer, answer, cancel, cancelUnbegun, press, type Reach } from './actions.ts'
 import type { Change, Defaults } from './events.ts'
 import { Folders } from './folders.ts'
 import { Follower } from './follower.ts'
@@ -131,6 +133,17 @@ export class Goals {
     return open
   }
 
+  isElsewhere(sessionId: string): boolean {
+    return this.gate.records.heldByLiveOther(sessionId) || (isInRun(sessionId) && !runOfThisDsh())
+  }
+
+  /** Opens a stored conversation, unless another DSH has it: two that write one log destroy it. */
+  async wake(sessionId: string): Promise<boolean> {
+    if (this.isElsewhere(sessionId)) return false
+    if (!liveAgent(this.#ctx, sessionId)) await wakeAgent(this.#ctx, sessionId)
+    return true
+  }
+
   /** One goal as it stands now, by default the conversation's present one. It wakes nobody. */
   async record(sessionId: string, goalSeq?: number): Promise<GoalRecord | undefined> {
     const goal = await this.goalOf(sessionId, goalSeq)
@@ -195,6 +208,9 @@ export class Goals {
   }
 
   async cancel(sessionId: string): Promise<string> {
+    const goal = await this.goalOf(sessionId)
+    if (goal && neverBegan(goal, goal.turns.length) && !this.keeperOf(sessionId))
+      return cancelUnbegun(goal, (change) => this.note(goal, change))
     return cancel(this.#ctx, await this.reach(sessionId))
   }
 

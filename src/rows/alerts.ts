@@ -38,6 +38,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings) => {
   ctx.effect(() => goals.onChange((record) => notifier.follow(record)))
   ctx.provide(ALERTS, {
     test: (targets) => notifier.test(targets),
+    sendNow: (record) => notifier.sendNow(record),
     lastFailures: () => notifier.lastFailures(),
     failures: () => notifier.failures(),
   } satisfies Alerts)

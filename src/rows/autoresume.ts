@@ -1,6 +1,7 @@
 import { sharedGoals } from '../goal/service.ts'
 import { guarded, unloadSignal, withServices } from '../platform/host/row.ts'
 import { defineAdjustableRow } from '../platform/saved-settings/store.ts'
+import { runOfThisDsh } from '../turns/runs.ts'
 import { addFallback, compactOverflows } from '../work/resume/recovery.ts'
 import { pickUpAfterBoot, Resumer } from '../work/resume/resumer.ts'
 import { Settings } from '../work/resume/settings.ts'
@@ -17,6 +18,7 @@ export const apply = defineAdjustableRow(name, Settings, (row, settings) => {
     ctx.effect(() => gate.addProposer('resume', resumer))
     compactOverflows(ctx, goals)
     addFallback(ctx, goals, settings)
-    guarded('Looking for cut turns', pickUpAfterBoot)(ctx, goals, resumer, settings, unloadSignal(ctx))
+    if (!runOfThisDsh())
+      guarded('Looking for cut turns', pickUpAfterBoot)(ctx, goals, resumer, settings, unloadSignal(ctx))
   })
 })

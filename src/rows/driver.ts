@@ -12,6 +12,7 @@ import { exposeLauncher } from '../platform/runtime/index.ts'
 import { defineAdjustableRow, flag, modelSetting } from '../platform/saved-settings/store.ts'
 import { sweepScratchFolders } from '../platform/system/scratch.ts'
 import { termsCommands } from '../views/commands/index.ts'
+import { addTerminal } from '../views/terminal/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
 import { addBranches } from '../work/branches/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
@@ -98,5 +99,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   const driver = createDriver(goals, { ...pacing, judge })
   // Last, so that no turn is proposed before its bounds stand.
   ctx.effect(() => goals.gate.addProposer('goal', driver))
-  onChange(addQueue({ ctx, goals, settings, copies: branches, mayStart: () => true }).review)
+  const queue = addQueue({ ctx, goals, settings, copies: branches })
+  onChange(queue.review)
+  addTerminal({ ctx, goals, reviewQueue: queue.review })
 })

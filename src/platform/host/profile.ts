@@ -43,6 +43,14 @@ export async function whenBooted(ctx: Context): Promise<void> {
   await (ctx.get('loader') as { await(): Promise<unknown> } | undefined)?.await()
 }
 
+const LONGEST_SHUTDOWN_MS = 10_000
+
+/** In good order, with its logs written and its commands ended. */
+export function exitDsh(ctx: Context): void {
+  setTimeout(() => process.exit(1), LONGEST_SHUTDOWN_MS).unref()
+  ;(ctx.get('appExit') as ((code: number) => void) | undefined)?.(0)
+}
+
 interface Credentials {
   resolve(name: string): Promise<{ value: string } | undefined>
 }

@@ -120,6 +120,46 @@ export async function runAttachedProcess(
   throw new Failure('spawn_failed', `${label} could not start (${result.code}).`, 'Run dsh-loopx doctor.')
 }
 
+const GRACE_MS = 15_000
+
+/** A child that ends when its input does, and so with this process, however that dies. */
+export interface Dependent {
+  gone: Promise<void>
+  /** Closes its input, and kills it if that does not end it. */
+  end(graceMs?: number): Promise<void>
+}
+
+/** Ctrl-C does not reach it: it has a process group of its own, or on Windows a hidden console. */
+export async function startDependentProcess(
+  file: string,
+  args: readonly string[],
+  { cwd, env }: Pick<ChildOptions, 'cwd' | 'env'>,
+  onLine: (line: string) => void,
+): Promise<Dependent> {
+  const { execa } = await import('execa')
+  const overdue = new AbortController()
+  const child = execa(file, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    buffer: false,
+    cancelSignal: overdue.signal,
+    killDescendants: true,
+    windowsHide: true,
+    reject: false,
+  })
+  for (const stream of [child.stdout, child.stderr]) readLines(stream, onLine)
+  const gone = child.then(() => undefined)
+  return {
+    gone,
+    async end(graceMs = GRACE_MS) {
+      const timer = setTimeout(() => overdue.abort(), graceMs)
+      child.stdin.end()
+      await gone.finally(() => clearTimeout(timer))
+    },
+  }
+}
+
 /** A long-lived child that speaks lines. It never keeps this process alive, and ends when its input does. */
 export interface Resident {
   send(line: string): void

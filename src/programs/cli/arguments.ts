@@ -1,15 +1,17 @@
 // From the words after `dsh-loopx` to a command with its input, or to a page of help.
 import { Command } from 'commander'
 import type { Failure } from '../../wire/failure.ts'
-import { COMMANDS, type CommandInput, OPTIONS, type OptionName, type Verb } from './commands.ts'
+import { COMMANDS } from './commands.ts'
 import { usageFailure } from './output.ts'
+import { type CommandInput, OPTIONS, type OptionName, type Verb } from './verb.ts'
 
 type CommandLine =
   { kind: 'help'; text: string } | { kind: 'version' } | ({ kind: 'command'; verb: Verb } & CommandInput)
 
 const ABOUT =
-  "Reports on goals, and manages the plugin's LoopX under DSH_AGENTS_HOME (default ~/.agents). DSH need not be running."
-const EXIT_CODES = 'Exit codes: 0 done, 1 failed, 2 wrong usage, 130 interrupted.'
+  "Runs goals and reports on them, and manages the plugin's LoopX under DSH_AGENTS_HOME (default ~/.agents). DSH need not be running."
+const EXIT_CODES =
+  'Exit codes: 0 done, 1 failed, 2 wrong usage, 3 the goal needs your look, 4 the goal is not done, 130 interrupted.'
 
 export function parseCommandLine(args: string[]): CommandLine {
   const program = describeProgram(args)
@@ -48,7 +50,8 @@ function describeProgram(args: string[]): Command {
   // The program reads every option, so that one may stand before its command too.
   for (const [flags] of Object.values(OPTIONS)) {
     const option = program.createOption(flags).hideHelp()
-    program.addOption(option.argParser((value) => checkedValue(option.long, value, args)))
+    if (option.required && !option.variadic) option.argParser((value) => checkedValue(option.long, value, args))
+    program.addOption(option)
   }
   for (const [name, { summary, operand, options }] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary)
@@ -93,13 +96,13 @@ function unknownOption(program: Command, typed: string): Failure {
   return usageFailure(isKnown ? `Option '${flag}' does not take an argument.` : `Unknown option '${flag}'.`)
 }
 
-function checkedOptions(name: string, given: Record<string, string>): CommandInput['options'] {
-  const options: CommandInput['options'] = {}
-  for (const [option, value] of Object.entries(given) as [OptionName, string][]) {
+function checkedOptions(name: string, given: CommandInput['options']): CommandInput['options'] {
+  const options: Record<string, unknown> = {}
+  for (const [option, value] of Object.entries(given) as [OptionName, string | string[] | true][]) {
     const [flag] = OPTIONS[option][0].split(' ')
     if (!verbNamed(name).options.includes(option)) throw usageFailure(`${name} does not take ${flag}.`, name)
-    if (!value.trim()) throw usageFailure(`${flag} needs a value.`, name)
-    options[option] = value.trim()
+    options[option] = typeof value === 'string' ? value.trim() : value
+    if (!options[option]) throw usageFailure(`${flag} needs a value.`, name)
   }
   return options
 }

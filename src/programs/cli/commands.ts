@@ -7,52 +7,32 @@ import { uninstallRuntime } from '../../platform/runtime/install/uninstall.ts'
 import { runtimeDir } from '../../platform/runtime/paths.ts'
 import { readReceipt } from '../../platform/runtime/receipt.ts'
 import { type Env, typedPath } from '../../platform/system/environment.ts'
-import { Failure, type HintWording } from '../../wire/failure.ts'
+import { Failure } from '../../wire/failure.ts'
 import { describe } from '../../work/init/command.ts'
+import { ACTIONS } from './actions.ts'
 import { CHECKS, profilesWithPlugin, runDoctor } from './doctor.ts'
-import { listGoals, reportGoal } from './goals.ts'
-import { type CommandResult, IN_TERMINAL } from './output.ts'
-
-/** Flags and help, under the name that commander gives the value. */
-export const OPTIONS = {
-  wheelhouse: ['--wheelhouse <DIR>', 'Install from this folder, with no network (default: LOOPX_WHEELHOUSE)'],
-  indexUrl: ['--index-url <URL>', "Download from this index (default: pip's own settings)"],
-  loopxVersion: ['--loopx-version <V>', 'Use exactly this LoopX release'],
-} as const
-export type OptionName = keyof typeof OPTIONS
-
-export interface CommandInput {
-  operand: string
-  options: { [Name in OptionName]?: string }
-}
-
-interface Call extends CommandInput {
-  env: Env
-  signal: AbortSignal
-  progress(step: string): void
-}
-
-export interface Verb {
-  summary: string
-  /** In brackets if it may be left out. */
-  operand?: string
-  options: readonly OptionName[]
-  /** For a command whose cures say to run it again, rather than `init`. */
-  wording?: HintWording
-  run(call: Call): Promise<CommandResult>
-}
+import { chooseGoal, listGoals, reportGoal, reportWithExitCode, storedGoals } from './goals.ts'
+import { IN_TERMINAL } from './output.ts'
+import { RUNS } from './runs.ts'
+import type { Call, OptionName, Verb } from './verb.ts'
 
 const SOURCES: readonly OptionName[] = ['wheelhouse', 'indexUrl', 'loopxVersion']
 
 /** In the order of the help. */
 export const COMMANDS: Record<string, Verb> = {
+  ...RUNS,
+  ...ACTIONS,
+
   goals: { summary: 'List every goal with its verdict, those that need you first', options: [], run: listGoals },
 
   report: {
     summary: "Report on a goal; by default this folder's newest, or else the newest of all",
     operand: '[GOAL]',
-    options: [],
-    run: ({ operand, signal }) => reportGoal(operand, signal),
+    options: ['exitCode'],
+    async run({ operand, options, signal }) {
+      const goal = chooseGoal(await storedGoals(), operand, process.cwd())
+      return (options.exitCode ? reportWithExitCode : reportGoal)(goal, signal)
+    },
   },
 
   init: {

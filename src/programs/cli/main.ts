@@ -5,13 +5,22 @@ import { probedPython, scriptArgs, scriptEnv } from '../../platform/runtime/pyth
 import { type Env, pathKey } from '../../platform/system/environment.ts'
 import { logUnexpectedError } from '../../platform/system/error-log.ts'
 import { runAttachedProcess } from '../../platform/system/process.ts'
-import { asFailure, Failure, onUnexpectedError } from '../../wire/failure.ts'
+import { asFailure, Failure, hasFailureCode, onUnexpectedError } from '../../wire/failure.ts'
 import { parseCommandLine } from './arguments.ts'
-import { type CommandResult, forTerminal, IN_TERMINAL, progressOn, usageFailure } from './output.ts'
+import {
+  type CommandResult,
+  EXIT,
+  forTerminal,
+  IN_TERMINAL,
+  printable,
+  printableJson,
+  progressOn,
+  tell,
+  usageFailure,
+} from './output.ts'
 
 const JSON_SCHEMA = 1
-const EXIT = { ok: 0, failed: 1, usage: 2 }
-const EXIT_BY_SIGNAL = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 }
+const EXIT_BY_SIGNAL = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129, SIGBREAK: 149 }
 
 export async function runCli(): Promise<void> {
   // `dsh-loopx doctor | head` closes the pipe early.
@@ -43,26 +52,27 @@ async function main(argv: string[], signal: AbortSignal): Promise<number> {
     const progress = json ? () => undefined : progressOn(process.stderr)
     return printResult(await request.verb.run({ ...request, env: process.env, signal, progress }), json)
   } catch (error) {
-    const exitCode = printFailure(forTerminal(signal.aborted ? interrupted() : asFailure(error), wording), json)
+    const isCut = signal.aborted && !hasFailureCode(error, 'interrupted')
+    const exitCode = printFailure(forTerminal(isCut ? interrupted() : asFailure(error), wording), json)
     return signal.aborted ? EXIT_BY_SIGNAL[signal.reason as keyof typeof EXIT_BY_SIGNAL] : exitCode
   }
 }
 
 function printJson(body: object): void {
-  console.log(JSON.stringify({ schema: JSON_SCHEMA, ...body }))
+  console.log(printableJson({ schema: JSON_SCHEMA, ...body }))
 }
 
 /** Returns the exit code. */
-function printResult({ ok, data, lines }: CommandResult, json: boolean): number {
-  if (json) printJson({ ok, ...data })
-  else console.log(lines.join('\n'))
-  return ok ? EXIT.ok : EXIT.failed
+function printResult({ ok, exitCode, data, lines }: CommandResult, json: boolean): number {
+  if (json) printJson({ ok, exitCode, ...data })
+  else console.log(printable(lines.join('\n')))
+  return exitCode ?? (ok ? EXIT.ok : EXIT.failed)
 }
 
 /** Returns the exit code. */
 function printFailure({ code, message, hint, line }: Failure, json: boolean): number {
   if (json) printJson({ ok: false, error: { code, message, hint } })
-  else console.error(line)
+  else tell(line)
   return code === 'usage' ? EXIT.usage : EXIT.failed
 }
 

@@ -1,7 +1,11 @@
 import { Failure, type HintWording } from '../../wire/failure.ts'
 
+export const EXIT = { ok: 0, failed: 1, usage: 2, needsLook: 3, notDone: 4 }
+
 export interface CommandResult {
   ok: boolean
+  /** For a command that ends with a goal's verdict. */
+  exitCode?: number
   /** For --json. */
   data: object
   /** For people. */
@@ -24,6 +28,21 @@ export function progressOn(stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'>):
   return (step) => {
     if (stream.isTTY) stream.write(`${step}...\n`)
   }
+}
+
+const STEERING = /(?!\n)[\p{Cc}\p{Bidi_Control}]/gu
+
+/** Whatever we print passes this, since the model or the project may have written part of it. */
+export const printable = (text: string): string => text.replace(STEERING, ' ')
+
+/** `JSON.stringify` leaves the 8-bit controls as they are. */
+export function printableJson(body: object): string {
+  return JSON.stringify(body).replace(STEERING, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
+/** For the person, beside the result. */
+export function tell(...lines: string[]): void {
+  if (lines.length > 0) console.error(printable(lines.join('\n')))
 }
 
 export function usageFailure(message: string, topic = ''): Failure {

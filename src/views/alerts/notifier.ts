@@ -59,6 +59,11 @@ export class Notifier implements Alerts {
     await Promise.all([this.#tellTargets(record), this.#passOverFormerTargets(record)])
   }
 
+  async sendNow(record: GoalRecord): Promise<void> {
+    const targets = this.#targets()
+    await Promise.all(this.#alertsFor(record).map((alert) => this.#tell(targets, record, { ...alert, settleMs: 0 })))
+  }
+
   test(targets: readonly Target[] = this.#sources.settings().targets): Promise<TestResult[]> {
     const language = personLanguage()
     return Promise.all(

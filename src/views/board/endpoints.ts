@@ -3,7 +3,6 @@ import type { GoalKeeper } from '../../goal/keeper.ts'
 import { readQuestion } from '../../goal/question.ts'
 import type { Goals } from '../../goal/service.ts'
 import { accessOf, workspaceFolders } from '../../platform/host/conversations.ts'
-import { liveAgent, wakeAgent } from '../../platform/host/loop/agents.ts'
 import { isArchived } from '../../platform/host/profile.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { type Endpoint, endpoint } from '../../platform/host/web/channel.ts'
@@ -33,7 +32,7 @@ export function boardEndpoints(ctx: Context, goals: Goals): Record<CallName, End
   const act = guardedActions(goals)
   const handlers: Handlers<CallName> = {
     ...readings(ctx, goals),
-    ...actions(ctx, goals, act),
+    ...actions(goals, act),
     ...queueActions(ctx, goals, act),
   }
   const endpoints = Object.entries(CALLS).map(([name, [request, reply]]): [string, Endpoint] => [
@@ -69,14 +68,11 @@ function ifNew<T>(value: T, known: string | undefined): { cursor: string; value?
   return cursor === known ? { cursor } : { cursor, value }
 }
 
-function actions(ctx: Context, goals: Goals, act: Guards): Handlers<Exclude<CallName, FollowedName | QueueName>> {
+function actions(goals: Goals, act: Guards): Handlers<Exclude<CallName, FollowedName | QueueName>> {
   /** The list offers these for a conversation that is asleep. They do not run alone, so none holds up a Cancel. */
   const onceAwake = <T>(shown: ShownGoal, then: (record: GoalRecord) => Promise<T>): Promise<Result<T>> =>
     act.onRecord(shown, async (record) => {
-      if (neverBegan(record, record.turns.length)) return STALE
-      // Two DSH processes that write one log destroy it.
-      if (goals.gate.records.heldByLiveOther(record.sessionId)) return STALE
-      if (!liveAgent(ctx, record.sessionId)) await wakeAgent(ctx, record.sessionId)
+      if (neverBegan(record, record.turns.length) || !(await goals.wake(record.sessionId))) return STALE
       return { value: await then(record) }
     })
   return {
@@ -157,7 +153,7 @@ function queueActions(ctx: Context, goals: Goals, act: Guards): Handlers<QueueNa
       act.onRecord(shown, async ({ sessionId, goalSeq, phase }) => {
         const isPresent = (await goals.goalOf(sessionId))?.seq === goalSeq
         const hasMovedOn = !isPresent || (onlyIfQueued && phase !== 'queued')
-        if (hasMovedOn || goals.gate.records.heldByLiveOther(sessionId)) return STALE
+        if (hasMovedOn || goals.isElsewhere(sessionId)) return STALE
         return { value: await goals.discard(sessionId) }
       }),
   }

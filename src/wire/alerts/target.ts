@@ -1,6 +1,7 @@
 // An alert's target as the person gives it. No message here quotes a value, since most are secrets.
 
 import { z } from 'zod'
+import type { GoalRecord } from '../report/report.ts'
 import type { FieldName, Kind } from './kinds.ts'
 import { asTyped, isWebAddress, KIND_NAMES, KINDS, MAX_TARGETS, referenceIn } from './kinds.ts'
 import type { FailedAlert } from './problem.ts'
@@ -57,6 +58,8 @@ export interface TestResult {
 export interface Alerts {
   /** Sends one message to each target, by default those that are set, with no retry. The results are in their order. */
   test(targets?: readonly Target[]): Promise<TestResult[]>
+  /** Tries the goal's alerts without waiting for its state to settle. */
+  sendNow(record: GoalRecord): Promise<void>
   /** A whole line for each target whose last alert failed. */
   failures(): Promise<string[]>
   /** The same as codes, in the targets' order. */

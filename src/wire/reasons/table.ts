@@ -103,6 +103,10 @@ export function waitsForStart(reason: Reason, until: number | undefined): boolea
   return offersStart === 'yes' || (offersStart === 'once-given-up' && until === undefined)
 }
 
+/** Nothing more happens until the person acts. */
+export const isAtRest = (reason: Reason): boolean =>
+  reason !== 'pausing' && !['moving', 'waiting'].includes(TRAITS[reason].tone)
+
 /** Its own label and hint say why the turn failed, so the cause's would say it twice. */
 export const namesItsCause = (code: string): boolean => code === 'needs_balance' || code === 'needs_credentials'
 

@@ -1,7 +1,12 @@
 // The two kinds of goal, as the Driver sees them: what holds a turn beside LoopX's admission, and what a turn says.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { describeCheckToModel, WAY_OUT } from '../../goal/check-briefing.ts'
+import type { Goal } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
+import { goalFolder } from '../../goal/paths.ts'
 import { noteQuestions } from '../../goal/question.ts'
+import { taskIn } from '../../goal/typed/task.ts'
 import { heartbeatText } from '../../platform/loopx/admission.ts'
 import type { Admitted, Pair } from '../../platform/loopx/ask.ts'
 import {
@@ -17,7 +22,10 @@ import {
   type Todo,
 } from '../../platform/loopx/plan.ts'
 import { isShortWay } from '../../platform/loopx/short-way.ts'
+import { stateFolder } from '../../platform/system/dsh-home.ts'
+import { replacePrivateFileSync } from '../../platform/system/files.ts'
 import type { Hold } from '../../turns/proposals.ts'
+import { orUndefined } from '../../wire/failure.ts'
 import type { TimelineEntry } from '../../wire/report/report.ts'
 import { clip } from '../../wire/text.ts'
 
@@ -64,7 +72,7 @@ export function unplannedText(keeper: GoalKeeper, repair?: string): string {
     ...checkLines(keeper),
     WAY_OUT,
   ]
-  return [describeGoal({ said: saidSinceRequest(keeper) }).join('\n'), ...(repair ? [repair] : goOn)].join('\n\n')
+  return [describeGoal(askedOf(keeper)).join('\n'), ...(repair ? [repair] : goOn)].join('\n\n')
 }
 
 /** The last turn had this todo, ran to its end, and told `loopx-goal` nothing. */
@@ -82,14 +90,14 @@ async function shortWay(keeper: GoalKeeper, pair: Pair): Promise<TurnSource> {
   const plan = await keeper.reader.plan(pair)
   noteQuestions(keeper, plan)
   const todo = nextTodo(plan, Date.now())
-  const said = saidSinceRequest(keeper)
+  const asked = askedOf(keeper)
   const wasUnrecorded = forgotToRecord(keeper, pair.goalId, todo)
   return {
     obstacle: !todo && plan.questions.some(({ open }) => open) ? waitForAnswer(plan) : undefined,
     revision: JSON.stringify([todo, plan]),
-    opening: describeGoal({ plan, said }).join('\n'),
+    opening: describeGoal({ plan, ...asked }).join('\n'),
     write: async (turnId, { review }) =>
-      shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, said, wasUnrecorded }),
+      shortTurnText({ goalId: pair.goalId, turnId, plan, todo, review, ...asked, wasUnrecorded }),
   }
 }
 
@@ -104,7 +112,7 @@ async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Pr
   return {
     obstacle: (await cured()) ? undefined : { reason: 'folder_refused', changed: cured },
     revision: '',
-    opening: describeGoal({ said: saidSinceRequest(keeper) }).join('\n'),
+    opening: describeGoal(askedOf(keeper)).join('\n'),
     async write(turnId) {
       // LoopX's own text does not carry an answer that was given in the page.
       const questions = sinceLastTurn(keeper).includes('answered') ? (await keeper.reader.plan(pair)).questions : []
@@ -115,8 +123,17 @@ async function loopxWay(keeper: GoalKeeper, pair: Pair, signal: AbortSignal): Pr
 }
 
 /** As it was typed: the model has seen these already, and the record's copy is redacted. */
-function saidSinceRequest({ saidToGoal }: GoalKeeper): string[] {
-  return saidToGoal.map(({ text }) => text)
+function askedOf({ saidToGoal, goal }: GoalKeeper): Pick<ShortTurn, 'said' | 'taskFile'> {
+  const said = saidToGoal.map(({ text }) => text)
+  const isLong = taskIn(said[0] ?? '').length > MAX_REQUEST_CHARS
+  return { said, taskFile: goal && isLong ? orUndefined(() => saveTask(goal)) : undefined }
+}
+
+/** Where the model can read it after a compaction, and cannot change it. */
+function saveTask({ sessionId, seq, words: [task] }: Goal): string | undefined {
+  const file = join(goalFolder(stateFolder(), sessionId, seq), 'task.md')
+  if (task && !existsSync(file)) replacePrivateFileSync(file, task.text)
+  return task && file
 }
 
 function sinceLastTurn({ goal }: GoalKeeper): TimelineEntry['code'][] {
@@ -154,6 +171,8 @@ interface ShortTurn {
   review: 'now' | 'at-the-end' | undefined
   /** What the person typed, from the message that asked for the goal on. */
   said: readonly string[]
+  /** Holds the whole of a task that is too long to repeat. */
+  taskFile?: string | undefined
   /** The last turn had the same todo, and recorded nothing. */
   wasUnrecorded?: boolean
 }
@@ -176,7 +195,7 @@ function describeTask(turn: ShortTurn): string[][] {
 }
 
 /** How every automatic turn of ours opens. A goal that was set up in LoopX's own way has no `plan` here. */
-export function describeGoal({ plan, said, todo }: Pick<ShortTurn, 'said'> & Partial<ShortTurn>): string[] {
+export function describeGoal({ plan, said, taskFile, todo }: Pick<ShortTurn, 'said'> & Partial<ShortTurn>): string[] {
   const [request = '', ...later] = said.map((text) => text.replace(/^\s*\/loopx\b/, '').trim())
   const { objective = '', questions = [] } = plan ?? {}
   const addsNothing = request.replace(/\s+/g, ' ').includes(objective)
@@ -186,6 +205,7 @@ export function describeGoal({ plan, said, todo }: Pick<ShortTurn, 'said'> & Par
   return [
     'Automatic turn of a goal. The person is away, so work on without waiting for a reply.',
     ...(request ? [`The person asked: ${quoted(request, MAX_REQUEST_CHARS)}`] : []),
+    ...(request.length > MAX_REQUEST_CHARS ? [describeRest(taskFile)] : []),
     ...(addsNothing ? [] : [`Objective: ${clip(objective, MAX_REQUEST_CHARS)}`]),
     ...later
       .filter((text) => !answered.some(({ answer }) => answer === text))
@@ -198,6 +218,9 @@ export function describeGoal({ plan, said, todo }: Pick<ShortTurn, 'said'> & Par
       .map(({ text }) => `Waits for the person, so leave its work alone: ${clip(text, MAX_LATER_CHARS)}`),
   ]
 }
+
+const describeRest = (taskFile: string | undefined): string =>
+  `That is only its start, and all of it applies. The whole is in their \`/loopx\` message${taskFile ? `; if you no longer see that, read ${JSON.stringify(taskFile)}` : ''}.`
 
 function describeDecision({ text, answer = '', declined, todoId }: PlanQuestion): string {
   return `${declined && todoId ? 'Declined, so not to be done' : 'Decided'}: ${clip(text, MAX_LATER_CHARS)} → ${clip(answer, MAX_ANSWER_CHARS)}`

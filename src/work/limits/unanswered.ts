@@ -6,9 +6,12 @@ import { type Asked, limitWaits } from '../../platform/host/loop/asking.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { type Runtime, redact } from '../../platform/runtime/index.ts'
 import type { Turn } from '../../turns/history.ts'
+import { isNobodyThere } from '../../turns/mail.ts'
 import { clip } from '../../wire/text.ts'
 
 const MAX_TEXT_CHARS = 300
+/** A policy that answers by itself still has its say. */
+const AT_ONCE_MS = 250
 
 const NO_ANSWER = 'Nobody is here. This is not an answer from the person.'
 const WHAT_TO_DO =
@@ -18,7 +21,10 @@ export function answerForNobody(ctx: Context, goals: Goals, settings: { answerTi
   const owedNotice = new WeakSet<Turn>()
   limitWaits(ctx, {
     noAnswer: NO_ANSWER,
-    limitMs: ({ id }) => (goals.keeperOf(id)?.inUnattendedTurn ? settings.answerTimeoutMs : 0),
+    limitMs({ id }) {
+      if (!goals.keeperOf(id)?.inUnattendedTurn) return 0
+      return isNobodyThere(goals.gate.records, id) ? AT_ONCE_MS : settings.answerTimeoutMs
+    },
     ranOut({ id }, asked) {
       const keeper = goals.keeperOf(id)
       if (!keeper?.conversation.history.open) return undefined

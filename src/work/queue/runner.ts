@@ -11,6 +11,7 @@ import { canOpenConversations } from '../../platform/host/conversations.ts'
 import { guarded } from '../../platform/host/row.ts'
 import { personLanguage } from '../../platform/system/language.ts'
 import { tryLock, withLock } from '../../platform/system/lock.ts'
+import { mayWorkOn, runOfThisDsh } from '../../turns/runs.ts'
 import { isStopped } from '../../turns/stop.ts'
 import { planQueue, type QueueSettings } from './plan.ts'
 import { type StartWiring, startGoal } from './starter.ts'
@@ -20,8 +21,6 @@ const RESUMING_MS = 60_000
 
 export interface QueueWiring extends StartWiring {
   settings: QueueSettings
-  /** Whether this DSH may start the goal. */
-  mayStart(goal: Goal): boolean
 }
 
 export class Runner {
@@ -58,8 +57,10 @@ export class Runner {
   }
 
   async #act(): Promise<void> {
-    const { goals, settings, mayStart } = this.#wiring
-    const all = (await goals.every()).filter(({ queue }) => queue)
+    const { goals, settings } = this.#wiring
+    const all = (await goals.every()).filter(
+      ({ queue, sessionId }) => queue && mayWorkOn(goals.gate.records, sessionId),
+    )
     const isLive = ({ sessionId }: Goal): boolean =>
       goals.keeperOf(sessionId) !== undefined || goals.gate.records.heldByLiveOther(sessionId)
     const isAttended = (goal: Goal): boolean => goal.phase === 'queued' || isLive(goal) || Date.now() < this.#resumedBy
@@ -70,9 +71,9 @@ export class Runner {
       this.#starting.get(goal.sessionId)?.abort()
       await rm(taskFileOf(goal), { force: true })
     }
-    for (const goal of [...unsent.filter((each) => this.#isCutOrDue(each)), ...start].filter(mayStart))
-      this.#start(goal)
-    this.#tell(all, heldByBudget, toSumUp)
+    for (const goal of [...unsent.filter((each) => this.#isCutOrDue(each)), ...start]) this.#start(goal)
+    // A run sees its own goal alone, and so knows nothing of the queue.
+    if (!runOfThisDsh()) this.#tell(all, heldByBudget, toSumUp)
     if (heldByBudget.length > 0) this.#lookAgainIn(HOUR_MS - (Date.now() % HOUR_MS))
     // Only a goal that is asleep, or another DSH's, can free its place without our hearing of it.
     else if (

@@ -12,6 +12,7 @@ import type { Gate } from '../../turns/gate.ts'
 import type { Hold, ResumeProposer, ResumeTurn, Subject } from '../../turns/proposals.ts'
 import { hasUnfinishedWork } from '../../turns/proposals.ts'
 import type { Claim } from '../../turns/records.ts'
+import { isInRun } from '../../turns/runs.ts'
 import { poll, sleep } from '../../wire/waiting.ts'
 import { decideResume, environmentLanguage, mayContinue, type Situation, type Standing } from './policy.ts'
 import { isTarget, type Settings } from './settings.ts'
@@ -56,8 +57,7 @@ export class Resumer implements ResumeProposer {
   /** Wakes the conversations of dead owners. The gate then decides about each as about any other. */
   async pickUp(goals: Goals, signal: AbortSignal): Promise<void> {
     const { records } = this.#gate
-    const wanted = (id: string): boolean =>
-      isTarget(this.#settings, id) && !this.#gate.get(id)?.ownership.isLost() && !records.heldByLiveOther(id)
+    const wanted = (id: string): boolean => this.#mayWake(id) && !this.#gate.get(id)?.ownership.isLost()
     // One at a time: waking reads a whole log.
     for (const claim of await inOrderOfFolders(records.claim(wanted), goals))
       if (!signal.aborted) await this.#wake(claim)
@@ -65,8 +65,11 @@ export class Resumer implements ResumeProposer {
 
   /** For a conversation that no process had work for, so that there is no record to claim. */
   async pickUpSleeper(id: string): Promise<void> {
-    if (isTarget(this.#settings, id) && !this.#gate.records.heldByLiveOther(id))
-      await this.#wake({ id, touchedAt: Date.now() })
+    if (this.#mayWake(id)) await this.#wake({ id, touchedAt: Date.now() })
+  }
+
+  #mayWake(id: string): boolean {
+    return isTarget(this.#settings, id) && !isInRun(id) && !this.#gate.records.heldByLiveOther(id)
   }
 
   async #wake({ id, touchedAt }: Claim): Promise<void> {

@@ -1,0 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { poll } from '../../wire/waiting.ts'
+
+const NEVER = new AbortController().signal
+
+/** With Node's own timer, which keeps the command alive. */
+export function waitUntil(isOver: () => boolean | Promise<boolean>, everyMs = 100): Promise<void> {
+  return poll(
+    NEVER,
+    async () => ((await isOver()) ? undefined : everyMs),
+    (ms) => sleep(ms),
+  )
+}

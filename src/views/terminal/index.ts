@@ -1,0 +1,69 @@
+// The terminal's door. Until a request comes it is one watched folder, with no timer and nothing more loaded.
+import { watch } from 'node:fs'
+import { finished } from 'node:stream'
+import type { Goals } from '../../goal/service.ts'
+import { exitDsh, whenBooted } from '../../platform/host/profile.ts'
+import { guarded, unloadSignal, withServices } from '../../platform/host/row.ts'
+import type { Context } from '../../platform/host/types.ts'
+import { announce, livingMail, mailFolder, requestEnding, sweepMail } from '../../turns/mail.ts'
+import { conversationsInRuns, endRunIfOver, mayWorkOn, runOfThisDsh } from '../../turns/runs.ts'
+import { poll } from '../../wire/waiting.ts'
+import type { TerminalWiring } from './requests.ts'
+
+const LOOK_AGAIN_MS = 500
+
+export function addTerminal({ ctx: row, goals, reviewQueue }: TerminalWiring): void {
+  const run = runOfThisDsh()
+  if (run) row.effect(() => holdTurnsUnlessAwaited(goals))
+  // A headless DSH runs no goal.
+  withServices(row, ['webServer'], async (ctx) => {
+    const { records } = goals.gate
+    announce(records, run?.sessionId)
+    if (run) endWithTerminal(ctx, records.isAlive(run.terminal))
+    sweepMail(records)
+    await Promise.all([listen({ ctx, goals, reviewQueue }), run ?? takeBackRuns({ ctx, goals, reviewQueue })])
+  })
+}
+
+async function listen(wiring: TerminalWiring): Promise<void> {
+  const { ctx, goals } = wiring
+  const { records } = goals.gate
+  const ending = requestEnding(records.livingOwner())
+  const look = guarded('Answering a terminal', async () => {
+    await whenBooted(ctx)
+    for (const letter of livingMail(records, ending))
+      guarded('Answering a terminal', async () => (await import('./requests.ts')).answer(wiring, letter))()
+  })
+  const options = { persistent: false, signal: unloadSignal(ctx) }
+  watch(mailFolder(), options, (_event, name) => (name ?? ending).endsWith(ending) && look()).on('error', look)
+  look()
+}
+
+/** A terminal begins no run once this DSH is announced, so there is an end to them. */
+function takeBackRuns({ ctx, goals, reviewQueue }: TerminalWiring): Promise<void> {
+  return poll(unloadSignal(ctx), async () => {
+    const before = conversationsInRuns()
+    for (const id of before) await endRunIfOver(goals.gate.records, id)
+    const left = conversationsInRuns().length
+    if (left < before.length) reviewQueue()
+    return left > 0 ? LOOK_AGAIN_MS : undefined
+  })
+}
+
+/** The system closes the pipe however the terminal dies. */
+function endWithTerminal(ctx: Context, isTerminalAlive: boolean): void {
+  // Nothing is open yet, and the conversation may be another's by now.
+  if (!isTerminalAlive) process.exit(0)
+  ctx.effect(() => finished(process.stdin.resume(), () => exitDsh(ctx)))
+}
+
+/** A DSH that was started only to pause, answer or undo would begin a turn that its end then cuts. */
+function holdTurnsUnlessAwaited({ gate }: Goals): () => void {
+  return gate.addCheck({
+    order: 90,
+    async objection({ id }, _turn, signal) {
+      await poll(signal, async () => (mayWorkOn(gate.records, id) ? undefined : LOOK_AGAIN_MS))
+      return undefined
+    },
+  })
+}

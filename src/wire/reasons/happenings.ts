@@ -1,0 +1,48 @@
+// What a timeline says of its entries that are no states.
+import type { Language } from '../language.ts'
+import type { Happening } from './table.ts'
+
+export const HAPPENING_WORDS: Record<Language, Record<Happening, string>> = {
+  en: {
+    turn: 'Turn started',
+    resumed: 'Resumed',
+    todo_done: 'Todo done',
+    started: 'You pressed Start',
+    answered: 'You answered the question',
+    ended_repeating: 'Turn ended: it kept repeating itself',
+    ended_too_long: 'Turn ended: too many steps',
+    unanswered: 'A request went unanswered',
+    compacted: 'Compacted the full context',
+    fallback_model: 'Switched to a fallback model',
+    own_model: "Back on the goal's own model",
+    restarted: 'DSH was restarted',
+    restored: '.loopx was removed, and the todos were set up again',
+    undone: 'You restored files',
+    sent_back: 'The reviewer sent work back',
+    followed_up: 'A follow-up turn changed files',
+    merged: 'Your newer commits were merged into its copy',
+    rechecked: 'You ran the proof again',
+    accepted: 'You accepted the goal',
+  },
+  zh: {
+    turn: '开始新一轮',
+    resumed: '已恢复运行',
+    todo_done: '完成一项待办',
+    started: '你点击了“启动”',
+    answered: '你回答了问题',
+    ended_repeating: '本轮因不断重复被终止',
+    ended_too_long: '本轮因步数过多被终止',
+    unanswered: '一项请求无人答复',
+    compacted: '已压缩上下文',
+    fallback_model: '已切换到备用模型',
+    own_model: '已切回原模型',
+    restarted: 'DSH 已重启',
+    restored: '.loopx 被删除，待办已重新建立',
+    undone: '你恢复了文件',
+    sent_back: '评审退回了部分工作',
+    followed_up: '后续轮次改动了文件',
+    merged: '你较新的提交已合并到它的副本',
+    rechecked: '你重新运行了验收',
+    accepted: '你接受了此目标',
+  },
+}
