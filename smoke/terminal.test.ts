@@ -4,6 +4,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
+import { bootWeb } from './harness/boot.ts'
 import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bash, goalWorker, isGoalTurn } from './harness/goal-worker.ts'
 import { HOSTS, waitFor } from './harness/index.ts'
@@ -14,7 +15,8 @@ import { openScene } from './harness/scene.ts'
 import { terminalOf } from './harness/terminal.ts'
 
 const KEY = `sk-${'7f3a9c'.repeat(6)}`
-const CHECK = ['--check', 'ls *.log']
+/** A DSH that a project's tests start must not take itself for the run's. */
+const CHECK = ['--check', 'ls *.log && test -z "$DSH_LOOPX_RUN"']
 const worker = goalWorker({ todos: 1 })
 const hangsInTurn = (request) => (isGoalTurn(request) ? { hang: true } : worker(request))
 const isInTurn = (chat, count = 1) =>
@@ -57,6 +59,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(needs.stderr).toMatch(
       /Turn started \| 0\/1 todos.*\n[\s\S]*Needs you: decision[\s\S]*dsh-loopx answer with-/,
     )
+    expect(needs.stdout).toContain('Restarts: 0.')
     expect([needs.all.includes('\x1b'), needs.all.includes(KEY), terminal.started()]).toEqual([false, false, []])
     expect(readdirSync(state('requests-v1')).filter((name) => !/\.(dsh|waits)$/.test(name))).toEqual([])
 
@@ -103,6 +106,11 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const heard = intruder.requests.flatMap(resultsIn).find((text) => text.includes('touch'))
     expect(heard.match(/\[requests_unwritable\]/g), heard).toHaveLength(4)
     expect(existsSync(state('requests-v1', 'mine'))).toBe(false)
+    // Nor is a request carried out whose sender has ended.
+    const dsh = readdirSync(state('requests-v1')).find((name) => name.endsWith('.dsh'))
+    const stale = state('requests-v1', `ended.1.to-${dsh.replace('.dsh', '')}`)
+    await writeFile(stale, JSON.stringify({ verb: 'cancel', sessionId: asked.sessionId, goalSeq: 0 }))
+    await waitFor(() => !existsSync(stale))
     const { goals } = await json(asks.cwd, ['goals'])
     expect(goals).toHaveLength(3)
     expect(goals.find(({ goalId }) => goalId === asked.goalId)).toMatchObject({
@@ -134,6 +142,14 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const attended = await inTty(there.cwd, ['run', 'Ask for more', '--budget', '2h'])
     expect(attended.exitCode).toBe(4)
     expect(attended.stdout).toMatch(/\[2K.*Working \| 0\/1 todos \| \S+.* \| .* left \| \w[\s\S]*needs your approval/)
+    // With a second DSH on the home, each request finds the one that has the conversation.
+    const other = await bootWeb(scene.home, scene.boot)
+    const elsewhere = await scene.chat(hangsInTurn)
+    const id = await other.createSession(elsewhere.cwd)
+    await other.waitForSkill(id)
+    await other.prompt(id, '/loopx Do the steps')
+    await isInTurn(elsewhere)
+    expect((await cli(elsewhere.cwd, ['cancel'])).stdout).toContain('The goal is cancelled')
     expect((await cli(there.cwd, ['cancel'])).stdout).toContain('The goal is cancelled')
     expect((await cli(there.cwd, ['watch'])).exitCode).toBe(4)
   })

@@ -13,6 +13,7 @@ type Part = Partial<Goal> | undefined
 /** All that can happen to a goal before its conversation has its task. */
 const WHILE_QUEUED: GoalEvent['type'][] = [
   'born',
+  'opened',
   'said',
   'reworded',
   'check',

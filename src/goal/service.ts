@@ -42,6 +42,8 @@ export interface DriverOffers {
   }
   proof: ProofOffers
   branches: BranchOffers
+  /** After another process has added a goal, or given one back. */
+  reviewQueue(): void
   /** Whole lines for /loopx-status, on what is not being done for the goal. */
   describe(keeper: GoalKeeper, language: Language): string[]
 }

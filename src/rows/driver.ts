@@ -12,7 +12,6 @@ import { exposeLauncher } from '../platform/runtime/index.ts'
 import { defineAdjustableRow, flag, modelSetting } from '../platform/saved-settings/store.ts'
 import { sweepScratchFolders } from '../platform/system/scratch.ts'
 import { termsCommands } from '../views/commands/index.ts'
-import { addTerminal } from '../views/terminal/index.ts'
 import { addKeepAwake } from '../work/awake/index.ts'
 import { addBranches } from '../work/branches/index.ts'
 import { Recorder } from '../work/checkpoints/recorder.ts'
@@ -88,6 +87,7 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
       undo,
       proof: judge,
       branches,
+      reviewQueue: () => queue.review(),
       describe: (keeper, language) => [...recorder.describe(keeper, language), ...awake.describe(keeper, language)],
     })
   ctx.effect(offer)
@@ -101,5 +101,4 @@ export const apply = defineAdjustableRow(name, Settings, (ctx, settings, onChang
   ctx.effect(() => goals.gate.addProposer('goal', driver))
   const queue = addQueue({ ctx, goals, settings, copies: branches })
   onChange(queue.review)
-  addTerminal({ ctx, goals, reviewQueue: queue.review })
 })

@@ -45,10 +45,13 @@ export async function whenBooted(ctx: Context): Promise<void> {
 
 const LONGEST_SHUTDOWN_MS = 10_000
 
-/** In good order, with its logs written and its commands ended. */
-export function exitDsh(ctx: Context): void {
-  setTimeout(() => process.exit(1), LONGEST_SHUTDOWN_MS).unref()
-  ;(ctx.get('appExit') as ((code: number) => void) | undefined)?.(0)
+/** The way to end DSH in good order, with its logs written and its commands ended. It outlasts the row. */
+export function exitOf(ctx: Context): () => void {
+  const exit = ctx.get('appExit') as ((code: number) => void) | undefined
+  return () => {
+    setTimeout(() => process.exit(1), LONGEST_SHUTDOWN_MS).unref()
+    exit?.(0)
+  }
 }
 
 interface Credentials {

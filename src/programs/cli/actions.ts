@@ -1,6 +1,5 @@
 // The verbs that do to a goal what the page's buttons do. A DSH carries each out.
 import { createInterface } from 'node:readline/promises'
-import { GoalStore } from '../../goal/store.ts'
 import { Failure } from '../../wire/failure.ts'
 import { counted } from '../../wire/format.ts'
 import type { GateQuestion, GoalRecord } from '../../wire/report/report.ts'
@@ -11,17 +10,24 @@ import { UNDO_WORDS, type UndoWords } from '../../wire/undo/words.ts'
 import { renderPreview, renderResult } from '../../work/undo/render.ts'
 import { type Door, withDoor } from './door.ts'
 import { follow, followOrPause } from './follow.ts'
-import { goalToActOn, readReport, storedRecordOf } from './goals.ts'
+import { goalToActOn, readReport } from './goals.ts'
 import { type CommandResult, tell, usageFailure } from './output.ts'
 import { TERMS, typedTerms } from './runs.ts'
 import type { Call, OptionName, Verb } from './verb.ts'
+import { waitUntil } from './waiting.ts'
 
 type Action = (door: Door, goal: GoalRecord, call: Call) => Promise<CommandResult>
 
 function onGoal(summary: string, options: readonly OptionName[], act: Action): Verb {
   async function run(call: Call): Promise<CommandResult> {
     const goal = await goalToActOn(call.operand)
-    return withDoor(goal, call.env, (door) => act(door, goal, call))
+    return withDoor(goal, call.env, async (door) => {
+      const result = await act(door, goal, call)
+      // Ending that DSH now would leave the branch without the latest work.
+      const isPublishing = (): boolean => door.runningDshs().length > 0 && door.record.branch?.isPending === true
+      if (door.hasOwnDsh) await waitUntil(() => call.signal.aborted || !isPublishing())
+      return result
+    })
   }
   return { summary, operand: '[GOAL]', options, run }
 }
@@ -58,14 +64,14 @@ function told({ goalId }: GoalRecord, message: string, more: object = {}): Comma
 
 /** For what may give the goal more turns. */
 async function setGoing(door: Door, goal: GoalRecord, call: Call, act: () => Promise<string>): Promise<CommandResult> {
-  const { goalId, sessionId, goalSeq: seq } = goal
+  const { goalId } = goal
   if (call.options.wait) door.awaitEnd()
   const message = await act()
   if (call.options.wait) {
     tell(`${goalId}: ${message}`)
     return followOrPause(door, goalId, call)
   }
-  if (door.hasOwnDsh && storedRecordOf(new GoalStore().fileOf({ sessionId, seq }).goal).phase !== 'ended')
+  if (door.hasOwnDsh && door.record.phase !== 'ended')
     tell(`The goal goes on when a DSH is running, or with: dsh-loopx start ${goalId} --wait`)
   return told(goal, message)
 }

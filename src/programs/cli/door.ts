@@ -1,13 +1,16 @@
 // The terminal's way to one conversation: through the DSH that has it, or else through one that is started for it.
 import { existsSync, rmSync, unlinkSync } from 'node:fs'
+import type { Goal } from '../../goal/goal.ts'
+import { GoalStore } from '../../goal/store.ts'
 import type { Env } from '../../platform/system/environment.ts'
 import { readTextSync } from '../../platform/system/files.ts'
 import type { Dependent } from '../../platform/system/process.ts'
 import { listeners, mailFolder, post, postWaiting, replyFileOf, requestEnding, sweepMail } from '../../turns/mail.ts'
 import { beginRun, endRunIfOver, isInRun } from '../../turns/runs.ts'
 import { Failure, orUndefined } from '../../wire/failure.ts'
+import type { GoalRecord } from '../../wire/report/report.ts'
 import type { Reply, RequestOf, RequestVerb, ValueOf } from '../../wire/terminal/wire.ts'
-import { owners } from './goals.ts'
+import { owners, storedRecordOf } from './goals.ts'
 import { tell } from './output.ts'
 import { startOwnDsh } from './own-dsh.ts'
 import { waitUntil } from './waiting.ts'
@@ -36,6 +39,7 @@ export async function withDoor<T>(goal: Named, env: Env, job: (door: Door) => Pr
 export class Door {
   readonly goal: Named
   readonly #env: Env
+  readonly #store = new GoalStore()
   #own: Dependent | undefined
   #isAwaited = false
 
@@ -50,6 +54,15 @@ export class Door {
       const hint = "Run the command as DSH's user. An agent's sandbox may not: this is for the person."
       throw new Failure('requests_unwritable', message, hint)
     }
+  }
+
+  /** As it is on the disk now. */
+  get stored(): Goal {
+    return this.#store.fileOf({ sessionId: this.goal.sessionId, seq: this.goal.goalSeq }).goal
+  }
+
+  get record(): GoalRecord {
+    return storedRecordOf(this.stored)
   }
 
   get hasOwnDsh(): boolean {
@@ -112,6 +125,10 @@ export class Door {
     if (this.runningDshs().length > 0) return true
     if (this.#own) throw new Failure('dsh_failed', 'The DSH that was started has ended.', 'Run the command again.')
     await endRunIfOver(owners(), sessionId)
+    if (!isInRun(sessionId) && this.runningDshs().length === 0 && owners().heldByLiveOther(sessionId)) {
+      const hint = 'Restart it with this release of the plugin, and the loopx-goalbar row on.'
+      throw new Failure('dsh_not_answering', 'A DSH that takes no requests is working on this goal.', hint)
+    }
     if (this.runningDshs().length > 0 || !(await beginRun(owners(), sessionId))) return false
     // A DSH announces itself and then looks for runs, and we do it the other way round, so one sees the other.
     if (listeners(owners()).some(({ only }) => !only)) return endRunIfOver(owners(), sessionId).then(() => false)

@@ -1,37 +1,31 @@
 // Follows a goal's record until the goal ends or needs the person, and reports on it.
-import { GoalStore } from '../../goal/store.ts'
 import { Failure, hasFailureCode } from '../../wire/failure.ts'
 import { isAtRest } from '../../wire/reasons/table.ts'
 import type { GoalRecord } from '../../wire/report/report.ts'
 import type { Door } from './door.ts'
-import { owners, reportWithExitCode, storedRecordOf } from './goals.ts'
+import { owners, reportWithExitCode } from './goals.ts'
 import { type CommandResult, tell } from './output.ts'
 import { progressOfGoal } from './progress.ts'
 import type { Call } from './verb.ts'
-import { waitUntil } from './waiting.ts'
+import { NEVER, waitUntil } from './waiting.ts'
 
 const LOOK_MS = 300
-const NEVER = new AbortController().signal
 
 export async function follow(door: Door, { env, signal }: Call): Promise<CommandResult> {
-  const { sessionId, goalSeq: seq } = door.goal
-  const file = new GoalStore().fileOf({ sessionId, seq })
   const progress = progressOfGoal(process.stderr, env)
-  let record = storedRecordOf(file.goal)
+  let { record } = door
   function look(): GoalRecord {
     signal.throwIfAborted()
-    const { goal } = file
-    record = storedRecordOf(goal)
-    progress.show(record, goal.plan)
+    record = door.record
+    progress.show(record, door.stored.plan)
     return record
   }
-  await waitUntil(async () => {
-    const seemsOver = mayBeOver(look())
-    if (door.runningDshs().length === 0) return true
-    return seemsOver && (await door.askIfRunning('isAtRest', {}, signal)) === true && mayBeOver(look())
-  }, LOOK_MS)
-    .then(look)
-    .finally(progress.end)
+  async function isOver(): Promise<boolean> {
+    const hasDsh = door.runningDshs().length > 0
+    if (!mayBeOver(look()) || !hasDsh) return !hasDsh
+    return (await door.askIfRunning('isAtRest', {}, signal)) === true && mayBeOver(look())
+  }
+  await waitUntil(isOver, LOOK_MS).finally(progress.end)
   if (door.runningDshs().length === 0 && record.phase !== 'ended') tell('No DSH is running this goal.')
   await door.close()
   const result = await reportWithExitCode(record, signal)
@@ -50,7 +44,8 @@ function wayOn({ goalId, phase, state: { reason }, branch, verdict }: GoalRecord
   if (reason === 'needs_gate') return [`To see the question and answer it: dsh-loopx answer ${goalId}`]
   if (reason === 'budget_limit' || reason === 'budget_unknown')
     return [`To go on: dsh-loopx start ${goalId} --wait --budget LIMITS`]
-  if (phase !== 'ended' || reason === 'check_failed') return [`To go on: dsh-loopx start ${goalId} --wait`]
+  if (phase !== 'ended' || reason === 'check_failed' || branch?.isPending)
+    return [`To go on: dsh-loopx start ${goalId} --wait`]
   const awaitsWord = branch ? branch.bytes !== undefined : verdict === 'needs_look'
   return reason === 'done' && awaitsWord ? [`To take it: dsh-loopx accept ${goalId}`] : []
 }

@@ -20,7 +20,8 @@ import { waitUntil } from './waiting.ts'
 const BOOT_MS = 5 * 60_000
 /** DSH may print its URL a moment before its last rows are applied. */
 const AFTER_URL_MS = 30_000
-const KEPT_LINES = 8
+const KEPT_LINES = 400
+const SHOWN_LINES = 8
 
 export function findDsh(env: Env): string {
   const found = pinnedExecutable(env.DSH_BIN?.trim() || 'dsh', env)
@@ -61,9 +62,8 @@ export async function startOwnDsh(sessionId: string, env: Env, signal: AbortSign
   const dsh = await startDependentProcess(program, args, place, (line) => {
     // That line holds the key to its page.
     if (line.startsWith('dsh web:')) deadline = Date.now() + AFTER_URL_MS
-    else lines = [...lines, line].slice(-50 * KEPT_LINES)
+    else lines = [...lines, line].slice(-KEPT_LINES)
     if (line.startsWith('[loopx] ')) tell(line)
-    if (line.startsWith('[loopx] loopx-driver is off')) deadline = 0
   })
   void dsh.gone.then(() => (deadline = 0))
   const listens = (): boolean => listeners(owners()).some(({ only }) => only === sessionId)
@@ -76,8 +76,8 @@ export async function startOwnDsh(sessionId: string, env: Env, signal: AbortSign
 
 async function didNotStart(output: readonly string[]): Promise<Failure> {
   const lines = output.map(stripVTControlCharacters).filter((line) => line.trim() && !/^\s+at /.test(line))
-  const safe = (await redactAll(createRuntime(), lines.slice(-KEPT_LINES))) ?? []
+  const safe = (await redactAll(createRuntime(), lines.slice(-SHOWN_LINES))) ?? []
   const said = safe.length > 0 ? ` It said: ${oneLine(safe.join(' | '), 1000)}` : ''
   const hint = 'Run dsh web to see why, and check DSH_BIN.'
-  return new Failure('dsh_failed', `DSH did not start with the loopx-driver row on.${said}`, hint)
+  return new Failure('dsh_failed', `DSH did not start with the plugin.${said}`, hint)
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { poll } from '../../wire/waiting.ts'
 
-const NEVER = new AbortController().signal
+export const NEVER = new AbortController().signal
 
 /** With Node's own timer, which keeps the command alive. */
 export function waitUntil(isOver: () => boolean | Promise<boolean>, everyMs = 100): Promise<void> {

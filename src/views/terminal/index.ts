@@ -2,17 +2,17 @@
 import { watch } from 'node:fs'
 import { finished } from 'node:stream'
 import type { Goals } from '../../goal/service.ts'
-import { exitDsh, whenBooted } from '../../platform/host/profile.ts'
+import { exitOf, whenBooted } from '../../platform/host/profile.ts'
 import { guarded, unloadSignal, withServices } from '../../platform/host/row.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { announce, livingMail, mailFolder, requestEnding, sweepMail } from '../../turns/mail.ts'
 import { conversationsInRuns, endRunIfOver, mayWorkOn, runOfThisDsh } from '../../turns/runs.ts'
+import { Failure } from '../../wire/failure.ts'
 import { poll } from '../../wire/waiting.ts'
-import type { TerminalWiring } from './requests.ts'
 
 const LOOK_AGAIN_MS = 500
 
-export function addTerminal({ ctx: row, goals, reviewQueue }: TerminalWiring): void {
+export function addTerminal(row: Context, goals: Goals): void {
   const run = runOfThisDsh()
   if (run) row.effect(() => holdTurnsUnlessAwaited(goals))
   // A headless DSH runs no goal.
@@ -21,31 +21,35 @@ export function addTerminal({ ctx: row, goals, reviewQueue }: TerminalWiring): v
     announce(records, run?.sessionId)
     if (run) endWithTerminal(ctx, records.isAlive(run.terminal))
     sweepMail(records)
-    await Promise.all([listen({ ctx, goals, reviewQueue }), run ?? takeBackRuns({ ctx, goals, reviewQueue })])
+    await Promise.all([listen(ctx, goals), run ?? takeBackRuns(ctx, goals)])
   })
 }
 
-async function listen(wiring: TerminalWiring): Promise<void> {
-  const { ctx, goals } = wiring
+async function listen(ctx: Context, goals: Goals): Promise<void> {
   const { records } = goals.gate
   const ending = requestEnding(records.livingOwner())
   const look = guarded('Answering a terminal', async () => {
     await whenBooted(ctx)
     for (const letter of livingMail(records, ending))
-      guarded('Answering a terminal', async () => (await import('./requests.ts')).answer(wiring, letter))()
+      guarded('Answering a terminal', async () => (await import('./requests.ts')).answer(ctx, goals, letter))()
   })
   const options = { persistent: false, signal: unloadSignal(ctx) }
-  watch(mailFolder(), options, (_event, name) => (name ?? ending).endsWith(ending) && look()).on('error', look)
+  try {
+    watch(mailFolder(), options, (_event, name) => (name ?? ending).endsWith(ending) && look()).on('error', look)
+  } catch (cause) {
+    const hint = "Raise the system's limit on file watchers, and restart DSH."
+    throw new Failure('dsh_not_answering', 'DSH cannot watch for the requests of dsh-loopx.', hint, { cause })
+  }
   look()
 }
 
 /** A terminal begins no run once this DSH is announced, so there is an end to them. */
-function takeBackRuns({ ctx, goals, reviewQueue }: TerminalWiring): Promise<void> {
+function takeBackRuns(ctx: Context, goals: Goals): Promise<void> {
   return poll(unloadSignal(ctx), async () => {
     const before = conversationsInRuns()
     for (const id of before) await endRunIfOver(goals.gate.records, id)
     const left = conversationsInRuns().length
-    if (left < before.length) reviewQueue()
+    if (left < before.length) goals.driver?.reviewQueue()
     return left > 0 ? LOOK_AGAIN_MS : undefined
   })
 }
@@ -54,7 +58,7 @@ function takeBackRuns({ ctx, goals, reviewQueue }: TerminalWiring): Promise<void
 function endWithTerminal(ctx: Context, isTerminalAlive: boolean): void {
   // Nothing is open yet, and the conversation may be another's by now.
   if (!isTerminalAlive) process.exit(0)
-  ctx.effect(() => finished(process.stdin.resume(), () => exitDsh(ctx)))
+  finished(process.stdin.resume(), exitOf(ctx))
 }
 
 /** A DSH that was started only to pause, answer or undo would begin a turn that its end then cuts. */

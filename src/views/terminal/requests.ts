@@ -21,12 +21,6 @@ import { isAtRest, TRAITS } from '../../wire/reasons/table.ts'
 import type { Reply, RequestOf, RequestVerb, ValueOf } from '../../wire/terminal/wire.ts'
 import { Request } from '../../wire/terminal/wire.ts'
 
-export interface TerminalWiring {
-  ctx: Context
-  goals: Goals
-  reviewQueue(): void
-}
-
 const en = {
   started: 'The goal is started.',
   running: 'The goal is running already.',
@@ -58,21 +52,25 @@ const hasBegun = (goal: Goal): boolean => !neverBegan(goal, goal.turns.length)
 const stale = (): Failure => new Failure('request_refused', ...words().stale)
 
 /** Whoever removes a request has it, be that this DSH or its sender. So it is never carried out twice, or too late. */
-export async function answer(wiring: TerminalWiring, { owner, file }: { owner: string; file: string }): Promise<void> {
+export async function answer(
+  ctx: Context,
+  goals: Goals,
+  { owner, file }: { owner: string; file: string },
+): Promise<void> {
   const text = readTextSync(file)
   try {
     unlinkSync(file)
   } catch {
     return
   }
-  if (!wiring.goals.gate.records.isAlive(owner)) return
-  replacePrivateFileSync(replyFileOf(file), JSON.stringify(await replyTo(wiring, parseJson(Request, text))))
+  if (!goals.gate.records.isAlive(owner)) return
+  replacePrivateFileSync(replyFileOf(file), JSON.stringify(await replyTo(ctx, goals, parseJson(Request, text))))
 }
 
-async function replyTo(wiring: TerminalWiring, request: Request | undefined): Promise<Reply> {
+async function replyTo(ctx: Context, goals: Goals, request: Request | undefined): Promise<Reply> {
   try {
     if (!request) throw new Failure('request_refused', ...words().unknown)
-    const handle = handlers(wiring)[request.verb] as (request: Request) => Promise<unknown>
+    const handle = handlers(ctx, goals)[request.verb] as (request: Request) => Promise<unknown>
     return { value: await handle(request) }
   } catch (error) {
     const failure = asFailure(error)
@@ -84,8 +82,8 @@ async function replyTo(wiring: TerminalWiring, request: Request | undefined): Pr
 type Handlers = { [Verb in RequestVerb]: (request: RequestOf<Verb>) => Promise<ValueOf<Verb>> }
 type Named = Pick<Request, 'sessionId' | 'goalSeq'>
 
-function handlers(wiring: TerminalWiring): Handlers {
-  const { goals, reviewQueue } = wiring
+function handlers(ctx: Context, goals: Goals): Handlers {
+  const reviewQueue = (): void => offered(goals.driver).reviewQueue()
 
   /** What acts on a conversation's present goal must not hit a later one. */
   async function present({ sessionId, goalSeq }: Named): Promise<Goal> {
@@ -110,7 +108,7 @@ function handlers(wiring: TerminalWiring): Handlers {
       return ''
     },
     isOpen: async ({ sessionId }) => goals.keeperOf(sessionId)?.conversation.ownership.isLost() === false,
-    isAtRest: (request) => confirmRest(wiring, request),
+    isAtRest: (request) => confirmRest(ctx, goals, request),
     async start({ typed, ...named }) {
       const goal = await present(named)
       if (goal.ended && TRAITS[goal.state.reason].offersStart === 'no') return words().ended
@@ -162,7 +160,7 @@ function isApplied(outcome: ActionOutcome): boolean {
 }
 
 /** The record alone cannot tell: it keeps a goal's last state while the gate decides on the next. */
-async function confirmRest({ ctx, goals }: TerminalWiring, { sessionId, goalSeq }: Named): Promise<boolean> {
+async function confirmRest(ctx: Context, goals: Goals, { sessionId, goalSeq }: Named): Promise<boolean> {
   const keeper = goals.keeperOf(sessionId)
   if (keeper && keeper.goal?.seq === goalSeq) {
     await goals.completeRecord(sessionId)

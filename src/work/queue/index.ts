@@ -47,7 +47,8 @@ export function addQueue(wiring: Omit<QueueWiring, 'signal'>): Queue {
       review()
     }),
   )
-  if (namesIn(tasksFolder()).length > 0) review()
+  // Not sooner: until this DSH is announced, a terminal adds goals without telling it.
+  guarded('Running the queue', () => whenBooted(ctx).then(() => namesIn(tasksFolder()).length > 0 && review()))()
   routeFirstRequests(ctx, ({ id }) => goals.keeperOf(id)?.goals[0]?.queue?.access.route)
   addStepNotices(ctx, async ({ agent }, entering) =>
     noticeOfCopy(

@@ -51,7 +51,7 @@ test.each([
   const goals = {
     record: async () => ({ ...record, ...goal }),
     goalOf: async () => ({ seq: record.goalSeq }),
-    gate: { records: { heldByLiveOther: () => false } },
+    isElsewhere: () => false,
     discard: async () => 'Removed.',
   }
   expect((await boardEndpoints(ctx, goals)[name](request)).value).toEqual(reply)
