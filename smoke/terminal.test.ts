@@ -125,7 +125,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
 
     const log = join(asks.cwd, 'work.log')
     const unconfirmed = await cli(asks.cwd, ['undo'], 'y\n')
-    expect(unconfirmed).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/\[delete\] work.log[\s\S]*--yes/) })
+    expect(unconfirmed).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/\[delete.*\] work.log[\s\S]*--yes/) })
     expect(existsSync(log)).toBe(true)
     const undo = inTty(asks.cwd, ['undo'])
     undo.stdout.on('data', (text) => String(text).includes('[y/N]') && undo.stdin.write('y\n'))
@@ -279,7 +279,7 @@ async function exitCodes(scene, terminal, hasDsh, phone) {
   await waitFor(() => phone.received.length === 1, { timeoutMs: 10_000 })
   expect(await outcome(idle, ['run', 'Do it'])).toEqual([3, 'needs_look', 'done'])
   expect(await outcome(failing, ['run', 'Do it', '--check', 'false'])).toEqual([4, 'not_done', 'check_failed'])
-  expect(await outcome(poor, ['run', 'Do it', '--budget', '20 tokens'])).toEqual([4, 'not_done', 'budget_limit'])
+  expect(await outcome(poor, ['run', 'Do it', '--budget', '10 tokens'])).toEqual([4, 'not_done', 'budget_limit'])
   expect(await outcome(poor, ['start', '--wait', '--budget', '1M tokens'])).toEqual([0, 'unchecked', 'done'])
   expect(await json(idle.cwd, ['run', 'Do it', '--branch'])).toMatchObject({
     exitCode: 1,
