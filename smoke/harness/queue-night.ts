@@ -111,7 +111,7 @@ export async function playNight(
   ])
   expect([await personsWork(), await person('git branch --list "*three*"')]).toEqual([before, ''])
   expect((await queue.list()).map(({ acceptedAt }) => acceptedAt > 0)).toEqual([true, true])
-  for (const { project } of Object.values(reports)) expect(existsSync(project)).toBe(false)
+  for (const { project } of Object.values(reports)) expect(await person(`find ${project} 2>/dev/null || true`)).toBe('')
   await person(wayBack)
   expect(await filesOn(`${reports.three.branch.name}-kept`)).toBe('a.txt three.log')
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, sep } from 'node:path'
 import { z } from 'zod'
 import { Failure } from '../../wire/failure.ts'
 import { type Env, pathKey } from '../system/environment.ts'
@@ -48,6 +48,21 @@ const PYTHON_TIMEOUT_MS = 60_000
 // One queue for every row: a LoopX call keeps a core busy, and many conversations may ask at once.
 const inSlot = createSlots(Math.min(4, Math.max(2, availableParallelism())))
 
+/** The calls to LoopX that wait or run, with the folder of each. */
+const callsUnderWay = new Map<Promise<unknown>, string>()
+
+function inSlotFor(options: RunOptions, job: () => Promise<RunResult>): Promise<RunResult> {
+  const call = inSlot(job, options)
+  callsUnderWay.set(call, options.cwd)
+  return call.finally(() => callsUnderWay.delete(call))
+}
+
+/** Resolves when the calls that have been made so far in `folder`, or below it, have ended. */
+export async function loopxCallsEnded(folder: string): Promise<void> {
+  const calls = [...callsUnderWay].filter(([, cwd]) => join(cwd, sep).startsWith(join(folder, sep)))
+  await Promise.allSettled(calls.map(([call]) => call))
+}
+
 export function createRuntime(env: Env = process.env): Runtime {
   let discovered: string | undefined
 
@@ -59,7 +74,7 @@ export function createRuntime(env: Env = process.env): Runtime {
 
   return {
     loopx: (args, options) =>
-      inSlot(async () => {
+      inSlotFor(options, async () => {
         const root = runtimeDir(env)
         const receipt = readReceipt(root)
         if (!receipt) throw runtimeMissing('LoopX is not installed yet.')
@@ -69,7 +84,7 @@ export function createRuntime(env: Env = process.env): Runtime {
           throw runtimeMissing('LoopX or its Python is gone.')
         }
         return launchLoopx({ root, python: python.path, env }, withStateRoot(args, options.cwd, env), options)
-      }, options),
+      }),
 
     async python(script, args, { signal, input, timeoutMs = PYTHON_TIMEOUT_MS } = {}) {
       const options = { label: 'Python', cwd: neutralDir(), env: scriptEnv(env), signal, input, timeoutMs }

@@ -8,7 +8,7 @@ import { type Copy, copyFolder, lockFileOf, removeCopy } from '../../platform/gi
 import { checkRoom, makeCopy, sizeOfClone } from '../../platform/git/copies/making.ts'
 import type { Sandbox } from '../../platform/host/shell.ts'
 import type { Agent, Context } from '../../platform/host/types.ts'
-import { redact } from '../../platform/runtime/index.ts'
+import { loopxCallsEnded, redact } from '../../platform/runtime/index.ts'
 import { withLock } from '../../platform/system/lock.ts'
 import { Failure } from '../../wire/failure.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
@@ -87,5 +87,8 @@ export async function noteOnAll({ goals }: BranchWiring, { sessionId }: Goal, ch
 /** The record comes first: a copy that is half removed must never be taken for the goal's work. */
 export async function dropCopy(wiring: BranchWiring, goal: Goal & { branch: Branch }): Promise<void> {
   await noteOnAll(wiring, goal, { type: 'copy_removed' })
+  await removeCopy(copyOf(goal.branch))
+  // A call that is under way, as after a recheck, makes its folders again.
+  await loopxCallsEnded(copyFolder(goal.branch.id))
   await removeCopy(copyOf(goal.branch))
 }
