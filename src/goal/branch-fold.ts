@@ -26,7 +26,6 @@ const WHILE_QUEUED: GoalEvent['type'][] = [
   'queue_stage',
   'queue_news',
   'copied',
-  'opened',
   'began',
   'ended',
   'lost',
