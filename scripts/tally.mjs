@@ -7,8 +7,11 @@ import { ROOT } from './cache.mjs'
 const MAX_FAILURES_SHOWN = 8
 const MAX_ERROR_CHARS = 300
 
-/** Each of `failures` has the `place` in its test file, the test's `name`, and the whole `error`. */
-const count = (passed, failed, skipped, failures = []) => ({ passed, failed, skipped, failures })
+/**
+ * Each of `failures` has the `place` in its test file, the test's `name`, and the whole `error`.
+ * `leftOut` counts the cases that belong to the full run.
+ */
+const count = (passed, failed, skipped, failures = [], leftOut = 0) => ({ passed, failed, skipped, failures, leftOut })
 
 /** A check with no tests of its own, such as a linter, counts as one. */
 export const tallyCheck = (ok) => count(ok ? 1 : 0, ok ? 0 : 1, 0)
@@ -23,7 +26,9 @@ export function tallyVitest(report, ok) {
   for (const file of JSON.parse(report).testResults) {
     const having = (status) => file.assertionResults.filter((test) => test.status === status).length
     tally.passed += having('passed')
-    tally.skipped += file.assertionResults.length - having('passed') - having('failed')
+    const leftOut = file.assertionResults.filter(({ meta }) => meta?.isLeftOut).length
+    tally.leftOut += leftOut
+    tally.skipped += file.assertionResults.length - having('passed') - having('failed') - leftOut
     tally.failures.push(...vitestFailures(file))
   }
   return withExit({ ...tally, failed: tally.failures.length }, ok)
@@ -67,7 +72,7 @@ function pytestFailures(report) {
 export function sum(tallies) {
   const total = (key) => tallies.reduce((n, tally) => n + tally[key], 0)
   const failures = tallies.flatMap((tally) => tally.failures)
-  return count(total('passed'), total('failed'), total('skipped'), failures)
+  return count(total('passed'), total('failed'), total('skipped'), failures, total('leftOut'))
 }
 
 /** One line for each of the first failures. */
@@ -79,6 +84,7 @@ export function describeFailures({ failures }) {
   return failures.length > lines.length ? [...lines, `and ${failures.length - lines.length} more`] : lines
 }
 
-export function describeTally({ passed, failed, skipped }) {
-  return `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`
+export function describeTally({ passed, failed, skipped, leftOut }) {
+  const rest = leftOut > 0 ? `Not run: ${leftOut} slow or repeated cases, which are in npm run test:full.\n` : ''
+  return `${rest}${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`
 }

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { bootWeb, FULL_RUN, HOSTS, type Home, type Model, makeHome, runHeadless, startModel } from './harness/index.ts'
+import { inFullRunUnless } from './harness/cases.ts'
+import { bootWeb, HOSTS, type Home, type Model, makeHome, runHeadless, startModel } from './harness/index.ts'
 
 const ROWS = parse(readFileSync(new URL('../cordis.patch.yml', import.meta.url), 'utf8'))
   .flatMap((entry) => entry.insert ?? [])
@@ -51,15 +52,13 @@ describe.each(HOSTS)('DSH $name', (host) => {
   })
 
   // It is the older host that fails its boot over a row that waits for another.
-  test.runIf(FULL_RUN || host.kind === 'npm').each(ROWS)(
-    'with %s disabled, the web profile and the other rows go on',
-    (row) =>
-      converse({ disabled: [row] }, async (dsh, id) => {
-        // Extra input gets a usage error, which shows that the command is there without running a repair.
-        const usage = await dsh.command(id, '/loopx-init extra')
-        expect(usage?.kind).toBe(row === 'loopx-init-command' ? undefined : 'error')
-        expect(dsh.output()).not.toMatch(ROW_FAULT)
-      }),
+  inFullRunUnless(host.kind === 'npm').each(ROWS)('with %s disabled, the web profile and the other rows go on', (row) =>
+    converse({ disabled: [row] }, async (dsh, id) => {
+      // Extra input gets a usage error, which shows that the command is there without running a repair.
+      const usage = await dsh.command(id, '/loopx-init extra')
+      expect(usage?.kind).toBe(row === 'loopx-init-command' ? undefined : 'error')
+      expect(dsh.output()).not.toMatch(ROW_FAULT)
+    }),
   )
 
   // One boot serves all rows: each parses its settings alone, and the tests above cover life without any one of them.

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { inFullRun } from './harness/cases.ts'
 import { bash, goalWorker, isGoalTurn, startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
-import { FULL_RUN, ONE_HOST, waitFor } from './harness/index.ts'
+import { ONE_HOST, waitFor } from './harness/index.ts'
 import { ownWayWorker } from './harness/own-way-worker.ts'
 import { goalIds, workLog } from './harness/project.ts'
 import { inOrder, presentTurn } from './harness/reading.ts'
@@ -172,31 +172,32 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
   )
 
   // 0.1.0-rc.8 has no such tool.
-  test.runIf(FULL_RUN && host.kind === 'wheel').for([
-    ['loopx-goal', goalWorker],
-    ["LoopX's own commands", ownWayWorker],
-  ])(
-    'a goal that is set up with %s is found, checked and repaired after the model has moved into a subfolder',
-    async ([, makeWorker]) => {
-      const chat = await scene.chat(
-        inOrder({ tool: { name: 'working_directory', args: { cd: 'app' } } }, { text: 'Moved.' }),
-      )
-      await mkdir(join(chat.cwd, 'app'))
-      await scene.dsh.turn(chat.id, 'Go to app')
-      const repair = inOrder(bash('touch fixed'), { text: 'Fixed.' })
-      chat.script = (request) =>
-        (presentTurn(request.messages).prompt.includes('the goal is not done') ? repair : makeWorker({ todos: 1 }))(
-          request,
+  if (host.kind === 'wheel')
+    inFullRun.for([
+      ['loopx-goal', goalWorker],
+      ["LoopX's own commands", ownWayWorker],
+    ])(
+      'a goal that is set up with %s is found, checked and repaired after the model has moved into a subfolder',
+      async ([, makeWorker]) => {
+        const chat = await scene.chat(
+          inOrder({ tool: { name: 'working_directory', args: { cd: 'app' } } }, { text: 'Moved.' }),
         )
-      await chat.command('/loopx-check test -e fixed')
-      await chat.startGoal()
-      await chat.reaches('done')
+        await mkdir(join(chat.cwd, 'app'))
+        await scene.dsh.turn(chat.id, 'Go to app')
+        const repair = inOrder(bash('touch fixed'), { text: 'Fixed.' })
+        chat.script = (request) =>
+          (presentTurn(request.messages).prompt.includes('the goal is not done') ? repair : makeWorker({ todos: 1 }))(
+            request,
+          )
+        await chat.command('/loopx-check test -e fixed')
+        await chat.startGoal()
+        await chat.reaches('done')
 
-      expect(await workLog(join(chat.cwd, 'app'))).toEqual(['Step 1'])
-      expect(await goalBar(scene.dsh, chat.id).reaches('done')).toMatchObject({
-        goal: { done: 1, total: 1 },
-        account: { checked: true },
-      })
-    },
-  )
+        expect(await workLog(join(chat.cwd, 'app'))).toEqual(['Step 1'])
+        expect(await goalBar(scene.dsh, chat.id).reaches('done')).toMatchObject({
+          goal: { done: 1, total: 1 },
+          account: { checked: true },
+        })
+      },
+    )
 })

@@ -9,7 +9,7 @@ import { onOneHost } from './harness/cases.ts'
 import { bash, GOAL_TURN, goalWorker, startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { runCli } from './harness/home.ts'
-import { findChromium, HOSTS, ONE_HOST, waitFor } from './harness/index.ts'
+import { HOSTS, waitFor } from './harness/index.ts'
 import { goalIds } from './harness/project.ts'
 import { inOrder, presentTurn } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
@@ -81,7 +81,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(chat.requests.length).toBe(requests + 1)
   })
 
-  test.runIf(findChromium() && ONE_HOST.includes(host))(
+  onOneHost(host)(
     'three goals of one conversation each keep their own terms and ending, and each can be opened',
     async () => {
       const worker = goalWorker({ todos: 1 })
@@ -169,24 +169,24 @@ describe.each(HOSTS)('DSH $name', (host) => {
   )
 
   // 0.1.0-rc.8 has no such tool.
-  onOneHost(host)('the check runs in the folder that the person moved to, and the model cannot move it', async (t) => {
-    t.skip(host.kind !== 'wheel')
-    const moveTo = (cd) => ({ tool: { name: 'working_directory', args: { cd } } })
-    const chat = await scene.chat(inOrder(moveTo('app'), { text: 'Moved.' }))
-    await mkdir(join(chat.cwd, 'app', 'easy'), { recursive: true })
-    await chat.command('/loopx-check pwd > checked-in')
-    await scene.dsh.turn(chat.id, 'Go to app')
-    let refusal = null
-    chat.script = (request) => {
-      const { results } = presentTurn(request.messages)
-      if (results.length === 2) return moveTo('easy')
-      refusal = results[2]
-      return refusal ? { text: 'Done.' } : claimsDone(request)
-    }
-    await chat.startGoal()
-    await chat.reaches('done')
+  if (host.kind === 'wheel')
+    test('the check runs in the folder that the person moved to, and the model cannot move it', async () => {
+      const moveTo = (cd) => ({ tool: { name: 'working_directory', args: { cd } } })
+      const chat = await scene.chat(inOrder(moveTo('app'), { text: 'Moved.' }))
+      await mkdir(join(chat.cwd, 'app', 'easy'), { recursive: true })
+      await chat.command('/loopx-check pwd > checked-in')
+      await scene.dsh.turn(chat.id, 'Go to app')
+      let refusal = null
+      chat.script = (request) => {
+        const { results } = presentTurn(request.messages)
+        if (results.length === 2) return moveTo('easy')
+        refusal = results[2]
+        return refusal ? { text: 'Done.' } : claimsDone(request)
+      }
+      await chat.startGoal()
+      await chat.reaches('done')
 
-    expect(refusal).toContain('is recorded in one folder')
-    expect(await readFile(join(chat.cwd, 'app', 'checked-in'), 'utf8')).toBe(`${join(chat.cwd, 'app')}\n`)
-  })
+      expect(refusal).toContain('is recorded in one folder')
+      expect(await readFile(join(chat.cwd, 'app', 'checked-in'), 'utf8')).toBe(`${join(chat.cwd, 'app')}\n`)
+    })
 })

@@ -1,9 +1,10 @@
 // What a goal does when its provider fails, on DSH's own adapter and on the one that gateways use.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect } from 'vitest'
+import { inFullRun, inFullRunUnless } from './harness/cases.ts'
 import { goalWorker, isGoalTurn } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
-import { FULL_RUN, ONE_HOST, waitFor } from './harness/index.ts'
+import { ONE_HOST, waitFor } from './harness/index.ts'
 import { asksForSummary, summaryOf, todoBegunBy } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 
@@ -22,7 +23,7 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
     afterAll(() => scene?.close())
 
     // providers.test.ts tells the failures apart on both adapters in every run.
-    test.runIf(FULL_RUN || adapter === 'deepseek')(
+    inFullRunUnless(adapter === 'deepseek')(
       'each failure is named and paced by its cause, and Start tries again at once',
       async () => {
         const failures = [failure(429, 'Slow down.'), failure(402, 'Payment is due.')]
@@ -66,7 +67,7 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
       },
     )
 
-    test.runIf(FULL_RUN || adapter === 'deepseek')(
+    inFullRunUnless(adapter === 'deepseek')(
       'a full context is compacted, however the overflow is sent and though the first summary fails',
       async () => {
         const overflows = [
@@ -93,9 +94,8 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
       },
     )
 
-    test.runIf(FULL_RUN && adapter === 'deepseek')(
-      'time asleep does not count towards the limit on an outage',
-      async () => {
+    if (adapter === 'deepseek')
+      inFullRun('time asleep does not count towards the limit on an outage', async () => {
         const failures = [{ status: 503, headers: { 'retry-after': '5' } }, { status: 503 }]
         const chat = await scene.chat((request) => (isGoalTurn(request) && failures.shift()) || worker(request))
         await chat.startGoal()
@@ -104,12 +104,11 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
         await sleep(OUTAGE_LIMIT_MS + 1000).finally(() => process.kill(scene.dsh.pid, 'SIGCONT'))
         await chat.reaches('done')
         expect(failures).toEqual([])
-      },
-    )
+      })
   },
 )
 
-test.runIf(FULL_RUN).for(ONE_HOST)(
+inFullRun.for(ONE_HOST)(
   'on DSH $name a goal moves to a fallback model, and back for the person and on recovery',
   async (host, t) => {
     const FALLBACK = 'deepseek-v4-pro'

@@ -18,6 +18,15 @@ test('skipped tests are counted apart from passed ones', () => {
   expect(describeTally(tally)).toBe('1 passed, 0 failed, 2 skipped')
 })
 
+test('cases that belong to the full run are named, apart from what the machine skips', () => {
+  const slow = { status: 'skipped', meta: { isLeftOut: true } }
+  const tally = tallyVitest(report(file('passed', 'passed', 'skipped'), { assertionResults: [slow, slow] }), true)
+  expect(describeTally(sum([tally])).split('\n')).toEqual([
+    expect.stringMatching(/^Not run: 2 .*test:full/),
+    '1 passed, 0 failed, 1 skipped',
+  ])
+})
+
 test('a file that fails to load is a failure, beside the failed tests of other files', () => {
   const tally = tallyVitest(report(file('failed'), file('failed', 'failed', 'failed', 'passed')), false)
   expect(describeTally(tally)).toBe('1 passed, 3 failed')
