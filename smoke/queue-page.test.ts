@@ -203,5 +203,15 @@ describe.each(HOSTS)('DSH $name', (host) => {
       await photograph('queue-moved', second)
       await waitFor(() => requests.some((request) => nameIn(request) === 'six'))
     })
+
+    await step('the way back outlasts the conversation in which /loopx-discard was typed', async () => {
+      const { sessionId } = await waitFor(async () => (await queue.list()).find(({ state }) => state.reason === 'done'))
+      const last = await browser.open(scene.dsh, sessionId)
+      await last.getByRole('region', { name: 'LoopX goal' }).waitFor()
+      await last.locator('textarea, [role=textbox][contenteditable=true]').first().click()
+      await last.keyboard.type('/loopx-discard ')
+      await last.keyboard.press('Enter')
+      await last.getByRole('dialog', { name: 'The goal is discarded' }).getByText('git branch loopx/').waitFor()
+    })
   })
 })

@@ -125,7 +125,10 @@ describe.each(HOSTS)('DSH $name', (host) => {
 
     const log = join(asks.cwd, 'work.log')
     const unconfirmed = await cli(asks.cwd, ['undo'], 'y\n')
-    expect(unconfirmed).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/\[delete.*\] work.log[\s\S]*--yes/) })
+    expect(unconfirmed).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/\[delete.*\] work.log[\s\S]*--yes/),
+    })
     expect(existsSync(log)).toBe(true)
     const undo = inTty(asks.cwd, ['undo'])
     undo.stdout.on('data', (text) => String(text).includes('[y/N]') && undo.stdin.write('y\n'))
