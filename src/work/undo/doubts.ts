@@ -11,12 +11,15 @@ type EditTest = (span: RecordedSpan, edit: Edit) => boolean
 
 const leftOutChangesOf = ({ closing }: RecordedSpan): LeftOutChange[] => closing.leftOutChanges ?? []
 
+/** The next run writes a log again, but not what this one said. */
+const canBeMadeAgain = (path: string): boolean => isDerived(path) && !path.endsWith('.log')
+
 /**
  * Whether an edit may hold what was in a left-out file that the goal then deleted, or in a secret one that it overwrote.
  * What a file tool wrote is also in the conversation's log, and so is no only copy.
  */
 export function holdersOfLostContent(spans: readonly RecordedSpan[]): EditTest {
-  const changes = netLeftOutChanges(spans.flatMap(leftOutChangesOf)).filter(({ path }) => !isDerived(path))
+  const changes = netLeftOutChanges(spans.flatMap(leftOutChangesOf)).filter(({ path }) => !canBeMadeAgain(path))
   const deleted = changes.filter(({ kind }) => kind === 'deleted')
   const overwritten = changes.filter(({ path, kind }) => kind === 'changed' && isSecretFile(path))
   const tookDeleted = spansThatUsed(spans, deleted)

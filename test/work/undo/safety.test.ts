@@ -98,9 +98,9 @@ describe('what may be the only copy of a file that checkpoints leave out', () =>
   })
 
   test('does not hold an undo up where the goal only cleaned up after a build, or after itself', async () => {
-    const { turn, undo } = openProject({ '.gitignore': 'dist/\n*.log\n*.bak\n', 'dist/a.js': '0', 'a.log': '0' })
+    const { turn, undo } = openProject({ '.gitignore': 'dist/\n*.pyc\n*.bak\n', 'dist/a.js': '0', 'a.pyc': '0' })
     await turn('touch own.bak')
-    await turn('rm -r dist a.log own.bak; touch made')
+    await turn('rm -r dist a.pyc own.bak; touch made')
     expect((await undo()).did).toEqual({ made: 'delete' })
   })
 })

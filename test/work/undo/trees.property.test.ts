@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { FULL_RUN } from '../../../smoke/harness/hosts.ts'
 import { git } from '../../../src/platform/git/git.ts'
 import { write } from '../../platform/runtime/scratch.ts'
 import { openProject, permissionsOf, REDO } from './project.ts'
@@ -106,6 +107,6 @@ test('nothing that git would ignore is copied, no content is lost, and an undo t
   onTestFinished(() => vi.unstubAllEnvs())
   const seen = []
   const property = fc.asyncProperty(world, async (each) => void seen.push(...(await live(each))))
-  await fc.assert(property, { seed: 27, numRuns: Number(process.env.PROPERTY_RUNS ?? 16), endOnFailure: true })
+  await fc.assert(property, { seed: 27, numRuns: FULL_RUN ? 80 : 17, endOnFailure: true })
   expect(seen).toEqual(expect.arrayContaining(['died', 'lived', 'ignored', 'was_deleted', 'only_copy']))
 })
