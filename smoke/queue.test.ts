@@ -57,6 +57,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(await person('git rev-parse main; git status --porcelain')).toBe(tip)
     expect(await queue.command('one', '/loopx-accept resolve')).toMatch(/^The agent is resolving/)
     await queue.reaches('one', 'done')
+    expect(await queue.command('one', '/loopx-report')).toMatch(/For a pull request:.*- `a\.txt` \+1 -0\n/s)
 
     await person('touch poison; git add poison; git commit -qm Poison')
     expect(await queue.command('one', '/loopx-accept')).toMatch(

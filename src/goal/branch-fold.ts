@@ -130,8 +130,8 @@ function changeOfBranch(
     case 'follow_up':
       return event.stage === 'changed' ? { isPending: hasCopy } : undefined
     case 'published': {
-      const { commit = branch.commit, bytes = branch.bytes, held, failure } = event
-      return { commit, held, failure, isPending: false, ...(hasCopy && { bytes }) }
+      const { commit = branch.commit, changes = branch.changes, bytes = branch.bytes, held, failure } = event
+      return { commit, changes, held, failure, isPending: false, ...(hasCopy && { bytes }) }
     }
     case 'merged':
       return { unproved: branch.unproved ?? event.before, conflicts: undefined, isPending: hasCopy }

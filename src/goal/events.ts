@@ -102,7 +102,7 @@ export type Change =
   | { type: 'began'; start: LogPlace }
   | { type: 'on_branch'; branch: Branch }
   | { type: 'copied'; bytes: number }
-  | ({ type: 'published' } & Pick<Branch, 'commit' | 'held' | 'failure' | 'bytes'>)
+  | ({ type: 'published' } & Pick<Branch, 'commit' | 'changes' | 'held' | 'failure' | 'bytes'>)
   /** The copy is about to get files that no proof has seen. */
   | { type: 'merged'; before: NonNullable<Branch['unproved']> }
   | { type: 'conflicted'; files: string[] }

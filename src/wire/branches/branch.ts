@@ -1,4 +1,5 @@
 // A goal's place in the queue and its branch, as the views get them.
+import type { LineCounts, ReportedFile } from '../report/report.ts'
 
 /** The longest task. */
 export const MAX_TASK_CHARS = 100_000
@@ -15,6 +16,8 @@ export const neverBegan = (
   turns: number,
 ): boolean => queue !== undefined && (phase === 'queued' || (phase === 'ended' && turns === 0))
 
+export type ChangedFile = Omit<ReportedFile, 'kind'>
+
 export interface BranchView {
   name: string
   /** The person's repository. */
@@ -24,6 +27,8 @@ export interface BranchView {
   from?: string | undefined
   /** The commit that has all its work. Absent until the goal has ended. */
   commit?: string | undefined
+  /** What that commit would bring to the branch that it came from. Only the first files are named. */
+  changes?: { count: number; lines: LineCounts; files: ChangedFile[] } | undefined
   /** Why the person's repository lacks that commit on the branch. */
   held?: 'checked_out' | 'diverged' | undefined
   failure?: string | undefined

@@ -1,5 +1,5 @@
 // A goal's report as the text of a pull request: the person's words, what changed, the verdict and its evidence.
-import { describeRun, signedLines, totalLines } from '../report/account-lines.ts'
+import { describeRun, signedLines } from '../report/account-lines.ts'
 import { FINDING_WORDS, gravestFirst, particularsOf, sentenceOf } from '../report/finding-words.ts'
 import type { Report } from '../report/report.ts'
 import { RUN_NAMES } from '../report/verdict.ts'
@@ -10,7 +10,6 @@ import { BRANCH_WORDS } from './words.ts'
 const MAX_SUBJECT_CHARS = 72
 const MAX_WORDS_CHARS = 4000
 const MAX_TEXT_CHARS = 200
-const MAX_FILES = 30
 
 export const subjectOf = (task: string): string =>
   oneLine(task.trim().split('\n')[0]?.replace(/^#+ /, '') ?? '', MAX_SUBJECT_CHARS)
@@ -20,13 +19,13 @@ const code = (text: string): string => `\`${oneLine(text, MAX_TEXT_CHARS).replac
 
 /** Markdown. Undefined until the goal has a commit on its branch. */
 export function pullRequestOf(report: Report, words: Words): string | undefined {
-  const { branch, changes, account, checklist, verdict } = report
+  const { branch, account, checklist, verdict } = report
   if (!branch?.commit || report.state.reason === 'discarded') return undefined
   const { language } = words
   const { sections } = BRANCH_WORDS[language]
   const said = report.words.map(({ text }) => text)
   const quoted = clip(said.join('\n\n'), MAX_WORDS_CHARS).split('\n')
-  const files = changes?.files ?? []
+  const { count = 0, lines: total, files = [] } = branch.changes ?? {}
   const { statuses } = FINDING_WORDS[language]
   const verdicts = { checked: words.doneChecked, unchecked: words.doneUnchecked, needs_look: words.needsLook }
   const evidence = [
@@ -42,14 +41,12 @@ export function pullRequestOf(report: Report, words: Words): string | undefined 
     [`## ${sections.task}`, ...quoted.map((line) => `> ${oneLine(line, MAX_WORDS_CHARS)}`.trimEnd())],
     [
       `## ${sections.changes}`,
-      changes && words.files(files.length, signedLines(totalLines(files))),
-      ...files
-        .slice(0, MAX_FILES)
-        .map(
-          ({ path, renamedFrom, lines }) =>
-            `- ${renamedFrom ? `${code(renamedFrom)} -> ` : ''}${code(path)} ${lines ? signedLines(lines) : words.binary}`,
-        ),
-      files.length > MAX_FILES ? `- ${words.more(files.length - MAX_FILES)}` : '',
+      total && words.files(count, signedLines(total)),
+      ...files.map(
+        ({ path, renamedFrom, lines }) =>
+          `- ${renamedFrom ? `${code(renamedFrom)} -> ` : ''}${code(path)} ${lines ? signedLines(lines) : words.binary}`,
+      ),
+      count > files.length ? `- ${words.more(count - files.length)}` : '',
     ],
     [
       `## ${sections.verdict}`,

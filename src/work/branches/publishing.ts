@@ -5,14 +5,18 @@ import type { Branch } from '../../goal/events.ts'
 import { type Goal, hasCopy, isUnderWay, presentGoal } from '../../goal/goal.ts'
 import { commitWork } from '../../platform/git/copies/committing.ts'
 import { copyFolder, partsOf, RESULT, readLayout, removeCopy, sizeOfCopy } from '../../platform/git/copies/copy.ts'
+import { changesOnBranch } from '../../platform/git/copies/difference.ts'
 import { branchHas, publish } from '../../platform/git/copies/landing.ts'
 import { liveAgent } from '../../platform/host/loop/agents.ts'
+import { redactTextsIn } from '../../platform/runtime/index.ts'
 import { branchNameOf } from '../../wire/branches/branch.ts'
 import { subjectOf } from '../../wire/branches/pull-request.ts'
 import { asFailure, orUndefined } from '../../wire/failure.ts'
+import { totalLines } from '../../wire/report/account-lines.ts'
 import { type BranchWiring, copyOf, dropCopy, withCopy } from './copies.ts'
 
 const KEPT_MS = 14 * 86_400_000
+const MAX_NAMED_FILES = 30
 const SYNC_TIMEOUT_MS = 120_000
 
 export type OnBranch = Goal & { branch: Branch }
@@ -25,14 +29,20 @@ export async function publishWork(wiring: BranchWiring, goal: OnBranch): Promise
   const copy = copyOf(goal.branch, signal)
   try {
     const commit = await commitWork(copy, messageOf(goal))
-    const [held, bytes] = await Promise.all([publish(copy), sizeOfCopy(copy)])
+    const [held, bytes, changes] = await Promise.all([publish(copy), sizeOfCopy(copy), changesOf(wiring, goal.branch)])
     await syncCopysGit(wiring, goal)
-    goals.note(goal, { type: 'published', commit, held, bytes })
+    goals.note(goal, { type: 'published', commit, changes, held, bytes })
     return commit
   } catch (error) {
     if (!signal.aborted) goals.note(goal, { type: 'published', failure: asFailure(error).line })
     throw error
   }
+}
+
+async function changesOf({ goals, signal }: BranchWiring, branch: Branch): Promise<Branch['changes']> {
+  const all = await changesOnBranch(copyOf(branch, signal), branch.base, branch.from)
+  const named = await redactTextsIn(goals.runtime, { files: all.slice(0, MAX_NAMED_FILES) }, [], signal)
+  return { count: all.length, lines: totalLines(all), files: named?.files ?? [] }
 }
 
 /**

@@ -5,6 +5,7 @@ import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { commitWork } from '../../../../src/platform/git/copies/committing.ts'
 import { copyFolder, sizeOfCopy } from '../../../../src/platform/git/copies/copy.ts'
+import { changesOnBranch } from '../../../../src/platform/git/copies/difference.ts'
 import { fastForward, publish, removeBranch } from '../../../../src/platform/git/copies/landing.ts'
 import { checkRoom, makeCopy, readOrigin, sizeOfClone } from '../../../../src/platform/git/copies/making.ts'
 import { mergeIntoCopy, unresolvedFiles } from '../../../../src/platform/git/copies/merging.ts'
@@ -193,4 +194,20 @@ test("a submodule is copied, its work gets a branch there, and the person's newe
   expect([await merge(), await model('cat ours/f theirs/f')]).toEqual([[], '2\n3'])
   await end()
   expect([await fastForward(copy, 'main'), await person('git status --porcelain')]).toEqual(['done', ' M ours'])
+})
+
+test("a branch's changes are its own, before and after the person's commits are merged in", async () => {
+  const { copy, base, person, model, merge, end } = await copied()
+  await model("mv a '新 a'; echo more >> b; printf '\\0' > binary")
+  await end()
+  await person('touch mine; git add mine; git commit -qm Mine')
+  const own = [
+    { path: 'b', lines: { added: 1, removed: 0 } },
+    { path: 'binary' },
+    { path: '新 a', renamedFrom: 'a', lines: { added: 0, removed: 0 } },
+  ]
+  expect(await changesOnBranch(copy, base, 'main')).toEqual(own)
+  expect(await changesOnBranch(copy, base, 'gone')).toEqual(own)
+  await merge()
+  expect(await changesOnBranch(copy, base, 'main')).toEqual(own)
 })
