@@ -67,7 +67,6 @@ describe.each(HOSTS)('DSH $name', (host) => {
     const run = cli(killed.cwd, ['run', '-', ...CHECK], 'Do the steps\r\n')
     await isInTurn(killed)
     run.kill('SIGKILL')
-    await waitFor(() => terminal.running().length === 0)
     killed.script = worker
     const done = await json(killed.cwd, ['start', '--wait'])
     expect(done, done.stderr).toMatchObject({ exitCode: 0, ok: true, report: { verdict: 'checked' } })
@@ -212,6 +211,36 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect([terminal.started().length, terminal.running()]).toEqual([2, []])
     await scene.restart()
     for (const id of [sessionId, secondId]) await expectOpens(scene.dsh, id)
+  })
+
+  inFullRun('a first install, and a run that is stopped before its goal begins', { timeout: 900_000 }, async (t) => {
+    const { scene, cli, json, terminal } = await open(host, t)
+    const { env, root } = scene.home
+    const { cwd, requests } = await scene.chat(worker)
+    await commitFirst(cwd)
+    await scene.dsh.stop()
+
+    const booting = cli(cwd, ['run', 'Do it'])
+    await waitFor(() => terminal.started().length === 1)
+    booting.kill('SIGKILL')
+    await waitFor(() => terminal.running().length === 0, { timeoutMs: 240_000 })
+
+    const preparing = cli(cwd, ['run', 'Do it', '--branch', '--setup', 'sleep 600'])
+    await new Promise((resolve) =>
+      preparing.stderr.on('data', (text) => String(text).includes('Preparing') && resolve()),
+    )
+    preparing.kill('SIGTERM')
+    expect(await preparing).toMatchObject({ exitCode: 143, stderr: expect.stringContaining('is cancelled') })
+
+    const { LOOPX_BIN } = env
+    Object.assign(env, { DSH_AGENTS_HOME: join(root, 'other-agents'), LOOPX_BIN: join(root, 'none') })
+    const { exitCode, report } = await json(cwd, ['run', 'Do it'])
+    expect([exitCode, report.state.reason, requests]).toEqual([4, 'setup_failed', []])
+    expect(report.state.failure).toContain('LOOPX_BIN')
+    env.LOOPX_BIN = LOOPX_BIN
+    expect((await cli(cwd, ['start', report.goalId, '--wait'])).exitCode).toBe(0)
+    const { goals } = await json(cwd, ['goals'])
+    expect(goals.map(({ state }) => state.reason).sort()).toEqual(['cancelled', 'done'])
   })
 
   inFullRun('branches, task files and a long task', { timeout: 900_000 }, async (t) => {

@@ -18,8 +18,15 @@ export function addTerminal(row: Context, goals: Goals): void {
   // A headless DSH runs no goal.
   withServices(row, ['webServer'], async (ctx) => {
     const { records } = goals.gate
+    const leaveIfOrphan = (): void => {
+      // Nothing is open yet, and the conversation may be another's by now.
+      if (run && !records.isAlive(run.terminal)) process.exit(0)
+    }
+    leaveIfOrphan()
     announce(records, run?.sessionId)
-    if (run) endWithTerminal(ctx, records.isAlive(run.terminal))
+    leaveIfOrphan()
+    // The system closes the pipe however the terminal dies.
+    if (run) finished(process.stdin.resume(), exitOf(ctx))
     sweepMail(records)
     await Promise.all([listen(ctx, goals), run ?? takeBackRuns(ctx, goals)])
   })
@@ -30,6 +37,8 @@ async function listen(ctx: Context, goals: Goals): Promise<void> {
   const ending = requestEnding(records.livingOwner())
   const look = guarded('Answering a terminal', async () => {
     await whenBooted(ctx)
+    // One that is ending leaves them to the next.
+    if (runOfThisDsh() && process.stdin.readableEnded) return
     for (const letter of livingMail(records, ending))
       guarded('Answering a terminal', async () => (await import('./requests.ts')).answer(ctx, goals, letter))()
   })
@@ -52,13 +61,6 @@ function takeBackRuns(ctx: Context, goals: Goals): Promise<void> {
     if (left < before.length) goals.driver?.reviewQueue()
     return left > 0 ? LOOK_AGAIN_MS : undefined
   })
-}
-
-/** The system closes the pipe however the terminal dies. */
-function endWithTerminal(ctx: Context, isTerminalAlive: boolean): void {
-  // Nothing is open yet, and the conversation may be another's by now.
-  if (!isTerminalAlive) process.exit(0)
-  finished(process.stdin.resume(), exitOf(ctx))
 }
 
 /** A DSH that was started only to pause, answer or undo would begin a turn that its end then cuts. */

@@ -9,6 +9,7 @@ import { isUnlisted } from '../../platform/host/loop/agents.ts'
 import type { Context } from '../../platform/host/types.ts'
 import { readText } from '../../platform/system/files.ts'
 import { sendForPerson } from '../../turns/inbox.ts'
+import { runOfThisDsh } from '../../turns/runs.ts'
 import { subjectOf } from '../../wire/branches/pull-request.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
@@ -17,6 +18,10 @@ import { poll } from '../../wire/waiting.ts'
 /** A first install of LoopX may still be under way. */
 const SKILL_WAIT_MS = 10 * 60_000
 const LOOK_AGAIN_MS = 200
+
+interface Bootstrap {
+  state(): { failure?: Failure }
+}
 
 export interface StartWiring {
   ctx: Context
@@ -59,7 +64,13 @@ async function open(
 /** Without it the task would be an ordinary message, with no budget. */
 async function waitForSkill(ctx: Context, { conversation }: GoalKeeper, signal: AbortSignal): Promise<void> {
   const waiting = AbortSignal.any([signal, AbortSignal.timeout(SKILL_WAIT_MS)])
-  await poll(waiting, async () => ((await isUnlisted(ctx, 'loopx', conversation.agent, signal)) ? 1000 : undefined))
+  await poll(waiting, async () => {
+    if (!(await isUnlisted(ctx, 'loopx', conversation.agent, signal))) return undefined
+    // In a run's DSH nobody can type /loopx-init.
+    const failure = runOfThisDsh() && (ctx.get('loopxBootstrap') as Bootstrap | undefined)?.state().failure
+    if (failure) throw failure
+    return 1000
+  })
   if (waiting.aborted) throw new Failure('runtime_missing', 'LoopX is not installed.', ({ retry }) => `Run ${retry}.`)
 }
 

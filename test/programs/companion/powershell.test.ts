@@ -8,7 +8,7 @@ import { launcherInPlace, writeLauncher } from '../../../src/platform/runtime/la
 import { runtimeDir } from '../../../src/platform/runtime/paths.ts'
 import { readReceipt } from '../../../src/platform/runtime/receipt.ts'
 import { openProject } from '../../../src/programs/companion/goal.ts'
-import { shortTurnText } from '../../../src/work/driver/turn-source.ts'
+import { shortTurnText } from '../../../src/work/driver/turn-text.ts'
 import { scratch, write } from '../../platform/runtime/scratch.ts'
 import { installOnce } from './desk.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { shortTurnText } from '../../../src/work/driver/turn-source.ts'
+import { shortTurnText } from '../../../src/work/driver/turn-text.ts'
 
 const todos = (count, state = 'open') =>
   Array.from({ length: count }, (_, n) => ({ id: `todo_${n}`, number: n + 1, text: `Step ${n + 1}`, state }))
