@@ -74,21 +74,18 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect((await cli(asking.cwd, ['report', '--exit-code'])).exitCode).toBe(4)
   })
 
-  inFullRun.each(['with', 'without'])('each exit code, %s a running DSH', { timeout: 900_000 }, async (mode) => {
+  inFullRun.for(['with', 'without'])('each exit code, %s a running DSH', async (mode, t) => {
     const phone = await startAlertService({})
     const patch = [
       { id: 'loopx-driver', config: { maxRepairTurns: 0 } },
       { id: 'loopx-alerts', config: { targets: [{ kind: 'webhook', url: phone.url }] } },
     ]
-    const scene = await openScene(host, { prepare: (home) => home.writePatch(patch) })
-    try {
-      await exitCodes(scene, await terminalOf(scene), mode === 'with', phone)
-    } finally {
-      await Promise.all([scene.close(), phone.close()])
-    }
+    t.onTestFinished(phone.close)
+    const { scene, terminal } = await open(host, t, { prepare: (home) => home.writePatch(patch) })
+    await exitCodes(scene, terminal, mode === 'with', phone)
   })
 
-  inFullRun("the model's sandbox cannot use the terminal, and the person can", { timeout: 900_000 }, async (t) => {
+  inFullRun("the model's sandbox cannot use the terminal, and the person can", async (t) => {
     const { scene, cli, json, commandLine, state, inTty } = await open(host, t)
     const asks = await scene.chat(firstRuns("loopx-goal ask --question 'May I?'"))
     const idle = await scene.chat(goalWorker({ todos: 1, log: '/dev/null' }))
@@ -156,7 +153,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect((await cli(there.cwd, ['watch'])).exitCode).toBe(4)
   })
 
-  inFullRun('no order of starts and kills damages a log', { timeout: 900_000 }, async (t) => {
+  inFullRun('no order of starts and kills damages a log', async (t) => {
     const { scene, terminal, cli, json } = await open(host, t)
     const [cut, first, second] = [
       await scene.chat(hangsInTurn),
@@ -213,7 +210,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     for (const id of [sessionId, secondId]) await expectOpens(scene.dsh, id)
   })
 
-  inFullRun('a first install, and a run that is stopped before its goal begins', { timeout: 900_000 }, async (t) => {
+  inFullRun('a first install, and a run that is stopped before its goal begins', async (t) => {
     const { scene, cli, json, terminal } = await open(host, t)
     const { env, root } = scene.home
     const { cwd, requests } = await scene.chat(worker)
@@ -243,7 +240,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(goals.map(({ state }) => state.reason).sort()).toEqual(['cancelled', 'done'])
   })
 
-  inFullRun('branches, task files and a long task', { timeout: 900_000 }, async (t) => {
+  inFullRun('branches, task files and a long task', async (t) => {
     const { scene, cli, json, terminal } = await open(host, t)
     const { cwd } = await scene.chat(worker)
     const person = await commitFirst(cwd)
