@@ -230,10 +230,14 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(await preparing).toMatchObject({ exitCode: 143, stderr: expect.stringContaining('is cancelled') })
 
     const { LOOPX_BIN } = env
-    Object.assign(env, { DSH_AGENTS_HOME: join(root, 'other-agents'), LOOPX_BIN: join(root, 'none') })
+    Object.assign(env, {
+      DSH_AGENTS_HOME: join(root, 'other-agents'),
+      LOOPX_BIN: undefined,
+      LOOPX_WHEELHOUSE: join(root, 'none'),
+    })
     const { exitCode, report } = await json(cwd, ['run', 'Do it'])
-    expect([exitCode, report.state.reason, requests]).toEqual([4, 'setup_failed', []])
-    expect(report.state.failure).toContain('LOOPX_BIN')
+    expect([exitCode, report.state.reason, requests.length]).toEqual([4, 'setup_failed', 0])
+    expect(report.state.failure).toContain('[wheelhouse_missing]')
     env.LOOPX_BIN = LOOPX_BIN
     expect((await cli(cwd, ['start', report.goalId, '--wait'])).exitCode).toBe(0)
     const { goals } = await json(cwd, ['goals'])
