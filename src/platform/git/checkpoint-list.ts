@@ -10,7 +10,12 @@ export const LIST_FILE = 'checkpoints.jsonl'
 const paths = z.array(z.string()).optional()
 
 /** A folder ends in `/`. */
-export const LeftOutChange = z.object({ path: z.string(), kind: z.enum(['added', 'changed', 'deleted']) })
+export const LeftOutChange = z.object({
+  path: z.string(),
+  kind: z.enum(['added', 'changed', 'deleted']),
+  /** It has changed in that another file has taken its name. */
+  isReplaced: z.literal(true).optional(),
+})
 export type LeftOutChange = z.infer<typeof LeftOutChange>
 
 /** What the span's calls say about who did what. Any other change in it may be the person's. */

@@ -43,7 +43,7 @@ export async function stampLeftOut(project: string, leftOut: readonly string[]):
   await mapPaths(files.sort(dearestFirst).slice(0, MAX_STAMPED), async (path) => {
     const stats = await statsAt(project, path)
     // Unlike mtime, no command can set ctime back.
-    if (stats) stamps.set(path, `${stats.size} ${stats.ctimeMs}`)
+    if (stats) stamps.set(path, `${stats.size} ${stats.ctimeMs} ${stats.ino}`)
   })
   return stamps
 }
@@ -56,11 +56,22 @@ export async function changesBetween(project: string, before: Stamps, after: Sta
   const wasHidden = (path: string): boolean => foldersOf(path).some((folder) => before.get(`${folder}/`) === UNSEEN)
   const added = [...after.keys()].filter((path) => !before.has(path) && !wasHidden(path))
   const changed = [...after].flatMap(([path, stamp]) => (stamp && (before.get(path) || stamp) !== stamp ? path : []))
-  const changes = Object.entries({ deleted, changed, added }).flatMap(([kind, paths]) =>
-    outermost(paths).map((path) => inBrief({ path, kind } as LeftOutChange)),
-  )
+  const isReplaced = (path: string): boolean => inodeOf(before.get(path)) !== inodeOf(after.get(path))
+  const changes = [
+    ...outermost(deleted).map((path) => ({ path, kind: 'deleted' as const })),
+    ...outermost(changed).map((path) => changeTo(path, isReplaced(path))),
+    ...outermost(added).map((path) => ({ path, kind: 'added' as const })),
+  ].map(inBrief)
   return netLeftOutChanges(changes).slice(0, MAX_CHANGES)
 }
+
+const inodeOf = (stamp: string | undefined): string | undefined => stamp?.split(' ')[2]
+
+const changeTo = (path: string, isReplaced: boolean): LeftOutChange => ({
+  path,
+  kind: 'changed',
+  ...(isReplaced && { isReplaced }),
+})
 
 /** What a build wrote is one change to its folder. */
 function inBrief(change: LeftOutChange): LeftOutChange {
@@ -75,14 +86,17 @@ function outermost(paths: readonly string[]): string[] {
 
 /** What some spans did in all, the dearest first. What the goal made and removed again is not among it. */
 export function netLeftOutChanges(changes: readonly LeftOutChange[]): LeftOutChange[] {
-  const net = new Map<string, LeftOutChange['kind']>()
-  for (const { path, kind } of changes) {
-    if (foldersOf(path.slice(0, -1)).some((folder) => net.get(`${folder}/`) === 'added')) continue
-    const isGoalsOwn = net.get(path) === 'added'
-    if (isGoalsOwn && kind === 'deleted') net.delete(path)
-    else if (!isGoalsOwn) net.set(path, kind === 'added' && net.has(path) ? 'changed' : kind)
+  const net = new Map<string, LeftOutChange>()
+  for (const change of changes) {
+    const { path, kind } = change
+    if (foldersOf(path.slice(0, -1)).some((folder) => net.get(`${folder}/`)?.kind === 'added')) continue
+    const earlier = net.get(path)
+    if (earlier?.kind === 'added') {
+      if (kind === 'deleted') net.delete(path)
+    } else if (!earlier || kind === 'deleted') net.set(path, change)
+    else net.set(path, changeTo(path, Boolean(earlier.kind === 'deleted' || earlier.isReplaced || change.isReplaced)))
   }
-  return Array.from(net, ([path, kind]) => ({ path, kind })).sort((a, b) => dearestFirst(a.path, b.path))
+  return [...net.values()].sort((a, b) => dearestFirst(a.path, b.path))
 }
 
 // Those of the open span are on the disk too, for closing it after a crash.

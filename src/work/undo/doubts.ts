@@ -15,33 +15,42 @@ const leftOutChangesOf = ({ closing }: RecordedSpan): LeftOutChange[] => closing
 const canBeMadeAgain = (path: string): boolean => isDerived(path) && !path.endsWith('.log')
 
 /**
- * Whether an edit may hold what was in a left-out file that the goal then deleted, or in a secret one that it overwrote.
+ * Whether an edit may hold what was in a left-out file that the goal then deleted or overwrote. Tools rewrite their own
+ * files all the time, so of those that are no secret, only one that a command named counts as overwritten.
  * What a file tool wrote is also in the conversation's log, and so is no only copy.
  */
 export function holdersOfLostContent(spans: readonly RecordedSpan[]): EditTest {
   const changes = netLeftOutChanges(spans.flatMap(leftOutChangesOf)).filter(({ path }) => !canBeMadeAgain(path))
   const deleted = changes.filter(({ kind }) => kind === 'deleted')
-  const overwritten = changes.filter(({ path, kind }) => kind === 'changed' && isSecretFile(path))
-  const tookDeleted = spansThatUsed(spans, deleted)
-  const tookAny = spansThatUsed(spans, [...deleted, ...overwritten])
+  const changed = changes.filter(({ kind }) => kind === 'changed')
+  const replaced = changed.filter(({ isReplaced }) => isReplaced)
+  const tookDeleted = [...spansThatUsed(spans, deleted), ...spansThatNamed(spans, replaced)]
+  const tookAny = spansThatUsed(spans, [...deleted, ...changed.filter(({ path }) => isSecretFile(path))])
+  const tookChanged = spansThatNamed(
+    spans,
+    changed.filter(({ path }) => !isDerived(path)),
+  )
   // An earlier command of the same turn may have read it without naming it.
   const preceded = (span: RecordedSpan): boolean =>
     tookAny.some(({ number, opening }) => number === span.number && opening.time >= span.opening.time)
   return (span, { path, before, after }) => {
     if (!after || after.blob === before?.blob || span.closing.byTool?.includes(path)) return false
-    return before ? tookDeleted.includes(span) : preceded(span)
+    return tookDeleted.includes(span) || (!before && (preceded(span) || tookChanged.includes(span)))
   }
 }
 
-/** Those that changed one of the files, or whose commands named it or its folder. */
+/** Those that changed one of the files, or named it. */
 function spansThatUsed(spans: readonly RecordedSpan[], files: readonly LeftOutChange[]): RecordedSpan[] {
   const paths = new Set(files.map(({ path }) => path))
+  const changing = spans.filter((span) => leftOutChangesOf(span).some(({ path }) => isCoveredBy(paths, path)))
+  return [...changing, ...spansThatNamed(spans, files)]
+}
+
+/** Those whose commands named one of the files, or its folder. */
+function spansThatNamed(spans: readonly RecordedSpan[], files: readonly LeftOutChange[]): RecordedSpan[] {
+  const paths = new Set(files.map(({ path }) => path))
   const folders = new Set([...paths].flatMap(foldersOf).map((folder) => `${folder}/`))
-  return spans.filter(
-    (span) =>
-      leftOutChangesOf(span).some(({ path }) => isCoveredBy(paths, path)) ||
-      span.closing.drawnOn?.some((path) => isCoveredBy(paths, path) || folders.has(path)),
-  )
+  return spans.filter(({ closing }) => closing.drawnOn?.some((path) => isCoveredBy(paths, path) || folders.has(path)))
 }
 
 /** For each span, the branch that its work is on. It follows the goal's own switches, but not the person's. */

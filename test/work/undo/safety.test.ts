@@ -97,6 +97,29 @@ describe('what may be the only copy of a file that checkpoints leave out', () =>
     expect(readFileSync(join(opened.project, 'settings.yml'), 'utf8')).toContain('hunter2')
   })
 
+  test.for([
+    ['moved over a recorded file, and its name is used again', 'mv notes.local code; echo new > notes.local', 'code'],
+    ['copied, and then overwritten', 'cp notes.local backup; echo new > notes.local', 'backup'],
+    ['a log that is folded into a recorded file', 'cat old.log >> code; rm old.log', 'code'],
+  ])('stays when the file is no secret, and is %s', async ([, command, holder]) => {
+    const opened = openProject({
+      '.gitignore': '*.local\n*.log\n',
+      'notes.local': 'mine',
+      'old.log': 'mine',
+      code: '0',
+    })
+    await opened.turn(command)
+    expect((await opened.undo()).left).toMatchObject({ [holder]: 'only_copy' })
+    expect(opened.contents()[holder]).toContain('mine')
+  })
+
+  test('does not hold an undo up where a tool rewrote a file of its own, or a log was written again', async () => {
+    const files = { '.gitignore': '.coverage\n*.log\n', '.coverage': '0', 'run.log': '0', code: '0' }
+    const { turn, undo } = openProject({ ...files, tool: 'echo 1 > draft; mv draft .coverage' })
+    await turn('echo 1 > code; touch made; sh tool > run.log')
+    expect((await undo()).did).toEqual({ code: 'restore', made: 'delete' })
+  })
+
   test('does not hold an undo up where the goal only cleaned up after a build, or after itself', async () => {
     const { turn, undo } = openProject({ '.gitignore': 'dist/\n*.pyc\n*.bak\n', 'dist/a.js': '0', 'a.pyc': '0' })
     await turn('touch own.bak')

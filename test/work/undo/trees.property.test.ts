@@ -103,10 +103,15 @@ async function live({ modes, rules, tracked, rounds, dieAt }) {
   return [died ? 'died' : 'lived', ...Object.values(left), expected.length < PATHS.length - 1 && 'ignored']
 }
 
-test('nothing that git would ignore is copied, no content is lost, and an undo that is killed is redone exactly', async () => {
-  onTestFinished(() => vi.unstubAllEnvs())
-  const seen = []
-  const property = fc.asyncProperty(world, async (each) => void seen.push(...(await live(each))))
-  await fc.assert(property, { seed: 27, numRuns: FULL_RUN ? 80 : 17, endOnFailure: true })
-  expect(seen).toEqual(expect.arrayContaining(['died', 'lived', 'ignored', 'was_deleted', 'only_copy']))
-})
+const SEEDS = FULL_RUN ? [27, 28, 29, 30] : [27]
+
+test.for(SEEDS)(
+  'seed %i: nothing ignored is copied, no content is lost, and a killed undo is redone exactly',
+  async (seed) => {
+    onTestFinished(() => vi.unstubAllEnvs())
+    const seen = []
+    const property = fc.asyncProperty(world, async (each) => void seen.push(...(await live(each))))
+    await fc.assert(property, { seed, numRuns: 17, endOnFailure: true })
+    expect(seen).toEqual(expect.arrayContaining(['died', 'lived', 'ignored', 'was_deleted', 'only_copy']))
+  },
+)
