@@ -2,6 +2,7 @@
 
 import type { GoalEvent } from './events.ts'
 import type { Goal } from './goal.ts'
+import { type Limits, withLimits } from './limits.ts'
 import { withRequest } from './spend.ts'
 
 export const HOUR_MS = 3_600_000
@@ -93,6 +94,13 @@ export function queueAfter({ queue, words, state }: Goal, event: GoalEvent): Par
     default:
       return undefined
   }
+}
+
+/** A budget that was typed with no DSH running could not know the profile's, whose other limits hold beside it. */
+export function budgetOverDefault({ queue, defaults, budget }: Goal, ofProfile: Limits): Goal['budget'] {
+  if (!queue || defaults || !budget || budget.ofProject) return budget
+  const { keepsDefault: _, ...named } = budget.limits
+  return Object.keys(named).length > 0 ? { ...budget, limits: withLimits(ofProfile, named) } : budget
 }
 
 export function branchAfter({ branch, ended, turns, state }: Goal, event: GoalEvent): Part {

@@ -3,7 +3,7 @@
 import { isReason, isTimelineCode, type Reason, TRAITS } from '../wire/reasons/table.ts'
 import type { TodoCounts } from '../wire/report/report.ts'
 import { type GoalState, hasPlanMoved, unfinishedIn } from '../wire/report/report.ts'
-import { branchAfter, isAllowedByQueue, queueAfter } from './branch-fold.ts'
+import { branchAfter, budgetOverDefault, isAllowedByQueue, queueAfter } from './branch-fold.ts'
 import type { GoalEvent, Judgement, Progress } from './events.ts'
 import type { Goal } from './goal.ts'
 import { planAfter } from './plan-fold.ts'
@@ -142,7 +142,7 @@ function termsAfter(goal: Goal, event: GoalEvent): Part {
     case 'default_limit':
       return { defaultLimit: event.limit }
     case 'defaults':
-      return { defaults: { budget: event.budget, prices: event.prices } }
+      return { defaults: { budget: event.budget, prices: event.prices }, budget: budgetOverDefault(goal, event.budget) }
     case 'verdict':
       return usedTerms(goal)
     case 'happened':
