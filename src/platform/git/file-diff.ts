@@ -1,6 +1,6 @@
 // Each file's way through a goal's checkpoints, across renames, and the lines in which two of its versions differ.
 import { totalLines } from '../../wire/report/account-lines.ts'
-import type { LineCounts } from '../../wire/report/report.ts'
+import type { LineCounts } from '../../wire/report/files.ts'
 import { git, type Repository, textOfPath } from './git.ts'
 import { diffTreeInput, type Span } from './turns.ts'
 import { isSameVersion, readBlobs, Version } from './versions.ts'

@@ -1,5 +1,6 @@
 // Git keeps only the executable bit. So a checkpoint's message has the usual permissions, and those that differ from them.
 import type { Stats } from 'node:fs'
+import { setImmediate as letOthersRun } from 'node:timers/promises'
 import { z } from 'zod'
 import { parseJson } from '../system/files.ts'
 import { foldersOf, git, mapPaths, namesInOutput, type Repository, statsAt } from './git.ts'
@@ -26,8 +27,10 @@ export function gitModeOf(stats: Stats): Version['mode'] {
   return stats.mode & 0o100 ? MODES.executable : MODES.file
 }
 
-const folderEntriesOf = (paths: readonly string[]): string[] =>
-  Array.from(new Set(paths.flatMap(foldersOf)), (folder) => `${folder}/`)
+function folderEntriesOf(paths: readonly string[]): string[] {
+  const parents = new Set(paths.map((path) => path.slice(0, path.lastIndexOf('/') + 1)))
+  return Array.from(new Set([...parents].flatMap(foldersOf)), (folder) => `${folder}/`)
+}
 
 /** Follows the permissions of the recorded files, and of their folders, from one checkpoint to the next. */
 export class PermissionWatch {
@@ -46,7 +49,9 @@ export class PermissionWatch {
     const { project } = this.#repository
     const files = this.#watched ? added : namesInOutput(await git(this.#repository, ['ls-files', '-z']))
     const gone = new Set(removed)
-    const paths = [...new Set([...(this.#watched ?? []), ...files, ...folderEntriesOf(files), ...removed])]
+    const theirFolders = folderEntriesOf(files)
+    await letOthersRun()
+    const paths = [...new Set([...(this.#watched ?? []), ...files, ...theirFolders, ...removed])]
     const [recent, folders]: [string[], string[]] = [[], []]
     const since = Date.now() - RECENT_MS
     const seen = await mapPaths(paths, async (path) => {
@@ -55,6 +60,7 @@ export class PermissionWatch {
       return { kind: gitModeOf(stats), permissions: permissionsIn(stats), isRecent: stats.ctimeMs > since }
     })
     this.#learnUsual(seen)
+    await letOthersRun()
     for (const [index, path] of paths.entries()) {
       const each = seen[index]
       if (!each || each.permissions === this.#usual[each.kind]) this.#odd.delete(path)

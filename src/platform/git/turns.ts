@@ -3,7 +3,7 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasFailureCode } from '../../wire/failure.ts'
-import type { ReportedFile } from '../../wire/report/report.ts'
+import type { ReportedFile } from '../../wire/report/files.ts'
 import { isDiary, withoutCounter, withoutNumbers } from '../../wire/sameness.ts'
 import { timeless } from '../../wire/text.ts'
 import type { UndoTarget } from '../../wire/undo/wire.ts'

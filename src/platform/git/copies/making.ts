@@ -122,12 +122,15 @@ async function cloneInto(
   const clone = ['clone', '--quiet', '--no-checkout', '--template=', '--origin=origin', ...apart, ...options]
   await mustGit({ cwd: copiesFolder(), signal: site.signal }, [...clone, '--', part.source, site.cwd])
   const [listing] = await Promise.all([
-    mustGit(source, ['ls-tree', '-r', '-z', commit]),
+    mustGit(source, ['ls-tree', '-r', '-d', '-z', commit]),
     mustGit({ ...site, settings: { 'checkout.workers': '0' } }, ['checkout', '--quiet', '-B', branch, commit]),
+    makeOwnGit(site, part, { commit, common, settings }),
   ])
   // The person's folder is no place to push to, and a password in an address is not the model's to see.
   await mustGit(site, isPlainRemote(url) ? ['remote', 'set-url', 'origin', url] : ['remote', 'remove', 'origin'])
-  await makeOwnGit(site, part, { commit, common, settings })
+  // The index has the files' times, so only what the goal touches is read again.
+  for (const name of ['index', 'shallow'].filter((each) => existsSync(join(site.cwd, '.git', each))))
+    await cp(join(site.cwd, '.git', name), join(part.gitDir, name), { preserveTimestamps: true })
   return submodulesIn(listing, part.source)
 }
 
@@ -146,9 +149,6 @@ async function makeOwnGit(
     await mustGit(site, ['config', key, value])
   await writeFile(join(gitDir, 'objects', 'info', 'alternates'), `${join(common, 'objects')}\n`)
   await mustGit(site, ['update-ref', RESULT, commit])
-  // The index has the files' times, so only what the goal touches is read again.
-  for (const name of ['index', 'shallow'].filter((each) => existsSync(join(cwd, '.git', each))))
-    await cp(join(cwd, '.git', name), join(gitDir, name), { preserveTimestamps: true })
   const rules = [(await readText(join(common, 'info', 'exclude'))) ?? '', ...NEVER_COMMITTED, ''].join('\n')
   for (const folder of [gitDir, join(cwd, '.git')]) await replaceFile(join(folder, 'info', 'exclude'), rules)
 }
