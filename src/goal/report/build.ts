@@ -13,7 +13,8 @@ import { countTodos, type Plan, readPlan } from '../../platform/loopx/plan.ts'
 import { type Runtime, redactTextsIn } from '../../platform/runtime/index.ts'
 import { asFailure, Failure } from '../../wire/failure.ts'
 import { totalLines } from '../../wire/report/account-lines.ts'
-import type { GoalRecord, Report, ReportedFile } from '../../wire/report/report.ts'
+import type { ReportedFile } from '../../wire/report/files.ts'
+import type { GoalRecord, Report } from '../../wire/report/report.ts'
 import { outagesIn } from '../record.ts'
 
 type ProjectParts = Pick<Report, 'plan' | 'changes' | 'commits'>

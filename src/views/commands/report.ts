@@ -19,8 +19,9 @@ import {
   totalLines,
 } from '../../wire/report/account-lines.ts'
 import { describeUnrecorded, kindOfTurn, numberOfTurn } from '../../wire/report/file-words.ts'
+import type { ReportedFile } from '../../wire/report/files.ts'
 import { FINDING_WORDS, gravestFirst, particularsOf, sentenceOf } from '../../wire/report/finding-words.ts'
-import type { GoalRecord, Report, ReportedFile, ReportedTodo } from '../../wire/report/report.ts'
+import type { GoalRecord, Report, ReportedTodo } from '../../wire/report/report.ts'
 import { awaitsLook } from '../../wire/report/urgency.ts'
 import { type Finding, type Note, RUN_NAMES, type RunName } from '../../wire/report/verdict.ts'
 import { remarksOn, verdictOf, WORDS, type Words, wordNote } from '../../wire/report/words.ts'

@@ -1,5 +1,5 @@
 // A goal's place in the queue and its branch, as the views get them.
-import type { LineCounts, ReportedFile } from '../report/report.ts'
+import type { LineCounts, ReportedFile } from '../report/files.ts'
 
 /** The longest task. */
 export const MAX_TASK_CHARS = 100_000

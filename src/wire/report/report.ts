@@ -2,6 +2,7 @@
 import type { BranchView, QueueNews, QueueView } from '../branches/branch.ts'
 import type { AccountView } from '../goalbar/wire.ts'
 import type { Cause, Happening, Reason } from '../reasons/table.ts'
+import type { LineCounts, ReportedFile } from './files.ts'
 import type { Explanation, Standing, TestCounts } from './verdict.ts'
 
 export type Phase = 'queued' | 'setting_up' | 'active' | 'paused' | 'ended'
@@ -130,19 +131,6 @@ export interface GateQuestion {
   text: string
   open: boolean
   answer?: string | undefined
-}
-
-export interface LineCounts {
-  added: number
-  removed: number
-}
-
-export interface ReportedFile {
-  path: string
-  kind: 'added' | 'deleted' | 'changed'
-  renamedFrom?: string | undefined
-  /** Absent for a binary file. */
-  lines?: LineCounts | undefined
 }
 
 export interface ReportedTurn extends LineCounts {
