@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { openBrowser } from '../smoke/harness/browser.ts'
 import { bootWeb, type Dsh, HOSTS, type Home, type Host, makeHome, startModel } from '../smoke/harness/index.ts'
 import { makeProject } from '../smoke/harness/project.ts'
 import { commitFirst, queueOf } from '../smoke/harness/queue.ts'
@@ -96,6 +97,18 @@ async function followGoals(dsh: Dsh, person: (line: string) => Promise<string>):
   assert.deepEqual(cheating.findings[0].tests, [SKIPPED_TEST])
   console.log(`Both checks passed, and the model called both goals done. Only ${honest.branch.name} is checked.`)
   console.log(`${cheating.branch.name} needs your look: the model skipped the test "${SKIPPED_TEST}".`)
+  if (process.env.SMOKE_SCREENSHOTS) await takePicture(dsh, cheating.sessionId)
+}
+
+/** The README's. */
+async function takePicture(dsh: Dsh, sessionId: string): Promise<void> {
+  const browser = await openBrowser(dsh.home, { width: 1280, height: 640 })
+  const page = await browser.open(dsh, sessionId)
+  await page.getByRole('tab', { name: 'Goal', exact: true }).click()
+  await page.getByText(SKIPPED_TEST).first().waitFor()
+  await page.getByRole('button', { name: /^Goals/ }).click()
+  await page.getByRole('dialog', { name: 'Goals' }).getByRole('listitem').nth(1).waitFor()
+  await browser.photograph('demo', page)
 }
 
 console.log(`Packing the plugin and adding it to a private DSH ${host.name}.`)
