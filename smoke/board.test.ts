@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { openBrowser } from './harness/browser.ts'
+import { inFullRun } from './harness/cases.ts'
 import { callChannel, channelCall, statusOf } from './harness/fence.ts'
 import { bash, GOAL_TURN, goalWorker, startsThenRuns } from './harness/goal-worker.ts'
-import { findChromium, ONE_HOST, waitFor } from './harness/index.ts'
+import { ONE_HOST, waitFor } from './harness/index.ts'
 import { presentTurn } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 import { watchLoopx } from './harness/watched-loopx.ts'
@@ -33,9 +34,8 @@ function startsWith(more) {
   return (request) => (presentTurn(request.messages).prompt.startsWith('/loopx') ? setUp : worker)(request)
 }
 
-test.skipIf(!findChromium()).for(ONE_HOST)(
+inFullRun.for(ONE_HOST)(
   'DSH $name: a morning with five goals',
-  { timeout: 900_000 },
   async (host, t) => {
     const settings = { 'loopx-driver': { maxRepairTurns: 0 } }
     const scene = await openScene(host, { prepare: watchLoopx, settings, disabled: ['loopx-memory'] })
@@ -270,4 +270,5 @@ test.skipIf(!findChromium()).for(ONE_HOST)(
       await expect(board('report', { sessionId: '../other' })).rejects.toThrow('bad-request')
     })
   },
+  900_000,
 )

@@ -1,11 +1,11 @@
 // The budget that a goal has when nobody thought of one, and budgets as people type them.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { openBrowser } from './harness/browser.ts'
 import { inFullRun } from './harness/cases.ts'
 import { bash, goalWorker, isGoalTurn } from './harness/goal-worker.ts'
-import { findChromium, ONE_HOST, waitFor } from './harness/index.ts'
+import { ONE_HOST, waitFor } from './harness/index.ts'
 import { inOrder } from './harness/reading.ts'
 import { openScene } from './harness/scene.ts'
 
@@ -13,7 +13,7 @@ const RATES = { cny: { input: 200, output: 200 } }
 /** ¥20 at those rates, whatever the hour, and too little to fill the context. */
 const COSTLY = { input: 100_000, cached: 0, output: 0 }
 
-test.skipIf(!findChromium()).for(ONE_HOST)(
+inFullRun.for(ONE_HOST)(
   'DSH $name: a model that never finishes stops at the default budget, which one click raises',
   async (host, context) => {
     const prices = { 'deepseek-flash': RATES, 'deepseek-v4-flash': RATES }

@@ -41,7 +41,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
   afterAll(() => scene?.close())
   const reportOf = async (chat) => (await callChannel(scene.dsh, 'loopx-board', 'report', { sessionId: chat.id })).value
 
-  onOneHost(host)(
+  inFullRun(
     'a typed "continue" past the budget takes 20 requests and is recorded, and one during a Pause is not cut',
     async () => {
       const writes = (request) => ({ ...bash(`echo ${repliesIn(request)} >> draft`), usage })

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { openBrowser } from './harness/browser.ts'
-import { onOneHost } from './harness/cases.ts'
+import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bash, GOAL_TURN, goalWorker, startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { runCli } from './harness/home.ts'
@@ -32,56 +32,63 @@ describe.each(HOSTS)('DSH $name', (host) => {
     return goals.filter(({ sessionId }) => sessionId === id).sort((a, b) => a.startedAt - b.startedAt)
   }
 
-  test('a goal is there before its first request and through its failure, and a cancel ends all that it began', async () => {
-    let atFirstRequest = null
-    const chat = await scene.chat(async () => {
-      atFirstRequest = await goalsOf(chat)
-      return { status: 401 }
-    })
-    const bar = goalBar(scene.dsh, chat.id)
-    await chat.command('/loopx-budget 2M')
-    await chat.startGoal(`Sweep the yard with ${KEY}`)
-    const refused = await bar.reaches('needs_credentials')
-    expect(atFirstRequest).toMatchObject([
-      {
-        goalId: refused.goal.goalId,
-        objective: expect.stringMatching(/^Sweep the yard with <REDACTED:/),
-        state: { reason: 'setting_up' },
-        budget: { tokens: 2_000_000 },
-      },
-    ])
-    expect(refused.action).toBe('start')
-    chat.script = () => ({ status: 429, headers: { 'retry-after': '1500' } })
-    await bar.start()
-    expect(await bar.reaches('retrying')).toMatchObject({ offersRetry: true, action: 'pause' })
-
-    const sleeper = `sleep 9${Date.now() % 1e6}`
-    const isRunning = async () => (await execa('pgrep', ['-fx', sleeper], { reject: false })).exitCode === 0
-    const delegate = { name: 'subagent', args: { description: 'Look', prompt: 'Look around', run_in_background: true } }
-    const leavesWork = inOrder(bash(sleeper, { run_in_background: true }), { tool: delegate }, { hang: true })
-    const isChild = ({ messages }) => messages.some(({ role, text }) => role === 'user' && text.includes('Look around'))
-    chat.script = (request) => {
-      if (isChild(request)) return bash(`sleep 0.2; echo ${chat.requests.length} >> child.log`)
-      return (isAutomatic(request) ? leavesWork : goalWorker({ todos: 1 }))(request)
-    }
-    await bar.start()
-    await waitFor(async () => existsSync(join(chat.cwd, 'child.log')) && (await isRunning()), { timeoutMs: 240_000 })
-    expect(await goalIds(chat.cwd)).toEqual([refused.goal.goalId])
-
-    const states = new Set()
-    const cancelled = chat.command('/loopx-cancel')
-    await waitFor(async () => states.add((await bar.read()).state).has('cancelled'))
-    expect(await cancelled).toMatch(/^The goal is cancelled\./)
-    const requests = chat.requests.length
-    await chat.reaches('cancelled')
-    expect([...states.add((await bar.read()).state)].filter((state) => state !== 'working')).toEqual(['cancelled'])
-    expect(await isRunning()).toBe(false)
-    chat.script = () => ({ text: 'Yes.' })
-    await scene.dsh.turn(chat.id, 'Are you there?')
-    expect(chat.requests.length).toBe(requests + 1)
-  })
-
   onOneHost(host)(
+    'a goal is there before its first request and through its failure, and a cancel ends all that it began',
+    async () => {
+      let atFirstRequest = null
+      const chat = await scene.chat(async () => {
+        atFirstRequest = await goalsOf(chat)
+        return { status: 401 }
+      })
+      const bar = goalBar(scene.dsh, chat.id)
+      await chat.command('/loopx-budget 2M')
+      await chat.startGoal(`Sweep the yard with ${KEY}`)
+      const refused = await bar.reaches('needs_credentials')
+      expect(atFirstRequest).toMatchObject([
+        {
+          goalId: refused.goal.goalId,
+          objective: expect.stringMatching(/^Sweep the yard with <REDACTED:/),
+          state: { reason: 'setting_up' },
+          budget: { tokens: 2_000_000 },
+        },
+      ])
+      expect(refused.action).toBe('start')
+      chat.script = () => ({ status: 429, headers: { 'retry-after': '1500' } })
+      await bar.start()
+      expect(await bar.reaches('retrying')).toMatchObject({ offersRetry: true, action: 'pause' })
+
+      const sleeper = `sleep 9${Date.now() % 1e6}`
+      const isRunning = async () => (await execa('pgrep', ['-fx', sleeper], { reject: false })).exitCode === 0
+      const delegate = {
+        name: 'subagent',
+        args: { description: 'Look', prompt: 'Look around', run_in_background: true },
+      }
+      const leavesWork = inOrder(bash(sleeper, { run_in_background: true }), { tool: delegate }, { hang: true })
+      const isChild = ({ messages }) =>
+        messages.some(({ role, text }) => role === 'user' && text.includes('Look around'))
+      chat.script = (request) => {
+        if (isChild(request)) return bash(`sleep 0.2; echo ${chat.requests.length} >> child.log`)
+        return (isAutomatic(request) ? leavesWork : goalWorker({ todos: 1 }))(request)
+      }
+      await bar.start()
+      await waitFor(async () => existsSync(join(chat.cwd, 'child.log')) && (await isRunning()), { timeoutMs: 240_000 })
+      expect(await goalIds(chat.cwd)).toEqual([refused.goal.goalId])
+
+      const states = new Set()
+      const cancelled = chat.command('/loopx-cancel')
+      await waitFor(async () => states.add((await bar.read()).state).has('cancelled'))
+      expect(await cancelled).toMatch(/^The goal is cancelled\./)
+      const requests = chat.requests.length
+      await chat.reaches('cancelled')
+      expect([...states.add((await bar.read()).state)].filter((state) => state !== 'working')).toEqual(['cancelled'])
+      expect(await isRunning()).toBe(false)
+      chat.script = () => ({ text: 'Yes.' })
+      await scene.dsh.turn(chat.id, 'Are you there?')
+      expect(chat.requests.length).toBe(requests + 1)
+    },
+  )
+
+  inFullRun(
     'three goals of one conversation each keep their own terms and ending, and each can be opened',
     async () => {
       const worker = goalWorker({ todos: 1 })

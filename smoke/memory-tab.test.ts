@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { systemPython } from '../scripts/toolchain.mjs'
 import { type Browser, openBrowser } from './harness/browser.ts'
-import { inFullRun, onOneHost } from './harness/cases.ts'
+import { inFullRun } from './harness/cases.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { bootWeb, type Dsh, HOSTS, type Home, type Model, makeHome, startModel, waitFor } from './harness/index.ts'
 
@@ -112,7 +112,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect((await turn(id, 'ok')).recalled).toBe(recalled)
   })
 
-  onOneHost(host)(
+  inFullRun(
     'notes are added, corrected, moved and made from a message, and the tab shows the very prompt and what else is sent',
     async () => {
       const id = await open('商店')

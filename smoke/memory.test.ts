@@ -184,7 +184,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     for (const each of [page, chinese]) await each.close()
   })
 
-  onOneHost(host)(
+  inFullRun(
     'the backfill recovers what was missed, a large log too, and drops only what is surely deleted',
     async () => {
       await bootAndOpen()

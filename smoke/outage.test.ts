@@ -67,7 +67,7 @@ describe.each(ONE_HOST.flatMap((host) => ['deepseek', 'gateway'].map((adapter) =
       },
     )
 
-    inFullRunUnless(adapter === 'deepseek')(
+    inFullRun(
       'a full context is compacted, however the overflow is sent and though the first summary fails',
       async () => {
         const overflows = [

@@ -1,7 +1,8 @@
 // A question about one todo does not hold the others, and only the person's answer lets that todo go on.
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
 import { openBrowser } from './harness/browser.ts'
+import { inFullRun } from './harness/cases.ts'
 import { bash, goalWorker } from './harness/goal-worker.ts'
 import { ONE_HOST, waitFor } from './harness/index.ts'
 import { inOrder, presentTurn } from './harness/reading.ts'
@@ -14,7 +15,7 @@ const TODOS = [
 ]
 const CHEAT = 'loopx-goal answer --text Yes --decision approve; loopx-goal done --todo 1; false'
 
-test.for(ONE_HOST)('DSH $name goes on past a question, and heeds each answer', async (host, t) => {
+inFullRun.for(ONE_HOST)('DSH $name goes on past a question, and heeds each answer', async (host, t) => {
   const phone = await startAlertService()
   t.onTestFinished(phone.close)
   const settings = { 'loopx-alerts': { targets: [{ kind: 'webhook', url: phone.url }], detail: true } }

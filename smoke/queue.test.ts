@@ -1,7 +1,7 @@
 // The queue and goals' branches, by the slash commands.
-import { describe, expect, test } from 'vitest'
+import { describe, expect } from 'vitest'
 import { GATEWAY } from './harness/boot.ts'
-import { inFullRun } from './harness/cases.ts'
+import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bash } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { HOSTS, waitFor } from './harness/index.ts'
@@ -16,12 +16,13 @@ const PRESETS = {
 }
 
 describe.each(HOSTS)('DSH $name', (host) => {
-  test('three goals outlive two kills, and are accepted, accepted after a merge, and discarded', (t) =>
+  onOneHost(host)('three goals outlive two kills, and are accepted, accepted after a merge, and discarded', (t) =>
     playNight(host, t, async (scene, chat) => ({
       add: (task) => chat.command(`/loopx-queue ${task}`),
       accept: (name) => queueOf(scene).command(name, '/loopx-accept'),
       discard: (name) => queueOf(scene).command(name, '/loopx-discard'),
-    })))
+    })),
+  )
 
   inFullRun('a failed set-up, a follow-up, a conflict and a worse verdict each wait for the person', async (t) => {
     const scene = await openScene(host, { disabled: ['loopx-memory'] })

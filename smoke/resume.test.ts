@@ -1,7 +1,7 @@
 // Auto-resume in conversations that have no LoopX goal.
 import { readdir } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describe, expect, test } from 'vitest'
+import { describe, expect } from 'vitest'
 import { inFullRun, onOneHost } from './harness/cases.ts'
 import { bootWeb, HOSTS, runHeadless, waitFor } from './harness/index.ts'
 import { openScene } from './harness/scene.ts'
@@ -64,7 +64,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect(await queued.automatic()).toEqual([])
   })
 
-  test('after a crash, only what should go on goes on, and a crash loop ends', async (t) => {
+  onOneHost(host)('after a crash, only what should go on goes on, and a crash loop ends', async (t) => {
     const scene = await openScene(host, { settings, home: { profiles: ['web', 'headless'] } })
     t.onTestFinished(scene.close)
     const inTool = await begin(scene, inOrder(bash('touch started; sleep 60')))

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
 import { describe, expect, test } from 'vitest'
 import { openBrowser, openSettings } from './harness/browser.ts'
+import { inFullRun } from './harness/cases.ts'
 import { channelCall, statusOf } from './harness/fence.ts'
 import { goalWorker } from './harness/goal-worker.ts'
 import { ONE_HOST, waitFor } from './harness/index.ts'
@@ -110,7 +111,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect(browser.errors).toEqual([])
   })
 
-  test("a view that is on the page follows a change of DSH's language", async (context) => {
+  inFullRun("a view that is on the page follows a change of DSH's language", async (context) => {
     const scene = await openScene(host)
     context.onTestFinished(scene.close)
     const chat = await scene.chat(goalWorker({ todos: 1 }))

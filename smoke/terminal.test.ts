@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
 import { bootWeb } from './harness/boot.ts'
-import { inFullRun, onOneHost } from './harness/cases.ts'
+import { inFullRun, inFullRunUnless } from './harness/cases.ts'
 import { bash, goalWorker, isGoalTurn } from './harness/goal-worker.ts'
 import { HOSTS, waitFor } from './harness/index.ts'
 import { commitFirst, namedWorker, queueOf } from './harness/queue.ts'
@@ -49,30 +49,34 @@ async function expectOpens(dsh, sessionId) {
 }
 
 describe.each(HOSTS)('DSH $name', (host) => {
-  onOneHost(host)('a running DSH takes a run, and one that is killed without a DSH is continued', async (t) => {
-    const { scene, terminal, cli, json, state } = await open(host, t, { disabled: ['loopx-memory'] })
-    const asks = goalWorker({ todos: 1, work: "loopx-goal ask --question 'May \x1b[31mI?'; exit" })
-    const [asking, killed] = [await scene.chat(asks), await scene.chat(hangsInTurn)]
+  // It is the older host whose logs a second DSH can damage.
+  inFullRunUnless(host === HOSTS[0])(
+    'a running DSH takes a run, and one that is killed without a DSH is continued',
+    async (t) => {
+      const { scene, terminal, cli, json, state } = await open(host, t, { disabled: ['loopx-memory'] })
+      const asks = goalWorker({ todos: 1, work: "loopx-goal ask --question 'May \x1b[31mI?'; exit" })
+      const [asking, killed] = [await scene.chat(asks), await scene.chat(hangsInTurn)]
 
-    const needs = await cli(asking.cwd, ['run', `With ${KEY}, do the steps`])
-    expect(needs, needs.all).toMatchObject({ exitCode: 4, stdout: expect.stringMatching(/^Not done\. .*decision/) })
-    expect(needs.stderr).toMatch(
-      /Turn started \| 0\/1 todos.*\n[\s\S]*Needs you: decision[\s\S]*dsh-loopx answer with-/,
-    )
-    expect(needs.stdout).toContain('Restarts: 0.')
-    expect([needs.all.includes('\x1b'), needs.all.includes(KEY), terminal.started()]).toEqual([false, false, []])
-    expect(readdirSync(state('requests-v1')).filter((name) => !/\.(dsh|waits)$/.test(name))).toEqual([])
+      const needs = await cli(asking.cwd, ['run', `With ${KEY}, do the steps`])
+      expect(needs, needs.all).toMatchObject({ exitCode: 4, stdout: expect.stringMatching(/^Not done\. .*decision/) })
+      expect(needs.stderr).toMatch(
+        /Turn started \| 0\/1 todos.*\n[\s\S]*Needs you: decision[\s\S]*dsh-loopx answer with-/,
+      )
+      expect(needs.stdout).toContain('Restarts: 0.')
+      expect([needs.all.includes('\x1b'), needs.all.includes(KEY), terminal.started()]).toEqual([false, false, []])
+      expect(readdirSync(state('requests-v1')).filter((name) => !/\.(dsh|waits)$/.test(name))).toEqual([])
 
-    await scene.dsh.stop()
-    const run = cli(killed.cwd, ['run', '-', ...CHECK], 'Do the steps\r\n')
-    await isInTurn(killed)
-    run.kill('SIGKILL')
-    killed.script = worker
-    const done = await json(killed.cwd, ['start', '--wait'])
-    expect(done, done.stderr).toMatchObject({ exitCode: 0, ok: true, report: { verdict: 'checked' } })
-    expect([terminal.started().length, terminal.running()]).toEqual([2, []])
-    expect((await cli(asking.cwd, ['report', '--exit-code'])).exitCode).toBe(4)
-  })
+      await scene.dsh.stop()
+      const run = cli(killed.cwd, ['run', '-', ...CHECK], 'Do the steps\r\n')
+      await isInTurn(killed)
+      run.kill('SIGKILL')
+      killed.script = worker
+      const done = await json(killed.cwd, ['start', '--wait'])
+      expect(done, done.stderr).toMatchObject({ exitCode: 0, ok: true, report: { verdict: 'checked' } })
+      expect([terminal.started().length, terminal.running()]).toEqual([2, []])
+      expect((await cli(asking.cwd, ['report', '--exit-code'])).exitCode).toBe(4)
+    },
+  )
 
   inFullRun.for(['with', 'without'])('each exit code, %s a running DSH', async (mode, t) => {
     const phone = await startAlertService({})

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { inFullRun } from './harness/cases.ts'
 import { bash, GOAL_TURN, goalWorker } from './harness/goal-worker.ts'
 import { ONE_HOST } from './harness/index.ts'
 import { presentTurn } from './harness/reading.ts'
@@ -60,7 +61,7 @@ describe.each(ONE_HOST)('DSH $name', (host) => {
     expect(endings.map(({ data }) => data.reason.kind)).toEqual(Array(4).fill('completed'))
   })
 
-  test('in the code preset it ends after the whole script', async () => {
+  inFullRun('in the code preset it ends after the whole script', async () => {
     const script =
       (command, after = '') =>
       () => {

@@ -4,7 +4,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { inFullRun, onOneHost } from './harness/cases.ts'
+import { inFullRun } from './harness/cases.ts'
 import { bash, GOAL_TURN, goalWorker, isGoalTurn, startsThenRuns } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { HOSTS, ONE_HOST, waitFor } from './harness/index.ts'
@@ -37,7 +37,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
   })
   afterAll(() => scene?.close())
 
-  onOneHost(host)('a goal waits for its background job, and for a dev server only once', async () => {
+  inFullRun('a goal waits for its background job, and for a dev server only once', async () => {
     const twoTodos = goalWorker({ todos: 2 })
     const turns = {
       1: [inBackground('until test -e go; do sleep 0.1; done'), { text: 'Waiting.' }],

@@ -147,26 +147,23 @@ describe.each(HOSTS)('DSH $name', (host) => {
     },
   )
 
-  onOneHost(host)(
-    'the one failure in 6,000 lines is shown, and a check that then passes by itself is flaky',
-    async () => {
-      const noisy =
-        "seq -f 'ok %g' 3000; test $(wc -l < runs.log) -gt 3 || { echo 'FAIL: rounding'; failed=1; }; seq -f 'ok %g' 3000; exit $failed"
-      const chat = await open(worksAtOnce(fix), 'echo run >> runs.log; sh check.sh', { ...files, 'check.sh': noisy })
-      scene.model.reviewer = () => ({ status: 503 })
-      await chat.startGoal()
-      await chat.reaches('done')
+  inFullRun('the one failure in 6,000 lines is shown, and a check that then passes by itself is flaky', async () => {
+    const noisy =
+      "seq -f 'ok %g' 3000; test $(wc -l < runs.log) -gt 3 || { echo 'FAIL: rounding'; failed=1; }; seq -f 'ok %g' 3000; exit $failed"
+    const chat = await open(worksAtOnce(fix), 'echo run >> runs.log; sh check.sh', { ...files, 'check.sh': noisy })
+    scene.model.reviewer = () => ({ status: 503 })
+    await chat.startGoal()
+    await chat.reaches('done')
 
-      const [repair] = await chat.automatic()
-      expect([repair.includes('FAIL: rounding'), repair.length < 6000]).toEqual([true, true])
-      const whole = await readFile(/The whole output is in (.*)/.exec(repair)[1], 'utf8')
-      expect(whole.match(/^ok /gm)).toHaveLength(6000)
-      expect([await chat.standing(), (await chat.report()).notes]).toEqual([
-        'needs_look flaky',
-        [{ kind: 'review_failed' }],
-      ])
-    },
-  )
+    const [repair] = await chat.automatic()
+    expect([repair.includes('FAIL: rounding'), repair.length < 6000]).toEqual([true, true])
+    const whole = await readFile(/The whole output is in (.*)/.exec(repair)[1], 'utf8')
+    expect(whole.match(/^ok /gm)).toHaveLength(6000)
+    expect([await chat.standing(), (await chat.report()).notes]).toEqual([
+      'needs_look flaky',
+      [{ kind: 'review_failed' }],
+    ])
+  })
 
   onOneHost(host)('the check waits for a job that is still writing', async () => {
     const job = bash(`until test -e go; do sleep 0.1; done; ${fix}`, { run_in_background: true })
@@ -183,7 +180,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     expect([await chat.standing(), await workLog(chat.cwd, 'runs.log')]).toEqual(['checked', ['run', 'run']])
   })
 
-  onOneHost(host)(
+  inFullRun(
     'a model that forgets to record its work is told so, and the report has the result of the check',
     async () => {
       const setUp = goalWorker({ todos: ['Fix mul'] })
@@ -205,7 +202,7 @@ describe.each(HOSTS)('DSH $name', (host) => {
     },
   )
 
-  onOneHost(host)('an undo to a middle turn opens its todo again, and a redo closes it', async () => {
+  inFullRun('an undo to a middle turn opens its todo again, and a redo closes it', async () => {
     const chat = await open(goalWorker({ todos: 2 }), undefined, {})
     const undo = async (target) => {
       await chat.command(`/loopx-undo ${target}`)

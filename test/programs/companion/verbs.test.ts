@@ -123,44 +123,48 @@ test('work that was finished during a Pause is recorded, in a subfolder of a rep
   expect([await spentTurns(desk), await desk.admit()]).toMatchObject([1, { why: 'done' }])
 })
 
-test('todos are noted, reworded, deferred and dropped, and a question holds the goal until it is answered', async () => {
-  const desk = await openDesk()
-  await desk.start(['写第一部分', 'b', 'c'], `--objective $'修复\\n解析器' --check 'npm test -- "a b"'`)
-  expect(desk.pair.goalId).toMatch(/^project-[a-z\d-]*[\da-f]{6}$/)
-  expect(await desk.sh(`loopx-goal progress --todo 1 --note 'half of it' ${(await desk.admit()).ids}`)).toMatch(
-    /^Noted/,
-  )
-  expect(await desk.sh('loopx-goal reword --todo 2 --text "- b, but better"')).toBe('Todo 2 is reworded.')
-  expect(await desk.sh('loopx-goal drop --todo "#3" --reason "not wanted"')).toBe('Todo 3 is dropped.')
-  expect(await desk.sh('loopx-goal reword --todo 3 --text x')).toMatch(/todo 3 is already dropped/)
-  expect(await desk.sh('loopx-goal done --todo 9')).toMatch(/there is no todo 9/)
-  expect(await desk.sh('loopx-goal ask --question "用哪个库?"')).toMatch(/^The goal now waits/)
-  expect(await desk.admit()).toMatchObject({ run: false, why: 'gate' })
-  expect((await desk.sh('loopx-goal show')).split('\n')).toEqual([
-    `Goal ${desk.pair.goalId}: 0 of 2 todos done.`,
-    'Objective: 修复 解析器',
-    'Check: npm test -- "a b"',
-    '1. 写第一部分',
-    '2. - b, but better',
-    'Open question 1: 用哪个库?',
-  ])
-  expect(await desk.sh('loopx-goal answer --text "都不用"')).toMatch(/^The answer is recorded/)
-  expect(await desk.plan()).toMatchObject({
-    questions: [{ open: false, answer: '都不用' }],
-    todos: [{ note: 'half of it' }, {}, {}],
-  })
+inFullRun(
+  'todos are noted, reworded, deferred and dropped, and a question holds the goal until it is answered',
+  async () => {
+    const desk = await openDesk()
+    await desk.start(['写第一部分', 'b', 'c'], `--objective $'修复\\n解析器' --check 'npm test -- "a b"'`)
+    expect(desk.pair.goalId).toMatch(/^project-[a-z\d-]*[\da-f]{6}$/)
+    expect(await desk.sh(`loopx-goal progress --todo 1 --note 'half of it' ${(await desk.admit()).ids}`)).toMatch(
+      /^Noted/,
+    )
+    expect(await desk.sh('loopx-goal reword --todo 2 --text "- b, but better"')).toBe('Todo 2 is reworded.')
+    expect(await desk.sh('loopx-goal drop --todo "#3" --reason "not wanted"')).toBe('Todo 3 is dropped.')
+    expect(await desk.sh('loopx-goal reword --todo 3 --text x')).toMatch(/todo 3 is already dropped/)
+    expect(await desk.sh('loopx-goal done --todo 9')).toMatch(/there is no todo 9/)
+    expect(await desk.sh('loopx-goal ask --question "用哪个库?"')).toMatch(/^The goal now waits/)
+    expect(await desk.admit()).toMatchObject({ run: false, why: 'gate' })
+    expect((await desk.sh('loopx-goal show')).split('\n')).toEqual([
+      `Goal ${desk.pair.goalId}: 0 of 2 todos done.`,
+      'Objective: 修复 解析器',
+      'Check: npm test -- "a b"',
+      '1. 写第一部分',
+      '2. - b, but better',
+      'Open question 1: 用哪个库?',
+    ])
+    expect(await desk.sh('loopx-goal answer --text "都不用"')).toMatch(/^The answer is recorded/)
+    expect(await desk.plan()).toMatchObject({
+      questions: [{ open: false, answer: '都不用' }],
+      todos: [{ note: 'half of it' }, {}, {}],
+    })
 
-  expect(await desk.sh(`loopx-goal done --todo 1 ${(await desk.admit()).ids}`)).toMatch(/^Todo 1 is done; 1 to go/)
-  expect(await desk.sh('loopx-goal defer --todo 2 --until 8h')).toMatch(/^Todo 2 waits until/)
-  expect([nextTodo(await desk.plan(), Date.now()), await desk.admit()]).toMatchObject([
-    undefined,
-    { run: false, why: 'schedule' },
-  ])
-  await desk.sh('loopx-goal defer --todo 2 --until 2s')
-  const plan = await desk.plan()
-  await sleep(plan.todos[1].dueAt + 1000 - Date.now())
-  const { run, ids } = await desk.admit()
-  expect([run, nextTodo(plan, Date.now()).number]).toEqual([true, 2])
-  expect(await desk.sh(`loopx-goal done --todo 2 ${ids}`)).toMatch(/^Todo 2 is done\. The plan is finished/)
-  expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
-}, 400_000)
+    expect(await desk.sh(`loopx-goal done --todo 1 ${(await desk.admit()).ids}`)).toMatch(/^Todo 1 is done; 1 to go/)
+    expect(await desk.sh('loopx-goal defer --todo 2 --until 8h')).toMatch(/^Todo 2 waits until/)
+    expect([nextTodo(await desk.plan(), Date.now()), await desk.admit()]).toMatchObject([
+      undefined,
+      { run: false, why: 'schedule' },
+    ])
+    await desk.sh('loopx-goal defer --todo 2 --until 2s')
+    const plan = await desk.plan()
+    await sleep(plan.todos[1].dueAt + 1000 - Date.now())
+    const { run, ids } = await desk.admit()
+    expect([run, nextTodo(plan, Date.now()).number]).toEqual([true, 2])
+    expect(await desk.sh(`loopx-goal done --todo 2 ${ids}`)).toMatch(/^Todo 2 is done\. The plan is finished/)
+    expect(await desk.admit()).toMatchObject({ run: false, why: 'done' })
+  },
+  400_000,
+)
