@@ -37,6 +37,7 @@ export class Series {
   #snapshots: Snapshots | undefined
   #atStart: LeftOutAtStart | undefined
   #open: OpenSpan | undefined
+  #closedOn: Snapshot | undefined
   #looks: string[] = []
   /** What must stay took this much when room was last made. */
   #trimmedBytes = 0
@@ -65,13 +66,13 @@ export class Series {
     return (!this.exists() && looksLikeHome(project)) || holdsHome(project)
   }
 
-  /** Begins a span. One that a crash left open is ended first. */
-  open(place: Place): Promise<void> {
+  /** Begins a span, with `isSeamless` where the last one ended. One that a crash left open is ended first. */
+  open(place: Place, isSeamless = false): Promise<void> {
     return this.#queued(async () => {
       const { repository } = this
       const last = (await this.list()).at(-1)
       if (last?.turn !== place.turn) this.#snapshots?.tracking.forgetSettings()
-      const snapshot = await this.#snapshot()
+      const snapshot = (isSeamless && this.#closedOn) || (await this.#snapshot())
       await this.#closeCut(last, snapshot)
       const [leftOut, branch, reflog, bytes, listSize] = await Promise.all([
         keepLeftOutList(repository, snapshot.leftOut),
@@ -93,12 +94,15 @@ export class Series {
     return this.#queued(async () => {
       const { opening, listSize } = this.#open ?? {}
       this.#open = undefined
+      this.#closedOn = undefined
       if (!opening) return false
-      const closing = await this.#closing(opening, await this.#snapshot(), attribute)
+      const snapshot = await this.#snapshot()
+      const closing = await this.#closing(opening, snapshot, attribute)
       const { commit, branch, leftOutChanges, drawnOn, commits } = closing
       const isEmpty = commit === opening.commit && branch === opening.branch && !(leftOutChanges ?? drawnOn ?? commits)
       if (isEmpty && listSize !== undefined) await truncate(listFileOf(this.repository), listSize)
       else await appendCheckpoint(this.repository, closing)
+      this.#closedOn = snapshot
       return !isEmpty
     })
   }

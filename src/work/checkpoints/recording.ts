@@ -67,8 +67,7 @@ export class Recording {
   turnEnded(agentId: string): Promise<unknown> {
     this.#running.delete(agentId)
     this.#running.delete(DETACHES)
-    this.#close()
-    return this.#update()
+    return this.#update({ cuts: true })
   }
 
   /** For the goal's own work that is no tool call. It counts to the last turn. */
@@ -121,24 +120,26 @@ export class Recording {
     return last && { turn: last.turn, followUp: last.followUp }
   }
 
-  #update(): Promise<unknown> {
+  #update({ cuts = false } = {}): Promise<unknown> {
     clearTimeout(this.#poll)
     const isUnloaded = this.series.repository.signal?.aborted
     const hasJob = !isUnloaded && this.#wiring.hasJobSince(this.#activeSince)
     const isActive = this.#running.size > 0 || hasJob
     this.#activeSince = isActive ? Math.min(this.#activeSince, Date.now()) : Number.POSITIVE_INFINITY
     const place = isActive && !this.#isApart ? this.place : undefined
-    if (this.#span?.place.turn !== place?.turn) this.#close()
-    if (place && !this.#span) this.#open(place)
+    // What goes on running may write between two looks at the files, so one look serves both spans.
+    const isSeamless = this.#span !== undefined
+    if (cuts || this.#span?.place.turn !== place?.turn) this.#close()
+    if (place && !this.#span) this.#open(place, isSeamless)
     if (hasJob) this.#poll = setTimeout(() => this.#update(), JOB_POLL_MS).unref()
     return this.#last
   }
 
-  #open(place: Place): void {
+  #open(place: Place, isSeamless: boolean): void {
     const span = { place, time: 0, uses: [] }
     this.#span = span
     this.#then(async () => {
-      await this.#begin(place, () => this.series.open(place))
+      await this.#begin(place, () => this.series.open(place, isSeamless))
       span.time = Date.now()
     })
   }
