@@ -1,8 +1,9 @@
 // A goal's end reaches the person's phone once, whatever the service and DSH do meanwhile.
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect } from 'vitest'
 import { startAlertService } from './harness/alert-service.ts'
+import { inFullRun } from './harness/cases.ts'
 import { goalWorker } from './harness/goal-worker.ts'
 import { goalBar } from './harness/goalbar.ts'
 import { ONE_HOST } from './harness/hosts.ts'
@@ -11,7 +12,7 @@ import { openScene } from './harness/scene.ts'
 
 const KEY = 'hook-key-7f3a9c'
 
-test.for(ONE_HOST)('DSH $name sends the alert that a silent service and an exit had cut off', async (host, t) => {
+inFullRun.for(ONE_HOST)('DSH $name sends the alert that a silent service and an exit had cut off', async (host, t) => {
   const phone = await startAlertService('hang')
   const feishu = await startAlertService({ body: { code: 19021, msg: `sign match fail for ${KEY}` } })
   t.onTestFinished(phone.close)

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
-import { describe, expect, test } from 'vitest'
+import { describe, expect } from 'vitest'
 import { openBrowser, openSettings } from './harness/browser.ts'
 import { inFullRun } from './harness/cases.ts'
 import { channelCall, statusOf } from './harness/fence.ts'
@@ -29,7 +29,7 @@ async function startReceiver(home) {
 }
 
 describe.each(ONE_HOST)('DSH $name', (host) => {
-  test('what is saved in Settings bounds a goal, frees it and tells of it, with no restart', async (context) => {
+  inFullRun('what is saved in Settings bounds a goal, frees it and tells of it, with no restart', async (context) => {
     const scene = await openScene(host, { settings: { 'loopx-driver': { keepAwake: false } } })
     context.onTestFinished(scene.close)
     const { dsh, home } = scene
