@@ -33,6 +33,7 @@ async function openHome(host, release, script) {
   const [ledger] = globSync(join(folderOf('goal'), '.loopx', 'runtime', '*', 'by-goal', '*.ndjson'))
   const opened = {
     home,
+    release,
     conversations,
     recordedGoals: goals,
     ledger: { file: ledger, recorded: readFileSync(ledger, 'utf8') },
@@ -145,8 +146,10 @@ async function expectReportsWhole(opened) {
     unanswered: [{ kind: 'question', text: expect.stringContaining(story.UNANSWERED) }],
     timeline: expect.arrayContaining([expect.objectContaining({ code: 'undone' })]),
   })
+  // From 0.4.0, an agent's own check earns `checked` only if it counts a test.
+  const checked = opened.release === '0.3.0'
   expect(await reportOf(TYPED.twice)).toMatchObject({
-    account: { checked: true, check: { command: story.AGENTS_CHECK, by: 'agent', result: { outcome: 'passed' } } },
+    account: { checked, check: { command: story.AGENTS_CHECK, by: 'agent', result: { outcome: 'passed' } } },
     changes: logged('added'),
   })
   expect(await reportOf(story.SECOND_TASK)).toMatchObject({ account: { checked: false }, changes: logged('changed') })

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { globSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { dirname, join, relative } from 'node:path'
-import { constants, inflateSync, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { constants, crc32, inflateSync, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import { CACHE } from '../../scripts/cache.mjs'
 import type { Home, Host } from '../harness/index.ts'
 import { makeProject } from '../harness/project.ts'
@@ -136,6 +136,12 @@ export function restorePluginState(dshHome: string, release: string, kind: Host[
   return unpack(readSnapshot(homeFile(release, { kind })), pairs, PLUGIN_STATE, join(dshHome, 'loopx-plugin'))
 }
 
+/** Each line of a goal's record opens with the CRC-32 of its rest, in which paths and times have changed. */
+function withSumsRenewed(text: string): string {
+  const sumOf = (rest: string) => crc32(Buffer.from(rest, 'latin1')).toString(16).padStart(8, '0')
+  return text.replace(/^\{"sum":"\w{8}",(.*)$/gm, (_line, rest) => `{"sum":"${sumOf(rest)}",${rest}`)
+}
+
 /** Writes what was recorded below the folder `from` into the folder `to`. */
 function unpack(snapshot: Snapshot, pairs: [string, string][], from: string, to: string): Recording {
   const { recordedAt, conversations, goals = '[]', emptyFolders = [], files } = snapshot
@@ -145,7 +151,8 @@ function unpack(snapshot: Snapshot, pairs: [string, string][], from: string, to:
   const frame = (part: Buffer) => zstdCompressSync(part, { params: { [constants.ZSTD_c_checksumFlag]: 1 } })
   function restored(path: string, text: string): Buffer {
     const time = TIMES.find((each) => each.path.test(path))?.time
-    return Buffer.from(fill(time ? text.replace(time, (then) => `${Number(then) + age}`) : text), 'latin1')
+    const moved = fill(time ? text.replace(time, (then) => `${Number(then) + age}`) : text)
+    return Buffer.from(path.startsWith(`${PLUGIN_STATE}goals-v2/`) ? withSumsRenewed(moved) : moved, 'latin1')
   }
 
   for (const path of emptyFolders.filter((each) => each.startsWith(from))) {
