@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { deadlineOf } from '../../src/goal/limits.ts'
 import { readBudget } from '../../src/goal/typed/budget.ts'
+import { DefaultBudget } from '../../src/goal/typed/budget-setting.ts'
 import { unquoted } from '../../src/goal/typed/terms.ts'
-import { DefaultBudget } from '../../src/work/limits/budget.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 

@@ -2,7 +2,7 @@
 import { totalLines } from '../../wire/report/account-lines.ts'
 import type { LineCounts } from '../../wire/report/files.ts'
 import { git, type Repository, textOfPath } from './git.ts'
-import { diffTreeInput, type Span } from './turns.ts'
+import { diffTreeInput, linesInNumstat, type Span } from './turns.ts'
 import { isSameVersion, readBlobs, Version } from './versions.ts'
 
 /** A side is absent where there was no such file. */
@@ -43,7 +43,7 @@ export async function fileHistories(repository: Repository, spans: readonly Span
     const [added, removed] = counts.next().value?.slice(7) ?? []
     const before = Version.safeParse({ mode: modeBefore, blob: blobBefore }).data
     const after = Version.safeParse({ mode: modeAfter, blob: blobAfter }).data
-    const lines = added === '-' ? undefined : { added: Number(added), removed: Number(removed) }
+    const lines = linesInNumstat(added, removed)
     // A rename onto a name that the goal had deleted must not hide what was deleted.
     if (from && byPath.has(path)) {
       extend(from, from, { before }, lines)

@@ -115,6 +115,10 @@ export type FileChange = ReportedFile
 
 const KINDS: Record<string, FileChange['kind']> = { A: 'added', D: 'deleted' }
 
+/** Undefined for a binary file. */
+export const linesInNumstat = (added = '-', removed = '-'): FileChange['lines'] =>
+  added === '-' ? undefined : { added: Number(added), removed: Number(removed) }
+
 /** What changed in each span, from one process. */
 export async function changesIn(repository: Repository, spans: readonly Span[]): Promise<FileChange[][]> {
   if (spans.length === 0) return []
@@ -128,7 +132,7 @@ export async function changesIn(repository: Repository, spans: readonly Span[]):
     if (field.startsWith(':')) {
       const path = fields.next().value ?? ''
       changes.at(-1)?.set(path, { path, kind: KINDS[field.slice(-1)] ?? 'changed', lines: undefined })
-    } else if (change) change.lines = added === '-' ? undefined : { added: Number(added), removed: Number(removed) }
+    } else if (change) change.lines = linesInNumstat(added, removed)
     else if (field) changes.push(new Map())
   }
   return withoutTheirs(

@@ -1,10 +1,7 @@
 // The queue of goals. While it is empty, nothing more of it is loaded; while goals wait, it acts only when one changes.
-import { z } from 'zod'
 import { hasCopy } from '../../goal/goal.ts'
-import { type Limits, withLimits } from '../../goal/limits.ts'
 import { tasksFolder } from '../../goal/paths.ts'
 import type { Goals } from '../../goal/service.ts'
-import { meansNoBudget, readBudget } from '../../goal/typed/budget.ts'
 import { routeFirstRequests } from '../../platform/host/conversations.ts'
 import { addStepNotices, type Notice } from '../../platform/host/loop/activity.ts'
 import { whenBooted } from '../../platform/host/profile.ts'
@@ -12,18 +9,6 @@ import { guarded, unloadSignal } from '../../platform/host/row.ts'
 import { namesIn } from '../../platform/system/files.ts'
 import { branchNameOf } from '../../wire/branches/branch.ts'
 import type { QueueWiring, Runner } from './runner.ts'
-
-/** The `queueBudget` setting. Unset, it keeps the default limit. */
-export const QueueBudget = z
-  .union([z.string(), z.number(), z.literal(false)])
-  .nullish()
-  .transform((typed, issues): Limits => {
-    const text = String(typed ?? '').trim()
-    if (typed === false || typed === 0 || meansNoBudget(text)) return {}
-    const limits = text ? readBudget(text).limits : {}
-    if (!limits || limits.time) issues.addIssue('expected money or tokens, such as "$30" or "300M tokens", or "off"')
-    return withLimits({ keepsDefault: true }, limits ?? {})
-  })
 
 export interface Queue {
   /** Looks again, as after another process has added a goal. */

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { fold } from '../../../src/goal/fold.ts'
 import { inLine, unborn } from '../../../src/goal/goal.ts'
 import { orderAfterMove } from '../../../src/goal/queued.ts'
-import { QueueBudget } from '../../../src/work/queue/index.ts'
+import { QueueBudget } from '../../../src/goal/typed/budget-setting.ts'
 import { planQueue } from '../../../src/work/queue/plan.ts'
 
 const HOUR = 3_600_000

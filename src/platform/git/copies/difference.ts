@@ -1,6 +1,7 @@
 // What a goal's branch changes, as a pull request would show it. The goal's turns tell less: they know of no merge or set-up.
 import type { ChangedFile } from '../../../wire/branches/branch.ts'
 import { textOfPath } from '../git.ts'
+import { linesInNumstat } from '../turns.ts'
 import { type Copy, type Part, partsOf, RESULT, readLayout } from './copy.ts'
 import { tipOf } from './landing.ts'
 import { mustGit } from './persons-git.ts'
@@ -17,6 +18,6 @@ export async function changesOnBranch(copy: Copy, base: string, from: string | u
   return Array.from(output.matchAll(NUMSTAT), ([, added, removed, former, path = '']) => ({
     path: textOfPath(path),
     renamedFrom: former && textOfPath(former),
-    lines: added === '-' ? undefined : { added: Number(added), removed: Number(removed) },
+    lines: linesInNumstat(added, removed),
   }))
 }
