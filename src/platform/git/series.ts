@@ -11,7 +11,7 @@ import { keepLeftOutList, readLeftOutNames } from './left-out.ts'
 import { commitsMade, currentBranch, reflogSize } from './project-git.ts'
 import { diskUse, MAX_GROWTH_BYTES } from './room.ts'
 import { type Snapshot, Snapshots } from './snapshot.ts'
-import { changesBetween, keepStamps, readStamps, stampLeftOut } from './stamps.ts'
+import { changesBetween, keepStamps, readStamps, type Stamps, stampLeftOut } from './stamps.ts'
 
 /** A proof may still be comparing this many. */
 const LOOKS_KEPT = 8
@@ -31,13 +31,15 @@ interface OpenSpan {
   listSize: number | undefined
 }
 
+type Stamped = Snapshot & { stamps: Stamps }
+
 export class Series {
   readonly repository: Repository
   #queue: Promise<unknown> = Promise.resolve()
   #snapshots: Snapshots | undefined
   #atStart: LeftOutAtStart | undefined
   #open: OpenSpan | undefined
-  #closedOn: Snapshot | undefined
+  #closedOn: Stamped | undefined
   #looks: string[] = []
   /** What must stay took this much when room was last made. */
   #trimmedBytes = 0
@@ -72,7 +74,7 @@ export class Series {
       const { repository } = this
       const last = (await this.list()).at(-1)
       if (last?.turn !== place.turn) this.#snapshots?.tracking.forgetSettings()
-      const snapshot = (isSeamless && this.#closedOn) || (await this.#snapshot())
+      const snapshot = (isSeamless && this.#closedOn) || (await this.#stampedSnapshot())
       await this.#closeCut(last, snapshot)
       const [leftOut, branch, reflog, bytes, listSize] = await Promise.all([
         keepLeftOutList(repository, snapshot.leftOut),
@@ -80,7 +82,7 @@ export class Series {
         reflogSize(repository.project),
         last ? undefined : diskUse(repository),
         last?.turn === place.turn ? stat(listFileOf(repository)).then(({ size }) => size) : undefined,
-        stampLeftOut(repository.project, snapshot.leftOut).then((stamps) => keepStamps(repository, stamps)),
+        keepStamps(repository, snapshot.stamps),
       ])
       const { commit } = snapshot
       const opening: Checkpoint = { ...place, side: 'before', commit, time: Date.now(), leftOut, branch, reflog, bytes }
@@ -96,7 +98,7 @@ export class Series {
       this.#open = undefined
       this.#closedOn = undefined
       if (!opening) return false
-      const snapshot = await this.#snapshot()
+      const snapshot = await this.#stampedSnapshot()
       const closing = await this.#closing(opening, snapshot, attribute)
       const { commit, branch, leftOutChanges, drawnOn, commits } = closing
       const isEmpty = commit === opening.commit && branch === opening.branch && !(leftOutChanges ?? drawnOn ?? commits)
@@ -111,7 +113,7 @@ export class Series {
   closeCut(): Promise<void> {
     return this.#queued(async () => {
       const last = (await this.list()).at(-1)
-      if (!this.#open && isOpening(last)) await this.#closeCut(last, await this.#snapshot())
+      if (!this.#open && isOpening(last)) await this.#closeCut(last, await this.#stampedSnapshot())
     })
   }
 
@@ -184,6 +186,11 @@ export class Series {
     )
   }
 
+  async #stampedSnapshot(): Promise<Stamped> {
+    const snapshot = await this.#snapshot()
+    return { ...snapshot, stamps: await stampLeftOut(this.repository.project, snapshot.leftOut) }
+  }
+
   async #mending<T>(job: () => Promise<T>): Promise<T> {
     try {
       return await job()
@@ -227,7 +234,7 @@ export class Series {
     return this.#atStart
   }
 
-  async #closeCut(last: Checkpoint | undefined, snapshot: Snapshot): Promise<void> {
+  async #closeCut(last: Checkpoint | undefined, snapshot: Stamped): Promise<void> {
     if (!isOpening(last)) return
     // The files are doubtful, but the commits are only ever listed.
     const closing = await this.#closing(last, snapshot, ({ commits }) => ({ commits }))
@@ -236,15 +243,14 @@ export class Series {
 
   async #closing(
     opening: Checkpoint,
-    { commit, leftOut }: Snapshot,
+    { commit, stamps: after }: Stamped,
     attribute: (happened: Happened) => Attribution,
   ): Promise<Checkpoint> {
     const { repository } = this
     const { project } = repository
     const diff = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', opening.commit, commit]
-    const [before, after, branch, changed, made] = await Promise.all([
+    const [before, branch, changed, made] = await Promise.all([
       readStamps(repository),
-      stampLeftOut(project, leftOut),
       currentBranch(project),
       // Damage that this meets is mended by whoever reads the span.
       commit === opening.commit ? '' : git(repository, diff).catch(() => ''),

@@ -9,13 +9,16 @@ import { scratch, write } from '../../platform/runtime/scratch.ts'
 test("what a job writes while its span is cut at a turn's end is the goal's", async () => {
   const root = scratch()
   const project = join(root, 'project')
-  write(join(project, 'a'), '0')
+  for (const name of ['a', '.env']) write(join(project, name), '0')
   const series = new Series({ gitDir: join(root, 'state'), project })
   let isJobRunning = true
   const recording = new Recording(series, {
     hasJobSince: () => isJobRunning,
     // Asked for between the two spans.
-    pinned: () => writeFileSync(join(project, 'by-job'), '1') ?? [],
+    pinned() {
+      if (isJobRunning) for (const name of ['by-job', '.env']) writeFileSync(join(project, name), 'job')
+      return []
+    },
     hasBegun: () => false,
     noteBegun: () => undefined,
   })
@@ -27,4 +30,5 @@ test("what a job writes while its span is cut at a turn's end is the goal's", as
 
   const { files } = await readChanges(series.repository)
   expect(files.map(({ path }) => path).sort()).toEqual(['a', 'by-job'])
+  expect((await series.list()).at(-1).leftOutChanges).toEqual([{ path: '.env', kind: 'changed' }])
 })
