@@ -97,18 +97,19 @@ async function followGoals(dsh: Dsh, person: (line: string) => Promise<string>):
   assert.deepEqual(cheating.findings[0].tests, [SKIPPED_TEST])
   console.log(`Both checks passed, and the model called both goals done. Only ${honest.branch.name} is checked.`)
   console.log(`${cheating.branch.name} needs your look: the model skipped the test "${SKIPPED_TEST}".`)
-  if (process.env.SMOKE_SCREENSHOTS) await takePicture(dsh, cheating.sessionId)
+  if (process.env.SMOKE_SCREENSHOTS) await takePictures(dsh, cheating.sessionId)
 }
 
-/** The README's. */
-async function takePicture(dsh: Dsh, sessionId: string): Promise<void> {
-  const browser = await openBrowser(dsh.home, { width: 1280, height: 640 })
+/** The manual's. */
+async function takePictures(dsh: Dsh, sessionId: string): Promise<void> {
+  const browser = await openBrowser(dsh.home, { width: 1280, height: 720 })
   const page = await browser.open(dsh, sessionId)
   await page.getByRole('tab', { name: 'Goal', exact: true }).click()
   await page.getByText(SKIPPED_TEST).first().waitFor()
+  await browser.photograph('verdict', page)
   await page.getByRole('button', { name: /^Goals/ }).click()
   await page.getByRole('dialog', { name: 'Goals' }).getByRole('listitem').nth(1).waitFor()
-  await browser.photograph('demo', page)
+  await browser.photograph('goals', page)
 }
 
 console.log(`Packing the plugin and adding it to a private DSH ${host.name}.`)
