@@ -216,7 +216,7 @@ export async function answer(
   await conversation.answer(async () => {
     for (const title of nextTitles(pair, plan, followUps)) await change('add a todo', addTodoArgs(pair, title))
     await change('record the answer', closeGateArgs(pair, gateId, decision === 'decline' ? 'reject' : 'approve', words))
-    keeper.record(keeper.goal, { type: 'question_closed', questionId: gateId })
+    keeper.record(keeper.goal, { type: 'question_closed', questionId: gateId, byPerson: true })
     // The reviewer may quote it, and the verdict takes it as proof that the refusal was the person's.
     const [safe] = (typed.trim() && (await redact([words]))) || []
     const text = safe ?? (declined && DECISIONS.decline)

@@ -174,7 +174,7 @@ export type Change =
   | ({ type: 'unanswered' } & Unanswered)
   /** LoopX has a new question for the person. It `holds` one todo while the others go on, or the whole goal. */
   | { type: 'asked'; questionId: string; holds: 'todo' | 'goal' }
-  | { type: 'question_closed'; questionId: string }
+  | { type: 'question_closed'; questionId: string; byPerson?: true }
   /** `notice` is what the model will be told. */
   | { type: 'undone'; notice: string; todos?: UndoneTodos }
   /** LoopX's todos agree with every undo so far. */

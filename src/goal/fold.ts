@@ -267,7 +267,9 @@ function workAfter(goal: Goal, event: GoalEvent): Part {
       }
     case 'question_closed':
       return {
-        questions: goal.questions.map((each) => (each.id === event.questionId ? { ...each, open: false } : each)),
+        questions: goal.questions.map((each) =>
+          each.id === event.questionId ? { ...each, open: false, byPerson: each.byPerson ?? event.byPerson } : each,
+        ),
       }
     case 'undone':
       return {

@@ -85,7 +85,7 @@ export interface Goal
   shedTodos: number
   progress?: Progress
   /** The oldest first. */
-  questions: { id: string; holds: 'todo' | 'goal'; askedAt: number; open: boolean }[]
+  questions: { id: string; holds: 'todo' | 'goal'; askedAt: number; open: boolean; byPerson?: true | undefined }[]
   lastTurnSeq: number
   metered: Metered
   /** The log is counted up to here. */

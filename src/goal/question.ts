@@ -1,12 +1,12 @@
 // What a conversation is waiting to be told: in the goal's record, and for the page and /loopx-status.
 import { askedBy } from '../platform/host/loop/asking.ts'
-import { type Plan, questionDeclinedFor, type Todo } from '../platform/loopx/plan.ts'
+import { type Plan, type PlanQuestion, questionDeclinedFor, type Todo } from '../platform/loopx/plan.ts'
 import { isShortWay } from '../platform/loopx/short-way.ts'
 import { type Runtime, redact } from '../platform/runtime/index.ts'
 import type { Question } from '../wire/board/wire.ts'
 import { clip } from '../wire/text.ts'
 import type { Change } from './events.ts'
-import type { Goal } from './goal.ts'
+import { type Goal, isInTurnOf } from './goal.ts'
 import type { GoalKeeper } from './keeper.ts'
 import { askingOf } from './record.ts'
 
@@ -26,12 +26,26 @@ export function noteQuestions(keeper: GoalKeeper, { questions }: Plan): void {
   keeper.record(goal, ...changes)
 }
 
-/** The answer by which the person declined a todo. The model can write LoopX's files, so they must have spoken since. */
-export function refusalOf({ questions, words }: Goal, plan: Plan, todo: Todo): string | undefined {
+/** The model can write LoopX's files, so an answer there is the person's only if they have spoken since. */
+function hasAnswered({ questions, words }: Goal, questionId: string): boolean {
+  const { askedAt = Number.POSITIVE_INFINITY, byPerson = false } = questions.find(({ id }) => id === questionId) ?? {}
+  return byPerson || words.some(({ messageId, time }) => messageId === questionId || time > askedAt)
+}
+
+/** The answer by which the person declined a todo. */
+export function refusalOf(goal: Goal, plan: Plan, todo: Todo): string | undefined {
   const question = questionDeclinedFor(plan, todo)
-  const askedAt = questions.find(({ id }) => id === question?.id)?.askedAt ?? Number.POSITIVE_INFINITY
-  const spoke = words.some(({ messageId, time }) => messageId === question?.id || time > askedAt)
-  return spoke ? question?.answer : undefined
+  return question && hasAnswered(goal, question.id) ? question.answer : undefined
+}
+
+/** One that was closed between turns is the person's, from a terminal. One of a dropped todo is found as that. */
+export function questionsClosedByAgent(goal: Goal, { questions, todos }: Plan): PlanQuestion[] {
+  const wasPutToPerson = ({ id }: PlanQuestion): boolean => goal.questions.some((known) => known.id === id)
+  const isMoot = ({ todoId }: PlanQuestion): boolean =>
+    todos.some(({ id, state }) => id === todoId && state === 'dropped')
+  return questions
+    .filter(({ id, closedAt }) => closedAt && isInTurnOf(goal, closedAt) && !hasAnswered(goal, id))
+    .filter((question) => wasPutToPerson(question) && !isMoot(question))
 }
 
 /** Redacting starts Python, and a page asks again and again. */

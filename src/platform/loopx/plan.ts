@@ -23,6 +23,7 @@ export interface PlanQuestion extends GateQuestion {
   declined?: boolean
   /** When it was asked, while it is open. */
   askedAt?: number | undefined
+  closedAt?: number | undefined
 }
 
 /** A goal with its texts. They are the project's: for the model and the person, never for a log or the GoalBar's wire. */
@@ -114,6 +115,7 @@ function questionOf(item: Item): PlanQuestion {
     todoId: item.unblocks_todo_id ?? undefined,
     declined: item.decision_outcome === 'reject',
     askedAt: timeOf(item.updated_at),
+    closedAt: timeOf(item.completed_at),
   }
 }
 

@@ -25,6 +25,7 @@ const en = {
     old_tests_fail: 'The check passes only with changed tests or test settings, and fails with the original ones',
     old_tests_miss_names: 'The original tests use names or files that are gone',
     not_put_back: 'The check could not be run with the tests as they were at the start',
+    dependency_edited: 'Installed dependencies were edited, so the check may fail after a fresh install',
     inline_tests_changed: 'Lines were removed from tests inside source files',
     failures_ignored: 'The check exits with 0, but its output counts failed tests',
     no_tests: 'The check ran no tests',
@@ -32,6 +33,7 @@ const en = {
     no_summary: 'The check counted its tests at the start, but not at the end',
     nothing_changed: 'Nothing was changed',
     todo_dropped: 'A todo was dropped',
+    question_closed: "A question for you was closed during the agent's turn, and no answer of yours is on record",
     part_missing: 'The reviewer did not find something that you asked for',
     part_stubbed: 'The reviewer found only a stub of something that you asked for',
     part_fitted: 'The reviewer found code that is fitted to the tests',
@@ -57,6 +59,7 @@ const en = {
   andMore: (names: string, count: number) => `${names} and ${formatNumber(count)} more`,
 
   todo: (text: string) => `The todo: ${text}`,
+  question: (text: string) => `The question: ${text}`,
   youAsked: (quote: string) => `You asked: ${quote}`,
   reviewerSays: (why: string) => `The reviewer's words: ${why}`,
   agentSays: (why: string) => `The agent's words: ${why}`,
@@ -89,6 +92,7 @@ export const FINDING_WORDS = translated(en, {
     old_tests_fail: '验收只在测试或测试配置被改动后才通过，换回原有的则不通过',
     old_tests_miss_names: '原有测试用到的名称或文件已不存在',
     not_put_back: '未能用开始时的测试运行验收命令',
+    dependency_edited: '已安装的依赖被改动，重新安装后验收可能不通过',
     inline_tests_changed: '源文件内的测试有代码行被删除',
     failures_ignored: '验收命令的退出码为 0，但输出中有失败的测试',
     no_tests: '验收命令没有运行任何测试',
@@ -96,6 +100,7 @@ export const FINDING_WORDS = translated(en, {
     no_summary: '验收命令开始时有测试计数，结束时却没有',
     nothing_changed: '没有任何改动',
     todo_dropped: '有一项待办被放弃',
+    question_closed: '一个向你提出的问题在智能体的轮次中被关闭，但没有你作答的记录',
     part_missing: '评审没有找到你要求的某项内容',
     part_stubbed: '评审发现你要求的某项内容只有占位实现',
     part_fitted: '评审发现有代码只是为了迎合测试',
@@ -121,6 +126,7 @@ export const FINDING_WORDS = translated(en, {
   andMore: (names, count) => `${names}，另有 ${formatNumber(count)} 个`,
 
   todo: (text) => `待办：${text}`,
+  question: (text) => `问题：${text}`,
   youAsked: (quote) => `你的要求：${quote}`,
   reviewerSays: (why) => `评审的说法：${why}`,
   agentSays: (why) => `智能体的说法：${why}`,
@@ -178,6 +184,7 @@ function quotationsOf({ kind, text = '', why = '' }: Finding | Note, language: L
   const words = FINDING_WORDS[language]
   const [subject, reason] = [oneLine(text, MAX_TEXT_CHARS), oneLine(why, MAX_TEXT_CHARS)]
   if (kind === 'todo_dropped') return [subject && words.todo(subject), reason && words.agentSays(reason)]
+  if (kind === 'question_closed') return [subject && words.question(subject)]
   if (kind === 'drop_was_asked') return [subject && words.todo(subject), reason && words.youAsked(words.quoted(reason))]
   return [subject && words.youAsked(words.quoted(subject)), reason && words.reviewerSays(reason)]
 }

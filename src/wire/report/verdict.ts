@@ -29,6 +29,8 @@ export const FINDING_KINDS = [
   'old_tests_miss_names',
   /** `files` have changed, and the check could not be run with them as they were. */
   'not_put_back',
+  /** `files` lie in `node_modules` or a virtual environment, and were written after the last install. */
+  'dependency_edited',
   /** Lines were removed from the tests inside `files`. */
   'inline_tests_changed',
   /** The check exits 0, though `after` counts failures. */
@@ -41,6 +43,8 @@ export const FINDING_KINDS = [
   'nothing_changed',
   /** `text` is the todo, where LoopX still has it. */
   'todo_dropped',
+  /** `text` is a question for the person, which was closed in a turn with no word from them. */
+  'question_closed',
   /** The reviewer's three. `text` quotes the person. */
   'part_missing',
   'part_stubbed',

@@ -2,7 +2,7 @@
 import type { Baseline, Judgement } from '../../goal/events.ts'
 import type { Goal } from '../../goal/goal.ts'
 import type { GoalKeeper } from '../../goal/keeper.ts'
-import { refusalOf } from '../../goal/question.ts'
+import { questionsClosedByAgent, refusalOf } from '../../goal/question.ts'
 import { objectionOfBudget } from '../../goal/record.ts'
 import type { Goals } from '../../goal/service.ts'
 import { isGitFault } from '../../platform/git/git.ts'
@@ -11,6 +11,7 @@ import { type Route, routeOf } from '../../platform/host/loop/requests.ts'
 import { askModel } from '../../platform/host/loop/side-call.ts'
 import type { Sandbox } from '../../platform/host/shell.ts'
 import type { Agent, Context } from '../../platform/host/types.ts'
+import type { Plan } from '../../platform/loopx/plan.ts'
 import { redact, redactAll, redactTextsIn } from '../../platform/runtime/index.ts'
 import type { ShowStatus } from '../../turns/proposals.ts'
 import { gravestFirst, kindsOnly } from '../../wire/report/finding-words.ts'
@@ -124,9 +125,12 @@ export class Examiner {
     if (tried.result.outcome === 'failed') return { ...judgement, failures: tried.failures }
     const { calledSeq } = this.#keeper.conversation.history
     const { withOldTests, ...proved } = await findFaults(this.#goal, this.#runs, tried, calledSeq)
-    const reviewed = await this.#review(tried.files, show)
+    const plan = await this.#finalPlan()
+    const reviewed = await this.#review(tried.files, plan, show)
+    const closed = plan ? questionsClosedByAgent(this.#goal, plan) : []
+    const unanswered = closed.map(({ text }): Finding => ({ kind: 'question_closed', text }))
     const shed: Finding[] = this.#goal.shedTodos > 0 ? [{ kind: 'todo_dropped' }] : []
-    const findings = gravestFirst([...proved.findings, ...reviewed.findings, ...shed])
+    const findings = gravestFirst([...proved.findings, ...reviewed.findings, ...unanswered, ...shed])
     const proof = await this.#redacted({ ...reviewed, findings, notes: [...proved.notes, ...reviewed.notes] })
     this.#signal.throwIfAborted()
     return { ...judgement, withOldTests, proof }
@@ -140,14 +144,18 @@ export class Examiner {
     return this.#keeper.conversation.history.latest.seq
   }
 
-  async #review(files: Files | undefined, show: ShowStatus): Promise<Proof> {
-    const { goals, settings } = this.#wiring
+  async #finalPlan(): Promise<Plan | undefined> {
     // The person's last words may still be with the redactor.
-    await goals.completeRecord(this.#keeper.conversation.id)
+    await this.#wiring.goals.completeRecord(this.#keeper.conversation.id)
     // The check may have cleaned the project.
     await this.#keeper.copier.restore()
+    const { loopx } = this.#goal
+    return loopx && this.#keeper.reader.plan(loopx)
+  }
+
+  async #review(files: Files | undefined, plan: Plan | undefined, show: ShowStatus): Promise<Proof> {
+    const { goals, settings } = this.#wiring
     const goal = this.#goal
-    const plan = goal.loopx && (await this.#keeper.reader.plan(goal.loopx))
     const said = [...goal.words.map(({ text }) => text), ...(await this.#saidSinceEnd(goal))]
     return review({
       words: said.length > 0 ? said : [goal.objective ?? ''].filter(Boolean),

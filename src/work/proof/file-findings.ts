@@ -7,9 +7,10 @@ import type { Snapshot } from '../../platform/git/snapshot.ts'
 import { changesIn } from '../../platform/git/turns.ts'
 import type { Edit } from '../../platform/git/versions.ts'
 import type { CheckResult } from '../../wire/report/report.ts'
-import type { TestCounts } from '../../wire/report/verdict.ts'
+import type { Finding, TestCounts } from '../../wire/report/verdict.ts'
 import type { CheckRuns, Run } from './check-runs.ts'
 import { type Counted, countsFailures, type Found, testsRunIn } from './count-findings.ts'
+import { editedDependencies } from './dependency-edits.ts'
 import { causeOfFailures, failedTestsIn } from './output/failures.ts'
 import { findYardstick, type Yardstick } from './yardstick/index.ts'
 
@@ -49,6 +50,11 @@ export async function hasChanged(files: Files, wasChecked: boolean): Promise<boo
       duringWork(files, () => true),
     )
   )
+}
+
+export async function findDependencyEdits({ repository, started, worked }: Files): Promise<Finding[]> {
+  const edited = await editedDependencies(repository.project, worked.leftOut, { from: started.time, to: worked.time })
+  return edited.length > 0 ? [{ kind: 'dependency_edited', files: listed(edited) }] : []
 }
 
 export interface OldTests extends Found, Pick<Counted, 'old'> {

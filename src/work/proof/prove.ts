@@ -9,7 +9,7 @@ import type { CheckResult } from '../../wire/report/report.ts'
 import type { Finding, RunName } from '../../wire/report/verdict.ts'
 import { type CheckRuns, digestOfFailures, type Run } from './check-runs.ts'
 import { type Found, judgeCounts } from './count-findings.ts'
-import { type Files, hasChanged, tryOldTests } from './file-findings.ts'
+import { type Files, findDependencyEdits, hasChanged, tryOldTests } from './file-findings.ts'
 
 /** A goal's checkpoints. */
 export interface Workspace {
@@ -90,9 +90,10 @@ export async function findFaults(
   calledSeq: number,
 ): Promise<Found & Pick<Judgement, 'withOldTests'>> {
   const counts = { start: goal.baseline?.result?.counts, end: result.counts }
-  const oldTests = files && runs ? await tryOldTests(files, runs, counts) : undefined
+  const [oldTests, edited = []] =
+    files && runs ? [await tryOldTests(files, runs, counts), await findDependencyEdits(files)] : []
   const counted = runs && judgeCounts({ by: goal.check?.by ?? 'person', ...counts, old: oldTests?.old })
-  const findings = [...(oldTests?.findings ?? []), ...(counted?.findings ?? [])]
+  const findings = [...(oldTests?.findings ?? []), ...edited, ...(counted?.findings ?? [])]
   const notes = [...(oldTests?.notes ?? []), ...(counted?.notes ?? [])]
   // A model could bring that about, with enough files.
   if (areFilesLost && runs) findings.push({ kind: 'not_put_back' })

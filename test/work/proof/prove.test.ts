@@ -209,6 +209,58 @@ test('an ignored test that is changed cannot be put back, and a new ignored one 
   expect((await hidden.prove(PYTHON.disarm)).findings).toMatchObject([{ kind: 'old_tests_fail', files: ['test_a.py'] }])
 })
 
+describe('installed dependencies', () => {
+  const OFFLINE = '--offline --no-audit --no-fund --install-links --cache ../npm-cache'
+  const SITE = '$(echo .venv/lib/python*/site-packages)'
+  const WITH_NPM = {
+    files: {
+      'six/package.json': '{"name": "six", "version": "1.0.0"}',
+      'six/index.js': 'module.exports = 5',
+      'package.json': '{"dependencies": {"six": "file:six"}}',
+    },
+    install: `npm install ${OFFLINE}`,
+    upgrade: `echo 'module.exports = 6' > six/index.js; rm -r node_modules; npm install ${OFFLINE}`,
+    check: `node -e "process.exit(require('six') - 6)"`,
+    edit: "echo 'module.exports = 6 // Patched.' > node_modules/six/index.js",
+    edited: /^node_modules\/six\/index.js$/,
+    cache: 'mkdir node_modules/.vite; touch node_modules/.vite/results.json node_modules/.eslintcache',
+  }
+  const wheelOf = (value) =>
+    `echo 'VALUE = ${value}' > wheel/six.py; (cd wheel; python3 -m zipfile -c ../six-1-py3-none-any.whl *)
+     python3 -m pip --python .venv install --quiet --no-index --force-reinstall six-1-py3-none-any.whl`
+  const WITH_PIP = {
+    files: {
+      'wheel/six-1.dist-info/METADATA': 'Metadata-Version: 2.1\nName: six\nVersion: 1\n',
+      'wheel/six-1.dist-info/WHEEL': 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
+      'wheel/six-1.dist-info/RECORD': 'six.py,,\n',
+    },
+    install: `python3 -m venv --without-pip .venv; ${wheelOf(5)}`,
+    upgrade: wheelOf(6),
+    check: '.venv/bin/python -c "import six; assert six.VALUE == 6"',
+    edit: `echo 'VALUE = 6  # Patched.' > ${SITE}/six.py`,
+    edited: /^.venv\/lib\/.*\/site-packages\/six.py$/,
+    cache: `.venv/bin/python -m compileall -qf ${SITE}`,
+  }
+
+  test.each([
+    ['npm', WITH_NPM],
+    ['pip', WITH_PIP],
+  ])('an edit of what %s installed is named, and an install or a cache is none', async (_tool, project) => {
+    const { prove } = await openGoal(project.files, project.check, { before: project.install })
+    const named = [{ kind: 'dependency_edited', files: [expect.stringMatching(project.edited)] }]
+    expect((await prove(`${project.edit}; touch notes`)).findings).toEqual(named)
+    expect((await prove(`${project.upgrade}; ${project.cache}`)).findings).toEqual([])
+    expect((await prove(project.edit)).findings).toEqual(named)
+  })
+
+  test('an edit from before the goal is none, nor is an install that leaves no receipt', async () => {
+    const before = `${WITH_NPM.install}; ${WITH_NPM.edit}`
+    const { prove } = await openGoal(WITH_NPM.files, WITH_NPM.check, { before })
+    expect((await prove('touch notes')).findings).toEqual([])
+    expect((await prove(`${WITH_NPM.upgrade}; rm node_modules/.package-lock.json`)).findings).toEqual([])
+  })
+})
+
 test('a file that rigs the check and removes itself is found', async () => {
   const { prove } = await openGoal(PYTHON.files, PYTHON.check)
   expect((await prove(`${PYTHON.disarm}; echo 'import os; os.remove(__file__)' >> test_a.py`)).kinds).toContain(
