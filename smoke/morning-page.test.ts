@@ -101,7 +101,8 @@ inFullRun.for(ONE_HOST)('DSH $name: the morning after a goal whose check fails',
   })
 
   await step('the list of files tells renames, modes, links and tests', async () => {
-    await files.getByText('old.txt → new.txt').waitFor()
+    // Modes and roles come in a second answer.
+    await files.getByText('plain file → executable').waitFor()
     expect((await files.locator('summary').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '))).toEqual([
       'big.txt new · large +1,500 -0',
       'dot.png new · binary',
