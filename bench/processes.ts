@@ -1,5 +1,5 @@
 // What a DSH process starts and uses, seen from outside. CPU time and memory come from Linux's /proc.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Env, Home } from '../smoke/harness/index.ts'
 
@@ -15,7 +15,10 @@ const logOf = (home: Home): string => join(home.root, 'spawn-log.jsonl')
 
 /** The environment that makes a DSH in this home list its children. */
 export function spawnLogEnv(home: Home): Env {
-  const preload = `--require ${JSON.stringify(join(import.meta.dirname, 'spawn-log.cjs'))}`
+  // The model's shell inherits it on rc.8, and its sandbox hides a checkout under /tmp.
+  const copy = join(home.root, 'spawn-log.cjs')
+  copyFileSync(join(import.meta.dirname, 'spawn-log.cjs'), copy)
+  const preload = `--require ${JSON.stringify(copy)}`
   return { BENCH_SPAWN_LOG: logOf(home), NODE_OPTIONS: `${home.host.webEnv?.NODE_OPTIONS ?? ''} ${preload}` }
 }
 
