@@ -53,7 +53,8 @@ export async function night(scene: Scene, loopx: string, phone: Phone): Promise<
 
   const status = (await scene.dsh.command(chat.id, '/loopx-status'))?.text ?? ''
   const dsh = `DSH ${asSemver(scene.home.host.name)},`
-  for (const part of ['[done]', `${total} of ${total} todos done`, 'resumes 2', dsh, `LoopX ${loopx}.`]) {
+  const count = total === 1 ? '1 of 1 todo done' : '2 of 2 todos done'
+  for (const part of ['[done]', count, 'resumes 2', dsh, `LoopX ${loopx}.`]) {
     assert.ok(status.includes(part), `/loopx-status lacks "${part}":\n${status}`)
   }
   const { goal, account } = await goalBar(scene.dsh, chat.id).reaches('done')
