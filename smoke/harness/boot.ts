@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Client, connect } from './client.ts'
-import { copyFirstSetUp, type Env, type Finished, type Home } from './home.ts'
+import type { Env, Finished, Home } from './home.ts'
 import { waitFor } from './wait.ts'
 
 export interface BootOptions {
@@ -106,7 +106,9 @@ process.once('exit', () => {
 export async function bootWeb(home: Home, options: BootOptions = {}): Promise<Dsh> {
   const args = ['--profile', 'web', ...(await patchArgs(home, options)), '--port', `${options.port ?? 0}`, '--no-open']
   const program = await home.host.install()
-  if (!options.disabled?.includes(INIT_ROW) && !options.settings?.[INIT_ROW]) await copyFirstSetUp(home)
+  const setsUpAsUsual = !options.disabled?.includes(INIT_ROW) && !options.settings?.[INIT_ROW]
+  // Loaded late, since the clean Debian has no checkout, which home.ts needs.
+  if (setsUpAsUsual && process.env.SMOKE_PRELOADED_LOOPX) await (await import('./home.ts')).copyFirstSetUp(home)
   const started = performance.now()
   const env = { ...home.env, ...home.host.webEnv, ...envFor(options) }
   const child = spawn(program, args, { cwd: home.workspace, env, stdio: ['ignore', 'pipe', 'pipe'] })
